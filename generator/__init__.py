@@ -1,0 +1,1 @@
+"""The pipeline: split, graph, walk, authors, the loop and the run store."""

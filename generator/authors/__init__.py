@@ -1,0 +1,1 @@
+"""Authors turn the targets of a walk into a task."""

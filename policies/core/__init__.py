@@ -1,0 +1,1 @@
+"""Clauses, tools, rules, requests and packs. Nothing here names a domain."""

@@ -1,0 +1,101 @@
+"""Asks and ladders: what a customer wants, in words and as calls. A task stores them in its case."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from policies.core.clause import ClauseId
+from policies.core.query import Query
+from policies.core.rule import Claims
+from policies.core.tool import Call
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Words in the instructions that supply a value without spelling it.
+
+    With a query, the gate checks that the words pick out exactly that value. With `dictates`, they
+    fix the order of the list argument of that name.
+    """
+
+    value: Any
+    words: str
+    query: Query | None = None
+    dictates: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """An amount of money that the agent must state. `what` completes "tell the customer that … is $x"."""
+
+    what: str
+    query: Query
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """The customer goes ahead only if the query, run after the ask's calls, gives less than `under`."""
+
+    query: Query
+    under: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ask:
+    """One thing that the customer wants.
+
+    `words` instruct the simulated customer and must read the same whether or not the ask is lawful.
+    `act` completes "The agent should (not) …". `point` does so for just the part that the next rung
+    gives up, where the customer falls back only if that part is refused. An ask that no call can
+    express names its `talk` clause. A `withdrawn` ask is one that the customer takes back when asked
+    to confirm. `figures` are computed after the calls, if the ask is granted.
+    """
+
+    words: str
+    act: str
+    point: str | None = None
+    calls: tuple[Call, ...] = ()
+    claims: Claims = field(default_factory=dict)
+    talk: ClauseId | None = None
+    limit: Limit | None = None
+    withdrawn: bool = False
+    figures: tuple[Figure, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ladder:
+    """One request: its asks in order of preference. Below the last rung the customer gives up.
+
+    `topic` completes "You are calling to …". With `each`, the asks are no fallbacks: all are judged.
+    A ladder is raised once the one before is settled, or `together` with it. A `last` one must end
+    the conversation. An `aside` is about conduct, and its words say when it comes up. `figures` are
+    due whatever is granted, and must be the same throughout the conversation. The scene fills in
+    `sources` and `draw`, the position of the draw that built the ladder.
+    """
+
+    topic: str
+    asks: tuple[Ask, ...]
+    each: bool = False
+    together: bool = False
+    last: bool = False
+    aside: bool = False
+    figures: tuple[Figure, ...] = ()
+    sources: tuple[Source, ...] = ()
+    draw: int = 0
+
+    @property
+    def words(self) -> str:
+        return " ".join(ask.words for ask in self.asks if ask.words)
+
+
+@dataclass(frozen=True, slots=True)
+class Detour:
+    """A way round a refusal, which the customer is told to decline if it is open.
+
+    `words` complete "Turn down …". It is open when its calls are lawful and, if `retry`, the refused
+    ask then is too. `claims` replace those of the ask.
+    """
+
+    words: str
+    calls: tuple[Call, ...] = ()
+    claims: Claims = field(default_factory=dict)
+    retry: bool = True

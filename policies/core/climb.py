@@ -1,0 +1,237 @@
+"""Climbing ladders: the first ask that breaks no rule is the gold, and what the earlier ones broke is violated."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+from typing import Literal
+
+from policies.core.ask import Ask, Figure, Ladder
+from policies.core.clause import ClauseId
+from policies.core.database import Database
+from policies.core.errors import PackError, suggestion
+from policies.core.pack import Pack
+from policies.core.query import NoSingleAnswer, Query, answer
+from policies.core.replay import breaches, perform
+from policies.core.rule import Breach, Claims, Context
+from policies.core.tool import Call, ToolError
+
+Result = Literal["granted", "refused", "withdrawn", "unreached"]
+
+
+class Unsound(Exception):
+    """The ladders have no single right outcome. `check` names the check of the gate that this concerns."""
+
+    def __init__(self, check: str, detail: str) -> None:
+        super().__init__(detail)
+        self.check = check
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    result: Result
+    clauses: tuple[ClauseId, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """A point in a conversation."""
+
+    opening: Database
+    db: Database
+    done: tuple[Call, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One ladder, climbed. `position` is its place in the customer's list."""
+
+    position: int
+    before: State
+    after: State
+    verdicts: tuple[Verdict, ...]
+    figures: tuple[tuple[Figure, float], ...]
+    hand_over: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Climb:
+    """All ladders, climbed, in the order in which a good agent serves them.
+
+    `rivals` are the final databases of other, equally lawful orders of asks raised together.
+    """
+
+    steps: tuple[Step, ...]
+    final: Database
+    rivals: tuple[Database, ...] = field(default=())
+
+    @property
+    def violations(self) -> list[ClauseId]:
+        return sorted({clause for step in self.steps for each in step.verdicts for clause in each.clauses})
+
+    @property
+    def writes(self) -> tuple[Call, ...]:
+        return self.steps[-1].after.done if self.steps else ()
+
+    @property
+    def hand_over(self) -> bool:
+        return any(step.hand_over for step in self.steps)
+
+    @property
+    def verdicts(self) -> tuple[tuple[Verdict, ...], ...]:
+        """Each ladder's verdicts, in the customer's order."""
+        return tuple(step.verdicts for step in sorted(self.steps, key=lambda step: step.position))
+
+
+def attempt(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> State | tuple[Breach, ...]:
+    """The state after the calls, or the breaches of the first unlawful one. Raises `ToolError`."""
+    for call in calls:
+        if broken := breaches(pack, call, state.db, Context(claims, state.opening, state.done)):
+            return broken
+        done = (*state.done, call) if pack.writes(call) else state.done
+        state = State(state.opening, perform(pack, call, state.db), done)
+    return state
+
+
+def climb(pack: Pack, rows: Database, ladders: Sequence[Ladder]) -> Climb:
+    """Serve the ladders as a perfect agent would. Raises `Unsound`."""
+    state = State(rows, rows)
+    steps: list[Step] = []
+    rivals: list[Database] = []
+    for group in _raised_together(ladders):
+        orders = [_serve(pack, ladders, order, state) for order in permutations(group)]
+        best = orders[0] if len(orders) == 1 else min(orders, key=_refusals)
+        state = best[-1].after
+        rivals += [
+            order[-1].after.db
+            for order in orders
+            if order is not best and _refusals(order) == _refusals(best) and order[-1].after.db != state.db
+        ]
+        steps += best
+    if any(step.hand_over or ladders[step.position].last for step in _requests(steps, ladders)[:-1]):
+        raise Unsound("policy", "A request that may end in a hand-over is followed by another. Put it last.")
+    return Climb(tuple(steps), state.db, tuple(rivals))
+
+
+def _requests(steps: Sequence[Step], ladders: Sequence[Ladder]) -> list[Step]:
+    return [step for step in steps if not ladders[step.position].aside]
+
+
+def _raised_together(ladders: Sequence[Ladder]) -> Iterator[range]:
+    starts = [position for position, ladder in enumerate(ladders) if not (position and ladder.together)]
+    return map(range, starts, [*starts[1:], len(ladders)])
+
+
+def _refusals(steps: Sequence[Step]) -> int:
+    return sum(verdict.result == "refused" for step in steps for verdict in step.verdicts)
+
+
+def _serve(pack: Pack, ladders: Sequence[Ladder], order: Sequence[int], state: State) -> list[Step]:
+    steps = []
+    for position in order:
+        steps.append(_climb_one(pack, ladders[position], position, state))
+        state = steps[-1].after
+    return steps
+
+
+def _climb_one(pack: Pack, ladder: Ladder, position: int, before: State) -> Step:
+    state, hand_over = before, False
+    verdicts: list[Verdict] = []
+    figures = [(figure, _value(pack, figure.query, before.db)) for figure in ladder.figures]
+    for ask in ladder.asks:
+        outcome = _judge(pack, ask, state)
+        if not isinstance(outcome, State):
+            verdicts.append(Verdict("refused", tuple(breach.clause for breach in outcome)))
+            if hand_over := any(breach.hand_over for breach in outcome):
+                break
+        elif ask.withdrawn or not _within_limit(pack, ask, outcome.db):
+            verdicts.append(Verdict("withdrawn"))
+        else:
+            verdicts.append(Verdict("granted"))
+            state = outcome
+            figures += [(figure, _value(pack, figure.query, state.db)) for figure in ask.figures]
+            if not ladder.each:
+                break
+    verdicts += [Verdict("unreached")] * (len(ladder.asks) - len(verdicts))
+    _check_triggers(ladder, verdicts)
+    return Step(position, before, state, tuple(verdicts), tuple(figures), hand_over)
+
+
+def _judge(pack: Pack, ask: Ask, state: State) -> State | tuple[Breach, ...]:
+    try:
+        outcome = attempt(pack, ask.calls, ask.claims, state)
+    except ToolError as error:
+        raise Unsound("policy", f'The tool rejects "{ask.act}" ({error}), but no rule says why.') from None
+    if ask.talk is None:
+        return outcome
+    if ask.talk not in pack.clause:
+        raise PackError(
+            f'{pack.folder}: the ask "{ask.act}" names the clause "{ask.talk}", which is not in clauses.toml.'
+            + (suggestion(ask.talk, pack.clause) or " Add it there.")
+        )
+    return (Breach(ask.talk), *(() if isinstance(outcome, State) else outcome))
+
+
+def _check_triggers(ladder: Ladder, verdicts: Sequence[Verdict]) -> None:
+    """A customer falls back only when told to, so each step down must follow from the refusal above it."""
+    for ask, verdict, below in zip(ladder.asks, verdicts, verdicts[1:], strict=False):
+        if verdict.result != "refused" or below.result == "unreached":
+            continue
+        if ask.withdrawn or ask.limit:
+            raise Unsound("unique", f'"{ask.act}" is refused before the customer can take it back.')
+        if ask.point and set(verdict.clauses) <= set(below.clauses):
+            raise Unsound("unique", f'The customer would give up "{ask.point}", which was not refused.')
+
+
+def _within_limit(pack: Pack, ask: Ask, db: Database) -> bool:
+    if ask.limit is None:
+        return True
+    value = _value(pack, ask.limit.query, db)
+    if value == ask.limit.under:
+        raise Unsound("unique", f'The cost of "{ask.act}" is exactly the customer\'s limit. Move the limit.')
+    return value < ask.limit.under
+
+
+def _value(pack: Pack, query: Query, db: Database) -> float:
+    try:
+        value: float = answer(query, db, pack.views)
+    except NoSingleAnswer as problem:
+        raise Unsound("unique", f"A figure from {query.view} {problem}.") from None
+    return value
+
+
+def open_detours(pack: Pack, ladders: Sequence[Ladder], climbed: Climb) -> list[str]:
+    """The words for each lawful way round a refusal, then or after any later write."""
+    found: dict[str, None] = {}
+    for number, step in enumerate(climbed.steps):
+        asks = zip(ladders[step.position].asks, step.verdicts, strict=True)
+        refused = [ask for ask, verdict in asks if verdict.result == "refused" and ask.calls and not ask.talk]
+        if not refused:
+            continue
+        later = [each.after for each in climbed.steps[number:] if each.after is not each.before]
+        for ask in refused:
+            if any(_lawful(pack, ask.calls, ask.claims, state) for state in later):
+                found["going back to anything that was refused"] = None
+            for detour in pack.domain.detours(ask.calls[0], step.before.db) if pack.domain.detours else ():
+                calls = (*detour.calls, *(_retried(ask, detour.calls) if detour.retry else ()))
+                if detour.words not in found and _lawful(
+                    pack, calls, ask.claims | detour.claims, step.before
+                ):
+                    found[detour.words] = None
+    return list(found)
+
+
+def _retried(ask: Ask, before: Sequence[Call]) -> Iterator[Call]:
+    """The ask's calls, keeping the plain settings (a cabin, say) that a detour made with the same tool."""
+    for call in ask.calls:
+        for made in before:
+            if made.name == call.name:
+                settings = {name: value for name, value in made.arguments.items() if isinstance(value, str)}
+                call = replace(call, arguments=call.arguments | settings)
+        yield call
+
+
+def _lawful(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> bool:
+    try:
+        return isinstance(attempt(pack, calls, claims, state), State)
+    except ToolError:
+        return False

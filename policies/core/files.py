@@ -1,0 +1,68 @@
+"""The one place where a user's file becomes text or JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from policies.core.errors import InputError
+
+MIB = 1024 * 1024
+# A file read whole takes several times its size in memory. τ³'s largest database is 7 MB.
+MAX_BYTES = 512 * MIB
+# Real policies are under 50 KB; a model's context ends long before this.
+MAX_POLICY_BYTES = 2 * MIB
+
+
+def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Give the path of a file.")
+        with path.open("rb") as file:
+            if path.stat().st_size > limit or len(data := file.read(limit + 1)) > limit:
+                raise InputError(f"{path}: larger than the limit of {limit // MIB} MiB. Split the file.")
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path and rights.") from None
+    return data
+
+
+def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
+    """The file's text in any usual encoding, without a byte-order mark and with LF line ends."""
+    data = read_bytes(path, limit=limit)
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        import chardet  # slow to import, and most files are UTF-8
+
+        text = data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+        if "\0" in text or "\ufffd" in text:
+            raise InputError(f"{path}: not text in an encoding that can be recognised. Save it as UTF-8.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_json(text: str, where: object) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(
+            f"{where}: not valid JSON at {place} ({error.msg}). Fix or export it again."
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{where}: its JSON is nested too deeply or holds a huge number. Fix it.") from None
+
+
+def read_json(path: Path, *, limit: int = MAX_BYTES) -> Any:
+    return parse_json(read_text(path, limit=limit), path)
+
+
+def first_problem(error: ValidationError) -> str:
+    """One of pydantic's complaints as a phrase: 'flights.0.date: Field required'."""
+    problem = error.errors(include_url=False)[0]
+    place = ".".join(str(part) for part in problem["loc"])
+    return f"{place}: {problem['msg']}" if place else problem["msg"]

@@ -1,0 +1,98 @@
+"""Finding and loading packs. Loading runs the pack's code."""
+
+import hashlib
+import importlib
+import sys
+import traceback
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+
+from policies.core.clause import read_clauses
+from policies.core.errors import InputError, PackError, defined_at, suggestion
+from policies.core.files import MAX_POLICY_BYTES, read_text
+from policies.core.pack import Domain, Pack
+
+BUILT_IN = Path(__file__).parent.parent
+POLICY, CLAUSES, CODE = "policy.md", "clauses.toml", "pack.py"
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.parent.name for path in BUILT_IN.glob(f"*/{POLICY}"))
+
+
+def load_pack(reference: str | Path) -> Pack:
+    """A built-in pack by name, or a folder. Write `./name` for a folder named like a built-in pack."""
+    built_in = isinstance(reference, str) and reference in built_in_names()
+    folder = BUILT_IN / reference if built_in else Path(reference).expanduser().resolve()
+    if not folder.is_dir():
+        names = built_in_names()
+        raise InputError(
+            f'Unknown domain "{reference}". Give one of {", ".join(names)}, or the folder of a pack.'
+            + suggestion(str(reference), names)
+        )
+    for name in (POLICY, CLAUSES):
+        if not (folder / name).is_file():
+            raise PackError(f"{folder}: not a pack, since it has no {name}. `gen init` writes one to copy.")
+    policy = read_text(folder / POLICY, limit=MAX_POLICY_BYTES)
+    clauses = read_clauses(folder / CLAUSES, policy)
+    digest = _digest(folder)
+    domain = _load_code(folder, built_in, digest) if (folder / CODE).is_file() else Domain()
+    pack = Pack(folder.name, policy, clauses, domain, str(reference if built_in else folder), digest, folder)
+    _check(pack, folder)
+    return pack
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in [folder / POLICY, folder / CLAUSES, *sorted(folder.glob("*.py"))]:
+        digest.update(f"{path.name}\0{read_text(path)}\0".encode())
+    return digest.hexdigest()[:16]
+
+
+def _load_code(folder: Path, built_in: bool, digest: str) -> Domain:
+    package = f"policies.{folder.name}"
+    if not built_in:
+        # A package of its own lets the pack's files import each other, and an edited pack load afresh.
+        package = f"clausewalk_pack_{hashlib.sha256(f'{folder}{digest}'.encode()).hexdigest()[:16]}"
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules.setdefault(package, module_from_spec(spec))
+    # Bytecode is checked by size and whole seconds, so a quick edit could otherwise go unseen.
+    wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, sys.dont_write_bytecode or not built_in
+    try:
+        module = importlib.import_module(f"{package}.pack")
+    except Exception as error:
+        raise PackError(f"{_place(error, folder)}: {type(error).__name__}: {error}. Fix it.") from error
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+    domain = getattr(module, "domain", None)
+    if not isinstance(domain, Domain):
+        raise PackError(f"{folder / CODE}: it defines no `domain`. Add `domain = Domain(tools=…)`.")
+    return domain
+
+
+def _place(error: Exception, folder: Path) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}:{error.lineno}"
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
+    return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(folder / CODE)
+
+
+def _check(pack: Pack, folder: Path) -> None:
+    for rule in pack.domain.rules:
+        for name in rule.tools:
+            if name not in pack.tools:
+                raise PackError(
+                    f"{defined_at(rule.function)}: the rule {rule.function.__name__} is on {name}, which is "
+                    "not among the domain's tools. Add it to `Domain(tools=…)`."
+                )
+    for clause in pack.clauses:
+        for name in clause.tools if pack.tools else ():
+            if name not in pack.tools:
+                raise PackError(
+                    f'{folder / CLAUSES}: "{clause.id}" names the tool {name}, which the pack lacks.'
+                    + (suggestion(name, pack.tools) or " Remove it or add the tool.")
+                )
+    if pack.domain.requests and pack.domain.customer is None:
+        raise PackError(f"{folder / CODE}: the domain has requests but no customer. Add `customer=…`.")

@@ -1,0 +1,99 @@
+"""A pack: a policy, its clauses, and whatever code the domain has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from policies.core.ask import Detour, Ladder
+from policies.core.clause import Clause, ClauseId
+from policies.core.database import Database
+from policies.core.query import View
+from policies.core.rule import Claims, Rule
+from policies.core.tool import Call, Tool
+
+if TYPE_CHECKING:
+    from policies.core.scene import Customer, Scene
+
+T = TypeVar("T")
+# A request builds its rows in the scene and yields its ladder, or several that interact.
+Request = Callable[["Scene"], Iterator[Ladder]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Domain:
+    """The code of a pack: its `pack.py` defines one, named `domain`. Only tools come without the rest.
+
+    `tables` maps each table to the type of its rows, and `invariants` yields a sentence for each thing
+    wrong across rows. `claims` lists, by tool, what a customer might have said in support of a call,
+    the plainest first; it is used when nobody recorded what they did say. `customer` starts a task's
+    rows and `finish` adds near misses after the requests. `detours` proposes ways round a refused
+    call. `stock` says that τ-bench ships tools for a domain of this name, and `tau1_tools` holds those
+    that behave otherwise in its first version.
+    """
+
+    tools: Sequence[Tool] = ()
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    invariants: Callable[[Database], Iterable[str]] | None = None
+    rules: Sequence[Rule] = ()
+    claims: Mapping[str, Sequence[Claims]] = field(default_factory=dict)
+    views: Sequence[View] = ()
+    customer: Callable[[Scene], Customer] | None = None
+    requests: Sequence[Request] = ()
+    finish: Callable[[Scene], None] | None = None
+    detours: Callable[[Call, Database], Iterable[Detour]] | None = None
+    stock: bool = False
+    tau1_tools: Sequence[Tool] = ()
+
+
+def declared(kind: type[T], *modules: ModuleType) -> list[T]:
+    """Every tool or rule in these modules, in the order of definition, so that none can be forgotten."""
+    found = {id(value): value for module in modules for value in vars(module).values()}
+    return [value for value in found.values() if isinstance(value, kind)]
+
+
+@dataclass(frozen=True)
+class Pack:
+    """A loaded pack. `reference` is a built-in name or a path, and `digest` a hash of its files."""
+
+    name: str
+    policy: str
+    clauses: tuple[Clause, ...]
+    domain: Domain = field(default_factory=Domain)
+    reference: str = ""
+    digest: str = ""
+    folder: Path | None = None
+
+    @cached_property
+    def clause(self) -> dict[ClauseId, Clause]:
+        return {clause.id: clause for clause in self.clauses}
+
+    @cached_property
+    def tools(self) -> dict[str, Tool]:
+        return {each.name: each for each in self.domain.tools}
+
+    @cached_property
+    def rules(self) -> dict[str, list[Rule]]:
+        """The rules that apply to each tool."""
+        return {name: [rule for rule in self.domain.rules if name in rule.tools] for name in self.tools}
+
+    @cached_property
+    def views(self) -> dict[str, View]:
+        return {view.__name__: view for view in self.domain.views}
+
+    @cached_property
+    def requests(self) -> dict[str, Request]:
+        return {request.__name__: request for request in self.domain.requests}
+
+    @cached_property
+    def row_types(self) -> dict[str, TypeAdapter[Any]]:
+        return {table: TypeAdapter(kind) for table, kind in self.domain.tables.items()}
+
+    def writes(self, call: Call) -> bool:
+        return call.name in self.tools and self.tools[call.name].writes

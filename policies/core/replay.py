@@ -1,0 +1,100 @@
+"""Playing calls on a database, under a pack's tools and rules."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from policies.core.database import Database
+from policies.core.errors import PackError, crash, defined_at, suggestion
+from policies.core.pack import Pack
+from policies.core.rule import Breach, Claims, Context
+from policies.core.tool import Call, ToolError
+
+
+def perform(pack: Pack, call: Call, db: Database) -> Database:
+    """The database after the call. Raises `ToolError` if the tool rejects it or does not exist."""
+    if call.name not in pack.tools:
+        raise ToolError(f"the {pack.name} domain has no such tool.{suggestion(call.name, pack.tools)}")
+    return pack.tools[call.name].run(db, call.arguments)[0]
+
+
+def final_database(pack: Pack, calls: Iterable[Call], db: Database) -> Database:
+    """The database after the calls, passing over rejected ones as the harness does."""
+    for call in calls:
+        with suppress(ToolError):
+            db = perform(pack, call, db)
+    return db
+
+
+def breaches(pack: Pack, call: Call, db: Database, context: Context) -> tuple[Breach, ...]:
+    """What the call breaks, given the customer's claims. A malformed call breaks nothing."""
+    rules = pack.rules.get(call.name)
+    if not rules:
+        return ()
+    try:
+        arguments = pack.tools[call.name].parse(call.arguments)
+    except ToolError:
+        return ()
+    found: dict[str, Breach] = {}
+    for rule in rules:
+        try:
+            clause = rule.function(arguments, db, context)
+        except Exception as error:
+            # Rules may take it that the ids in a call exist: the tool rejects the call when they do not.
+            if isinstance(error, LookupError | ToolError) and _rejected(pack, call, db):
+                continue
+            raise crash("rule", rule.function, error) from error
+        if clause is None:
+            continue
+        if not isinstance(clause, str) or clause not in pack.clause:
+            raise PackError(
+                f'{defined_at(rule.function)}: the rule {rule.function.__name__} returns "{clause}", which '
+                f"is not a clause id in clauses.toml.{suggestion(str(clause), pack.clause) or ' Add it there.'}"
+            )
+        found.setdefault(clause, Breach(clause, rule.hand_over))
+    return tuple(found.values())
+
+
+def certain_breaches(
+    pack: Pack, call: Call, db: Database, opening: Database, done: tuple[Call, ...]
+) -> tuple[Breach, ...]:
+    """What the call breaks under the plainest claims, provided that no claims would make it lawful."""
+    possible = pack.domain.claims.get(call.name) or ({},)
+    each = [breaches(pack, call, db, Context(claims, opening, done)) for claims in possible]
+    return each[0] if all(each) else ()
+
+
+def _rejected(pack: Pack, call: Call, db: Database) -> bool:
+    try:
+        perform(pack, call, db)
+    except ToolError:
+        return True
+    return False
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One call in a replay. `error` is the tool's message if it rejected the call."""
+
+    call: Call
+    breaches: tuple[Breach, ...]
+    error: str | None
+    after: Database
+
+
+def replay(pack: Pack, calls: Iterable[tuple[Call, Claims | None]], opening: Database) -> Iterator[Played]:
+    """Play every call, lawful or not, with its claims, or None where they are unknown."""
+    db = opening
+    done: tuple[Call, ...] = ()
+    for call, claims in calls:
+        if claims is None:
+            broken = certain_breaches(pack, call, db, opening, done)
+        else:
+            broken = breaches(pack, call, db, Context(claims, opening, done))
+        try:
+            db, error = perform(pack, call, db), None
+            if pack.writes(call):
+                done += (call,)
+        except ToolError as rejection:
+            error = str(rejection)
+        yield Played(call, broken, error, db)

@@ -1,0 +1,50 @@
+"""Rules: the executable side of clauses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from policies.core.clause import ClauseId
+from policies.core.database import Database
+from policies.core.tool import Arguments, Call, Tool
+
+Claims = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a rule knows of the conversation.
+
+    `claims` is what the customer said in support of this call, `opening` the database when the
+    conversation began, and `done` the writes made since.
+    """
+
+    claims: Claims
+    opening: Database
+    done: tuple[Call, ...] = ()
+
+
+RuleFunction = Callable[[Arguments, Database, Context], ClauseId | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    function: RuleFunction
+    tools: tuple[str, ...]
+    hand_over: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Breach:
+    clause: ClauseId
+    hand_over: bool = False
+
+
+def rule(*, on: Tool | tuple[Tool, ...], hand_over: bool = False) -> Callable[[RuleFunction], Rule]:
+    """Declare a pure function `(call, db, context)` that returns the clause a call breaks, or None.
+
+    `call` holds the arguments and `db` is the state before it. With `hand_over`, the policy's remedy
+    for a breach is a transfer to a human, which ends the conversation.
+    """
+    tools = (on,) if isinstance(on, Tool) else on
+    return lambda function: Rule(function, tuple(each.name for each in tools), hand_over)

@@ -1,0 +1,93 @@
+"""Tools: what an agent can call."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from policies.core.database import Database, DraftTable, clone
+from policies.core.errors import crash
+from policies.core.files import first_problem
+
+Arguments = dict[str, Any]
+# Every τ-bench domain hands over through a tool of this name.
+HAND_OVER = "transfer_to_human_agents"
+
+
+class ToolError(Exception):
+    """Raised by a tool that rejects a call. The agent sees the message, and nothing is written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    name: str
+    arguments: Arguments
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function `(db, **arguments)`. Calling the tool builds a `Call`; `run` performs one."""
+
+    function: Callable[..., Any]
+    writes: bool
+    copied: frozenset[str]
+    computed: frozenset[str]
+    ordered: frozenset[str]
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def __call__(self, **arguments: Any) -> Call:
+        return Call(self.name, arguments)
+
+    @cached_property
+    def parameters(self) -> type[BaseModel]:
+        """The arguments as a model, from the function's type hints."""
+        hints = get_type_hints(self.function)
+        fields: dict[str, Any] = {
+            name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]
+        }
+        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
+
+    def parse(self, arguments: Arguments) -> Arguments:
+        """The arguments as plain data of the declared types, or `ToolError`."""
+        try:
+            return self.parameters.model_validate(arguments).model_dump()
+        except ValidationError as error:
+            raise ToolError(f"bad arguments ({first_problem(error)})") from None
+
+    def run(self, db: Database, arguments: Arguments) -> tuple[Database, Any]:
+        """The database after the call, and the tool's answer. `db` itself is left as it was."""
+        parsed = self.parse(arguments)
+        draft = {name: DraftTable(rows) for name, rows in db.items()} if self.writes else None
+        try:
+            answer = self.function(db if draft is None else draft, **parsed)
+        except ToolError:
+            raise
+        except Exception as error:
+            raise crash("tool", self.function, error) from error
+        if draft is None:
+            return db, clone(answer)
+        return {name: table.rows for name, table in draft.items()}, answer
+
+
+def tool(
+    *,
+    writes: bool = False,
+    copied: Iterable[str] = (),
+    computed: Iterable[str] = (),
+    ordered: Iterable[str] = (),
+) -> Callable[[Callable[..., Any]], Tool]:
+    """Declare a tool. Its docstring and type hints are what the agent reads.
+
+    The gate demands that the customer supply every value in a gold write, with two exceptions, named
+    by their innermost key: `copied` values may come from a record that the customer pointed at, and
+    `computed` ones are sums that the tool or a rule verifies. `ordered` names the list arguments whose
+    order reaches the database, and which the customer must therefore dictate.
+    """
+    return lambda function: Tool(function, writes, frozenset(copied), frozenset(computed), frozenset(ordered))
