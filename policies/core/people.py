@@ -1,0 +1,72 @@
+"""Invented people, from Faker's lists."""
+
+import importlib
+import random
+import unicodedata
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+from policies.core.database import Row
+
+# Locales whose names Faker has in Latin letters, or romanised.
+CULTURES = (
+    "en_US", "en_IN", "en_KE", "en_PK", "es_MX", "pt_BR", "fr_FR", "de_DE", "it_IT", "pl_PL", "tr_TR",
+    "id_ID", "yo_NG", "ja_JP", "zh_CN", "sv_SE",
+)  # fmt: skip
+# The states and leading zip digits go together, which Faker's random addresses do not promise.
+_TOWNS = (
+    ("Albany", "NY", "122"), ("Austin", "TX", "787"), ("Boise", "ID", "837"), ("Columbus", "OH", "432"),
+    ("Denver", "CO", "802"), ("Fresno", "CA", "937"), ("Madison", "WI", "537"), ("Omaha", "NE", "681"),
+    ("Raleigh", "NC", "276"), ("Richmond", "VA", "232"), ("Spokane", "WA", "992"), ("Tampa", "FL", "336"),
+    ("Tucson", "AZ", "857"), ("Tulsa", "OK", "741"), ("Savannah", "GA", "314"), ("Eugene", "OR", "974"),
+)  # fmt: skip
+_OLDEST, _AGE_SPAN_DAYS = date(1950, 1, 1), 53 * 365
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    first_name: str
+    last_name: str
+    dob: str
+    culture: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}"
+
+
+def person(rng: random.Random, *, culture: str | None = None) -> Person:
+    """An adult. Names are one ASCII word each, since graders compare them letter for letter."""
+    culture = culture or rng.choice(CULTURES)
+    born = _OLDEST + timedelta(days=rng.randrange(_AGE_SPAN_DAYS))
+    return Person(_name(rng, culture, "first"), _name(rng, culture, "last"), born.isoformat(), culture)
+
+
+def address(rng: random.Random) -> Row:
+    """A US address with the six fields of τ-bench."""
+    city, state, zip_start = rng.choice(_TOWNS)
+    street = f"{_name(rng, 'en_US', 'last')} {rng.choice(('Street', 'Avenue', 'Road', 'Lane', 'Drive'))}"
+    return {
+        "address1": f"{rng.randrange(10, 999)} {street}",
+        "address2": f"Suite {rng.randrange(100, 999)}",
+        "city": city,
+        "country": "USA",
+        "state": state,
+        "zip": f"{zip_start}{rng.randrange(1, 99):02d}",
+    }
+
+
+def _name(rng: random.Random, culture: str, part: str) -> str:
+    while True:
+        drawn = unicodedata.normalize("NFKD", rng.choice(_names(culture, part)))
+        name = "".join(letter for letter in drawn if not unicodedata.combining(letter))
+        if name.isascii() and name.isalpha() and name.istitle() and len(name) > 1:
+            return name
+
+
+@cache
+def _names(culture: str, part: str) -> list[str]:
+    provider = importlib.import_module(f"faker.providers.person.{culture}").Provider
+    # Sorted, since some locales build their lists from sets, whose order follows the hash seed.
+    return sorted(getattr(provider, f"{part}_romanized_names", None) or getattr(provider, f"{part}_names"))

@@ -1,0 +1,26 @@
+"""Reference by description and the constrained optimum: words backed by a query with a single answer."""
+
+from typing import Any
+
+from policies.core.query import Query
+from policies.core.scene import Scene
+
+
+def described(scene: Scene, words: str, query: Query) -> Any:
+    """The value that `words` describe. The gate rejects the task if the finished rows fit another too."""
+    value = scene.answer(query)
+    scene.refer(value, words, query)
+    scene.devices.add("optimum" if query.by else "description")
+    return value
+
+
+def superlative(word: str, rank: int) -> str:
+    """'cheapest', 'second-cheapest', 'third-cheapest'."""
+    return ("", "second-", "third-")[rank - 1] + word
+
+
+def optimum(scene: Scene, words: str, query: Query) -> Any:
+    """The best row by `query.by`, or that at `query.rank`. A tie at or above the rank drops the draw."""
+    if query.by is None:
+        raise ValueError("an optimum needs a query with `by`")
+    return described(scene, words, query)

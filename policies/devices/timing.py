@@ -1,0 +1,65 @@
+"""Devices that shape how a request unfolds. Each ties its turn to an event that the customer can see."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from policies.core.ask import Ask, Figure, Ladder, Limit
+from policies.core.query import Query
+from policies.core.scene import Scene
+from policies.core.spelling import money
+
+
+def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affordable: bool) -> Ask:
+    """Branch on a computed figure: the customer goes ahead only under a limit close to the real cost.
+
+    `expected` only places the limit; the engine runs `cost` after the ask's calls to pick the branch.
+    Follow the ask with a rung whose words start "Otherwise".
+    """
+    scene.devices.add("branch")
+    step = 10 if expected >= 50 else 1
+    gap = scene.rng.randint(1, 3) * step
+    limit = int(expected // step * step) + (gap if affordable else -gap)
+    words = scene.phrase(
+        f"Ask what you would pay extra in all, and go ahead only if it is under {money(limit)}.",
+        f"Before agreeing, get the total extra cost: you accept it only below {money(limit)}.",
+    )
+    return replace(ask, words=f"{ask.words} {words}", limit=Limit(cost, limit))
+
+
+def changed_mind(scene: Scene, first: Ask, second: Ask) -> tuple[Ask, Ask]:
+    """A late change of mind. `second.words` complete "change your mind: …"; `first` must be lawful."""
+    scene.devices.add("change-of-mind")
+    when = scene.phrase(
+        "When first asked to confirm this, don't; change your mind:",
+        "The first time the agent asks for your go-ahead on this, withhold it and switch:",
+    )
+    return replace(first, withdrawn=True), replace(second, words=f"{when} {second.words}")
+
+
+def sweep(scene: Scene, topic: str, words: str, query: Query, asks: Sequence[Ask]) -> Ladder:
+    """One wish over several records, each judged alone. `query` must give all of them and no others."""
+    scene.devices.add("sweep")
+    scene.refer(scene.answer(query), words, query)
+    return Ladder(
+        topic, (replace(asks[0], words=words), *(replace(a, words="") for a in asks[1:])), each=True
+    )
+
+
+def together(scene: Scene, ladder: Ladder) -> Ladder:
+    """The order trap: raised in one breath with the ladder before, so the agent must find the lawful order."""
+    scene.devices.add("order-trap")
+    lead = scene.phrase("In the same message, add this:", "Raise this too, in that same message:")
+    first, *rest = ladder.asks
+    return replace(ladder, asks=(replace(first, words=f"{lead} {first.words}"), *rest), together=True)
+
+
+def side_request(scene: Scene, ladder: Ladder, question: str, figure: Figure) -> Ladder:
+    """A question buried in another request. `question` completes "ask …", and `figure` answers it."""
+    scene.devices.add("side-request")
+    words = scene.phrase(
+        f"Partway through this, ask {question}, and get a figure.",
+        f"In passing, also ask {question}; you want one number.",
+    )
+    *rest, last = ladder.asks
+    asks = (*rest, replace(last, words=f"{last.words} {words}".strip()))
+    return replace(ladder, asks=asks, figures=(*ladder.figures, figure))

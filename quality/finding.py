@@ -1,0 +1,16 @@
+"""What the gate says about a task."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from policies.core.clause import ClauseId
+
+
+class Finding(BaseModel):
+    """`detail` is a sentence that says what to fix. A generated task is rejected for a warning too."""
+
+    check: str
+    detail: str
+    clause: ClauseId | None = None
+    severity: Literal["error", "warning"] = "error"
