@@ -1,0 +1,129 @@
+"""Several judges as one. A judge whose reply is unusable has passed nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TypeVar
+
+from policies.core.clause import Clause, ClauseId
+from policies.core.errors import InputError
+from quality.judges.alignment import Alignment, Failure, Rows, judge_description, judge_policy
+from quality.judges.violations import Violation, judge_violations
+from quality.model import Model, UnusableReply
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class PanelScore:
+    """`votes` and `unusable` (what was wrong with the reply) are by the judge's name."""
+
+    votes: Mapping[str, Alignment]
+    unusable: Mapping[str, str]
+
+    @property
+    def score(self) -> float | None:
+        """The mean, or nothing unless every judge gave a score: the missing one might have been low."""
+        return None if self.unusable else fmean(vote.score for vote in self.votes.values())
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Every judge's reasons, the harshest judge's first."""
+        return tuple(dict.fromkeys(reason for vote in self._harshest_first() for reason in vote.reasons))
+
+    @property
+    def failure(self) -> Failure | None:
+        """The kind named most often; the harshest judge breaks a tie."""
+        kinds = Counter(vote.failure for vote in self._harshest_first() if vote.failure)
+        return kinds.most_common(1)[0][0] if kinds else None
+
+    def passes(self, min_score: float) -> bool:
+        return self.score is not None and self.score >= min_score
+
+    def _harshest_first(self) -> list[Alignment]:
+        return sorted(self.votes.values(), key=lambda vote: vote.score)
+
+
+@dataclass(frozen=True)
+class PanelViolations:
+    """`votes` and `unusable` (what was wrong with the reply) are by the judge's name."""
+
+    votes: Mapping[str, tuple[Violation, ...]]
+    unusable: Mapping[str, str]
+
+    @property
+    def violations(self) -> tuple[Violation, ...]:
+        """Those that more than half of the whole panel found, each with the first judge's evidence."""
+        found: dict[ClauseId, list[Violation]] = {}
+        for vote in self.votes.values():
+            for violation in vote:
+                found.setdefault(violation.clause, []).append(violation)
+        seats = len(self.votes) + len(self.unusable)
+        return tuple(agreed[0] for agreed in found.values() if 2 * len(agreed) > seats)
+
+
+class Panel:
+    """Each method costs one call a model, and lets `ProviderError` through. A repeated name sits once."""
+
+    def __init__(self, models: Sequence[Model]) -> None:
+        if not models:
+            raise InputError("A panel needs at least one judge. Name a model with --judge.")
+        self.models = {model.name: model for model in models}
+
+    def description(
+        self,
+        description: str,
+        expected: Sequence[str],
+        *,
+        rows: Rows | None = None,
+        hand_written: bool = False,
+    ) -> PanelScore | None:
+        """Description–expected alignment, or nothing when no behaviour is expected."""
+        return self._score(
+            lambda model: judge_description(
+                model, description, expected, rows=rows, hand_written=hand_written
+            )
+        )
+
+    def policy(
+        self,
+        policy: str,
+        description: str,
+        expected: Sequence[str],
+        *,
+        rows: Rows | None = None,
+        hand_written: bool = False,
+    ) -> PanelScore | None:
+        """Policy–expected alignment, or nothing when no behaviour is expected."""
+        return self._score(
+            lambda model: judge_policy(
+                model, policy, description, expected, rows=rows, hand_written=hand_written
+            )
+        )
+
+    def violations(
+        self,
+        clauses: Sequence[Clause],
+        description: str,
+        *,
+        rows: Rows | None = None,
+        policy: str | None = None,
+    ) -> PanelViolations:
+        return PanelViolations(
+            *self._poll(lambda model: judge_violations(model, clauses, description, rows=rows, policy=policy))
+        )
+
+    def _score(self, judge: Callable[[Model], Alignment | None]) -> PanelScore | None:
+        votes, unusable = self._poll(judge)
+        return PanelScore(votes, unusable) if votes or unusable else None
+
+    def _poll(self, judge: Callable[[Model], T | None]) -> tuple[dict[str, T], dict[str, str]]:
+        votes, unusable = {}, {}
+        for name, model in self.models.items():
+            try:
+                if (vote := judge(model)) is not None:
+                    votes[name] = vote
+            except UnusableReply as error:
+                unusable[name] = str(error)
+        return votes, unusable
