@@ -87,7 +87,7 @@ def _verdict_type(ids: tuple[ClauseId, ...]) -> type[ViolationsVerdict]:
     """The reply type with the ids in its schema, so that a server that enforces it cannot invent one."""
     if not 0 < len(ids) <= MAX_LISTED_IDS:
         return ViolationsVerdict
-    listed = Annotated[str, Field(json_schema_extra={"enum": list(ids)})]  # type: ignore[valid-type]
+    listed = Annotated[str, Field(json_schema_extra={"enum": list(ids)})]
     cited: Any = create_model("CitedClause", __base__=CitedClause, clause=(listed, ...))
     violations = (list[cited], at_most(items=MAX_VIOLATIONS))
     return create_model("ViolationsVerdict", __base__=ViolationsVerdict, violations=violations)

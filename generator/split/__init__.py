@@ -1,0 +1,18 @@
+"""From a policy's text to its clauses."""
+
+from generator.split.by_model import Split, split_with_model
+from generator.split.folder import write_pack
+from generator.split.ratings import Ratings, rate_pairs
+from generator.split.revise import Revision, revise
+from generator.split.structure import split_by_structure
+
+__all__ = [
+    "Ratings",
+    "Revision",
+    "Split",
+    "rate_pairs",
+    "revise",
+    "split_by_structure",
+    "split_with_model",
+    "write_pack",
+]

@@ -1,0 +1,114 @@
+"""Splitting without a model: sections are flows, and sentences, list items and table rows are clauses."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from generator.split.blocks import STOPS, Block, blocks
+from generator.split.names import id_from_quote, is_wide, slug, squeezed, unused
+from policies.core.clause import GENERAL, Clause, ClauseId
+from policies.core.errors import InputError
+
+# The flow of a policy without sections. It is not `general`, of which a task violates only one clause.
+ONLY_FLOW = "policy"
+# List items this short on average ("Gift cards") say nothing without the line that leads into them.
+FRAGMENT_WORDS = 4
+_END = re.compile(r"""[.!?؟।]["'”’)*_]*\s+|[。！？][」』”）]*\s*""")
+# Initials and short titles, whose full stop ends no sentence: "e.g.", "U.S.", "Dr.", "No. 5".
+_ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mrs?|Ms|Dr|St|No|Nr|Art|vs|approx|incl|max|min|bzw))\.\s+$")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The smallest stretch of the policy that can be read alone. `number` is its place among them."""
+
+    number: int
+    flow: str
+    start: int
+    end: int
+
+
+def split_by_structure(policy: str) -> tuple[Clause, ...]:
+    """Every passage as a clause. An id changes only with the clause's own words or its headings."""
+    return require_clauses(as_clauses(policy, passages(policy)))
+
+
+def require_clauses(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
+    if not (found := tuple(clauses)):
+        raise InputError("No clause was found in the policy. Check that it holds rules, not only headings.")
+    return found
+
+
+def as_clauses(policy: str, parts: Iterable[Passage]) -> list[Clause]:
+    clauses: dict[ClauseId, Clause] = {}
+    quotes = {(part.flow, squeezed(quote := policy[part.start : part.end])): quote for part in parts}
+    for (flow, _), quote in quotes.items():
+        name = unused(id_from_quote(flow, quote), clauses)
+        clauses[name] = Clause(id=name, flow=flow, quote=quote)
+    return list(clauses.values())
+
+
+def passages(policy: str) -> list[Passage]:
+    spans = [
+        (flow, start, end)
+        for flow, section in _sections(policy, blocks(policy))
+        for start, end in _spans(policy, section)
+        if any(character.isalpha() for character in policy[start:end])
+    ]
+    found = [Passage(number, *span) for number, span in enumerate(spans)]
+    if all(passage.flow == GENERAL for passage in found):
+        return [replace(passage, flow=ONLY_FLOW) for passage in found]
+    return found
+
+
+def _sections(policy: str, found: list[Block]) -> Iterator[tuple[str, list[Block]]]:
+    """Each flow is named for its heading and the one above. Text before the first section is general."""
+    levels = [block.level for block in found if block.level]
+    if levels and found[0].level and levels[0] < min(levels[1:], default=levels[0] + 1):
+        found = found[1:]  # the document's title
+    trail: list[Block] = []
+    flow, section = GENERAL, list[Block]()
+    for block in found:
+        if block.kind != "heading":
+            section.append(block)
+            continue
+        yield flow, section
+        trail = [*(above for above in trail if above.level < block.level), block]
+        names = [slug(policy[heading.start : heading.end]) for heading in trail[-2:]]
+        flow, section = "-".join(filter(None, names)) or GENERAL, []
+    yield flow, section
+
+
+def _spans(policy: str, section: list[Block]) -> Iterator[tuple[int, int]]:
+    index = 0
+    while index < len(section):
+        block = section[index]
+        index += 1
+        spans = list(_sentences(policy, block)) if block.kind == "paragraph" else [(block.start, block.end)]
+        if policy[block.start : block.end].rstrip("*_").endswith((":", "：")) and index < len(section):
+            # A lead-in takes the whole of a list of fragments, or else just what comes next.
+            items = list(takewhile(lambda each: each.kind == "item", section[index:]))
+            texts = [policy[item.start : item.end] for item in items]
+            index += len(items) if items and _are_fragments(texts) else 1
+            spans[-1] = (spans[-1][0], section[index - 1].end)
+        yield from spans
+
+
+def _are_fragments(texts: list[str]) -> bool:
+    if all(text[0].islower() for text in texts):
+        return True
+    words = sum(len(text) / 2 if is_wide(text) else len(text.split()) for text in texts)
+    return words <= FRAGMENT_WORDS * len(texts) and not all(text[-1] in STOPS for text in texts)
+
+
+def _sentences(policy: str, block: Block) -> Iterator[tuple[int, int]]:
+    start = block.start
+    for end in _END.finditer(policy, block.start, block.end):
+        if end.end() == block.end:
+            break
+        tail = policy[max(start, end.start() - 10) : end.end()]
+        if not policy[end.end()].islower() and not _ABBREVIATION.search(tail):
+            yield start, end.start() + len(end[0].rstrip())
+            start = end.end()
+    yield start, block.end
