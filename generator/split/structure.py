@@ -15,6 +15,7 @@ ONLY_FLOW = "policy"
 # List items this short on average ("Gift cards") say nothing without the line that leads into them.
 FRAGMENT_WORDS = 4
 _END = re.compile(r"""[.!?؟।]["'”’)*_]*\s+|[。！？][」』”）]*\s*""")
+_OPEN_QUOTE = re.compile(r"""(?<!\S)(?:'\w[^']{0,200}|"\w[^"]{0,200})$|[“「][^“”「」]{0,200}$""")
 # Initials and short titles, whose full stop ends no sentence: "e.g.", "U.S.", "Dr.", "No. 5".
 _ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mrs?|Ms|Dr|St|No|Nr|Art|vs|approx|incl|max|min|bzw))\.\s+$")
 
@@ -87,12 +88,25 @@ def _spans(policy: str, section: list[Block]) -> Iterator[tuple[int, int]]:
         index += 1
         spans = list(_sentences(policy, block)) if block.kind == "paragraph" else [(block.start, block.end)]
         if policy[block.start : block.end].rstrip("*_").endswith((":", "：")) and index < len(section):
-            # A lead-in takes the whole of a list of fragments, or else just what comes next.
-            items = list(takewhile(lambda each: each.kind == "item", section[index:]))
-            texts = [policy[item.start : item.end] for item in items]
-            index += len(items) if items and _are_fragments(texts) else 1
+            index += _led_into(policy, block, section[index:])
             spans[-1] = (spans[-1][0], section[index - 1].end)
         yield from spans
+
+
+def _led_into(policy: str, lead: Block, rest: list[Block]) -> int:
+    """How many blocks belong with a line that ends in a colon: a list that depends on it, or else one."""
+
+    def column(block: Block) -> int:
+        return block.start - policy.rfind("\n", 0, block.start)
+
+    items = list(takewhile(lambda each: each.kind == "item", rest))
+    if lead.kind == "item":
+        return max(1, len(list(takewhile(lambda each: column(each) > column(lead), items))))
+    texts = [policy[item.start : item.end] for item in items]
+    # "It can be cancelled if any of these is true:" has conditions under it, where "Payment:" has rules.
+    is_sentence = len(policy[lead.start : lead.end].split()) > FRAGMENT_WORDS
+    conditions = is_sentence and 2 * sum(text[-1] in STOPS + ":：" for text in texts) < len(texts)
+    return len(items) if items and (conditions or _are_fragments(texts)) else 1
 
 
 def _are_fragments(texts: list[str]) -> bool:
@@ -108,7 +122,8 @@ def _sentences(policy: str, block: Block) -> Iterator[tuple[int, int]]:
         if end.end() == block.end:
             break
         tail = policy[max(start, end.start() - 10) : end.end()]
-        if not policy[end.end()].islower() and not _ABBREVIATION.search(tail):
+        quoting = _OPEN_QUOTE.search(policy, max(start, end.end() - 200), end.end())
+        if not (policy[end.end()].islower() or quoting or _ABBREVIATION.search(tail)):
             yield start, end.start() + len(end[0].rstrip())
             start = end.end()
     yield start, block.end

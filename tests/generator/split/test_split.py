@@ -73,6 +73,19 @@ def test_rules_one_to_a_line_are_not_headings_or_conduct():
     assert outline("\n".join(rules)) == [("policy", rule) for rule in rules]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["Gold members get:\n  - 2 bags in economy\n  - 3 bags in business", "Others pay for each bag."],
+        ["Cancel only if one of these holds:\n- It was booked within a day\n- The shop is out of it"],
+        ["Say 'Hold on. We will call.' and hang up.", "Never argue."],
+    ],
+)
+def test_what_cannot_be_read_alone_stays_with_its_sentence(rules):
+    policy = "- " + "\n- ".join(rules) if rules[0].startswith("Gold") else " ".join(rules)
+    assert [quote for _, quote in outline(policy)] == rules
+
+
 def test_chinese_text_is_split():
     assert outline("一、退款\n超过三十天不予退款。特价商品不能退货。\n二、配送\n发货后不能修改地址。") == [
         ("退款", "超过三十天不予退款。"),
