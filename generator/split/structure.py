@@ -87,9 +87,10 @@ def _spans(policy: str, section: list[Block]) -> Iterator[tuple[int, int]]:
         block = section[index]
         index += 1
         spans = list(_sentences(policy, block)) if block.kind == "paragraph" else [(block.start, block.end)]
-        if policy[block.start : block.end].rstrip("*_").endswith((":", "：")) and index < len(section):
+        while policy[block.start : block.end].rstrip("*_").endswith((":", "：")) and index < len(section):
             index += _led_into(policy, block, section[index:])
-            spans[-1] = (spans[-1][0], section[index - 1].end)
+            block = section[index - 1]
+            spans[-1] = (spans[-1][0], block.end)
         yield from spans
 
 

@@ -78,6 +78,7 @@ def test_rules_one_to_a_line_are_not_headings_or_conduct():
     [
         ["Gold members get:\n  - 2 bags in economy\n  - 3 bags in business", "Others pay for each bag."],
         ["Cancel only if one of these holds:\n- It was booked within a day\n- The shop is out of it"],
+        ["Bags:\n- Members get:\n  - 2 bags in economy\n  - 3 bags in business"],
         ["Say 'Hold on. We will call.' and hang up.", "Never argue."],
     ],
 )
