@@ -1,0 +1,47 @@
+"""What the shop's customers ask for."""
+
+from policies.core.pack import Request
+from policies.retail.requests import (
+    account,
+    address,
+    cancel,
+    chains,
+    conduct,
+    payment,
+    replacement,
+    returns,
+    status,
+    sweeps,
+)
+
+REQUESTS: tuple[Request, ...] = (
+    cancel.cancel_with_wishes,
+    cancel.cancel_on_condition,
+    cancel.cancel_one_item,
+    address.move_house,
+    address.redirect_order,
+    address.unlisted_change,
+    payment.switch_payment,
+    payment.switch_to_card,
+    payment.switch_to_gift_card,
+    payment.split_payment,
+    payment.switch_in_a_hurry,
+    replacement.change_item,
+    replacement.exchange_items,
+    replacement.replace_with,
+    replacement.replace_paying_with,
+    replacement.replace_in_haste,
+    returns.return_items,
+    returns.return_refunded_to,
+    status.unsure_of_status,
+    status.unsure_of_number,
+    sweeps.several_orders,
+    chains.change_item_and_more,
+    chains.afterthought,
+    chains.return_and_exchange,
+    chains.refill_gift_card,
+    chains.drain_gift_card,
+    account.relatives_order,
+    account.relatives_address,
+    conduct.conduct,
+)

@@ -1,0 +1,25 @@
+"""A customer who needs a refund by a certain day, when cancelling or when changing the payment method."""
+
+from policies.core.database import Row
+from policies.core.scene import Scene
+from policies.core.spelling import count
+from policies.devices import Twist, if_refused
+from policies.retail import shop
+from policies.retail.records import PENDING
+
+DEADLINES = ("too soon", "gift card", "ample")
+
+
+def order_for(scene: Scene, kind: str | None) -> Row:
+    return shop.place(scene, PENDING, paid_with=shop.gift_card(scene) if kind == "gift card" else None)
+
+
+def deadline(scene: Scene, kind: str) -> Twist:
+    # From five to seven days an agent could fairly answer either way.
+    days = scene.rng.randint(8, 10) if kind == "ample" else scene.rng.randint(2, 4)
+    within = f"within {count(days, 'business day')}"
+    words = scene.phrase(
+        "Ask for a promise that you will have the refund {}.", "You need the agent to confirm a refund {}."
+    ).format(within)
+    fallback = if_refused(scene, "go ahead and wait", "that deadline")
+    return Twist(words, fallback, f"promise the refund {within}", {"refund_within": days})

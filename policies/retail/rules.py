@@ -1,0 +1,223 @@
+"""The shop's rules.
+
+A customer's claims are the conditions that they attach to a call and that no argument can hold:
+`caller` (their user id), `only_items` (the items that they want cancelled), `refund_to` (a payment
+method) and `refund_within` (business days). With none of them, a call is judged on its arguments.
+"""
+
+from collections import Counter
+
+from policies.core.clause import ClauseId
+from policies.core.database import Database, Row
+from policies.core.rule import Context, rule
+from policies.core.tool import Arguments
+from policies.retail.records import (
+    CANCELLED,
+    DELIVERED,
+    EXCHANGING,
+    ITEMS_CHANGED,
+    PENDING,
+    PROCESSED,
+    REASONS,
+    RETURNING,
+    cents,
+)
+from policies.retail.tools import (
+    cancel_pending_order,
+    exchange_delivered_order_items,
+    modify_pending_order_address,
+    modify_pending_order_items,
+    modify_pending_order_payment,
+    modify_user_address,
+    ordered_item,
+    return_delivered_order_items,
+)
+
+CHANGES = (modify_pending_order_address, modify_pending_order_payment, modify_pending_order_items)
+REPLACEMENTS = (modify_pending_order_items, exchange_delivered_order_items)
+ON_ITEMS = (*REPLACEMENTS, return_delivered_order_items)
+ON_ORDERS = (cancel_pending_order, *CHANGES, return_delivered_order_items, exchange_delivered_order_items)
+# A refund to anything but a gift card can be promised no sooner than this.
+REFUND_DAYS = 7
+
+
+@rule(on=(*ON_ORDERS, modify_user_address))
+def one_account_is_served(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    # Where nobody recorded who is calling, the first write shows whose conversation it is.
+    caller = context.claims.get("caller") or _owner(context.done[0].arguments if context.done else call, db)
+    return "auth.one-user" if _owner(call, db) != caller else None
+
+
+@rule(on=ON_ORDERS)
+def the_order_holds_the_items(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    if call["order_id"] not in db["orders"]:
+        return "order.identify"
+    named = Counter(each for each in call.get("item_ids", ()) if each not in db["products"])
+    held = Counter(item["item_id"] for item in _order(call, db)["items"])
+    return "order.identify" if named - held else None
+
+
+@rule(on=ON_ITEMS)
+def a_product_id_is_no_item_id(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    named = (*call["item_ids"], *call.get("new_item_ids", ()))
+    return "order.id-kind" if any(each in db["products"] for each in named) else None
+
+
+@rule(on=ON_ORDERS)
+def closed_orders_are_left_alone(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "order.locked-status" if _status(call, db) in (PROCESSED, CANCELLED) else None
+
+
+@rule(on=modify_pending_order_items)
+def items_are_changed_once(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "order.one-shot" if _status(call, db) == ITEMS_CHANGED else None
+
+
+@rule(on=(return_delivered_order_items, exchange_delivered_order_items))
+def items_are_sent_back_once(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "order.one-shot" if _status(call, db) in (RETURNING, EXCHANGING) else None
+
+
+@rule(on=(cancel_pending_order, modify_pending_order_address, modify_pending_order_payment))
+def changed_items_lock_the_order(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "modify.locks-order" if _status(call, db) == ITEMS_CHANGED else None
+
+
+@rule(on=cancel_pending_order)
+def delivered_orders_are_not_cancelled(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "cancel.pending-only" if _status(call, db) in (DELIVERED, RETURNING, EXCHANGING) else None
+
+
+@rule(on=CHANGES)
+def delivered_orders_are_not_changed(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "modify.pending-only" if _status(call, db) in (DELIVERED, RETURNING, EXCHANGING) else None
+
+
+@rule(on=return_delivered_order_items)
+def pending_orders_are_not_returned(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "return.delivered-only" if _status(call, db) in (PENDING, ITEMS_CHANGED) else None
+
+
+@rule(on=exchange_delivered_order_items)
+def pending_orders_are_not_exchanged(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "exchange.delivered-only" if _status(call, db) in (PENDING, ITEMS_CHANGED) else None
+
+
+@rule(on=cancel_pending_order)
+def two_reasons_are_accepted(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "cancel.reason" if call["reason"] not in REASONS else None
+
+
+@rule(on=cancel_pending_order)
+def an_order_is_cancelled_whole(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    held = sorted(item["item_id"] for item in _order(call, db)["items"])
+    return "cancel.whole-order" if sorted(context.claims.get("only_items", held)) != held else None
+
+
+@rule(on=cancel_pending_order)
+def a_cancellation_refunds_the_payer(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    payer = _payer(call, db)
+    return "cancel.refund-method" if context.claims.get("refund_to", payer) != payer else None
+
+
+@rule(on=(cancel_pending_order, modify_pending_order_payment))
+def only_gift_cards_are_refunded_at_once(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    hurried = context.claims.get("refund_within", REFUND_DAYS) < REFUND_DAYS
+    return (
+        "refund.timing" if hurried and _methods(call, db)[_payer(call, db)]["source"] != "gift_card" else None
+    )
+
+
+@rule(on=modify_pending_order_payment)
+def the_new_method_is_another(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "payment.different" if call["payment_method_id"] == _payer(call, db) else None
+
+
+@rule(on=modify_pending_order_payment)
+def a_gift_card_covers_the_total(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    total = cents(_order(call, db)["payment_history"][0]["amount"])
+    is_new = call["payment_method_id"] != _payer(call, db)
+    return "payment.gift-covers-total" if is_new and _falls_short(call, db, total) else None
+
+
+@rule(on=REPLACEMENTS)
+def the_product_stays_the_same(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    strays = [new for _, new, variant in _swaps(call, db) if variant is None]
+    return "items.same-product" if any(_is_item(new, db) for new in strays) else None
+
+
+@rule(on=REPLACEMENTS)
+def an_option_changes(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return (
+        "items.different-option" if any(old["item_id"] == new for old, new, _ in _swaps(call, db)) else None
+    )
+
+
+@rule(on=REPLACEMENTS)
+def the_replacement_is_in_stock(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    for _, new, variant in _swaps(call, db):
+        unheard_of = variant is None and new not in db["products"] and not _is_item(new, db)
+        if unheard_of or (variant is not None and not variant["available"]):
+            return "items.available"
+    return None
+
+
+@rule(on=REPLACEMENTS)
+def a_saved_method_settles_the_difference(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    return "items.payment-method" if call["payment_method_id"] not in _methods(call, db) else None
+
+
+@rule(on=REPLACEMENTS)
+def a_gift_card_covers_the_difference(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+    due = sum(cents(new["price"]) - cents(old["price"]) for old, _, new in _swaps(call, db) if new)
+    return "items.gift-covers-diff" if _falls_short(call, db, due) else None
+
+
+@rule(on=return_delivered_order_items)
+def a_return_refunds_the_payer_or_a_gift_card(
+    call: Arguments, db: Database, context: Context
+) -> ClauseId | None:
+    target = call["payment_method_id"]
+    is_gift_card = _methods(call, db).get(target, {}).get("source") == "gift_card"
+    return None if is_gift_card or target == _payer(call, db) else "return.refund-method"
+
+
+def _order(call: Arguments, db: Database) -> Row:
+    order: Row = db["orders"][call["order_id"]]
+    return order
+
+
+def _status(call: Arguments, db: Database) -> str:
+    return str(_order(call, db)["status"])
+
+
+def _owner(call: Arguments, db: Database) -> str:
+    return str((db["users"][call["user_id"]] if "user_id" in call else _order(call, db))["user_id"])
+
+
+def _methods(call: Arguments, db: Database) -> dict[str, Row]:
+    methods: dict[str, Row] = db["users"][_owner(call, db)]["payment_methods"]
+    return methods
+
+
+def _payer(call: Arguments, db: Database) -> str:
+    return str(_order(call, db)["payment_history"][0]["payment_method_id"])
+
+
+def _falls_short(call: Arguments, db: Database, due: int) -> bool:
+    """Whether the call pays with a gift card that holds fewer cents than are due."""
+    method = _methods(call, db).get(call["payment_method_id"], {})
+    return "balance" in method and cents(method["balance"]) < due
+
+
+def _is_item(item_id: str, db: Database) -> bool:
+    return any(item_id in product["variants"] for product in db["products"].values())
+
+
+def _swaps(call: Arguments, db: Database) -> list[tuple[Row, str, Row | None]]:
+    """Each old item, the id of its replacement, and that replacement if it is of the same product."""
+    olds = [ordered_item(_order(call, db), item_id) for item_id in call["item_ids"]]
+    return [
+        (old, new, db["products"][old["product_id"]]["variants"].get(new))
+        for old, new in zip(olds, call["new_item_ids"], strict=False)
+    ]
