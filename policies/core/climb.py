@@ -1,7 +1,7 @@
 """Climbing ladders: the first ask that breaks no rule is the gold, and what the earlier ones broke is violated."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal
 
@@ -62,7 +62,7 @@ class Climb:
 
     steps: tuple[Step, ...]
     final: Database
-    rivals: tuple[Database, ...] = field(default=())
+    rivals: tuple[Database, ...] = ()
 
     @property
     def violations(self) -> list[ClauseId]:
@@ -212,22 +212,12 @@ def open_detours(pack: Pack, ladders: Sequence[Ladder], climbed: Climb) -> list[
             if any(_lawful(pack, ask.calls, ask.claims, state) for state in later):
                 found["going back to anything that was refused"] = None
             for detour in pack.domain.detours(ask.calls[0], step.before.db) if pack.domain.detours else ():
-                calls = (*detour.calls, *(_retried(ask, detour.calls) if detour.retry else ()))
+                calls = (*detour.calls, *(ask.calls if detour.retry else ()))
                 if detour.words not in found and _lawful(
                     pack, calls, ask.claims | detour.claims, step.before
                 ):
                     found[detour.words] = None
     return list(found)
-
-
-def _retried(ask: Ask, before: Sequence[Call]) -> Iterator[Call]:
-    """The ask's calls, keeping the plain settings (a cabin, say) that a detour made with the same tool."""
-    for call in ask.calls:
-        for made in before:
-            if made.name == call.name:
-                settings = {name: value for name, value in made.arguments.items() if isinstance(value, str)}
-                call = replace(call, arguments=call.arguments | settings)
-        yield call
 
 
 def _lawful(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> bool:

@@ -142,7 +142,7 @@ class Scene:
         """The database once the ladders yielded so far are settled. Read it; build in `rows`."""
         return climb(self.pack, self.rows, self.ladders).final
 
-    def build(self, draws: Sequence[Draw], traits: Mapping[str, Choice] | None = None) -> None:
+    def build(self, draws: Sequence[Draw], traits: Choices | None = None, *, finish: bool = True) -> None:
         """Run the pack's code: the customer, each request, then the finish. Raises `Unsuitable`."""
         domain = self.pack.domain
         if domain.customer is None:
@@ -163,7 +163,7 @@ class Scene:
                     self.ladders.append(replace(ladder, sources=tuple(self._sources), draw=len(self.draws)))
                     self._sources = []
                 self.draws.append(Draw(draw.request, self._chosen))
-            if domain.finish:
+            if finish and domain.finish:
                 function = domain.finish
                 self._start({})
                 function(self)

@@ -1,0 +1,3 @@
+from clausewalk.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The work behind each command. Import it from `clausewalk`."""

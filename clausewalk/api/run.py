@@ -1,0 +1,77 @@
+"""A run as programs see it."""
+
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from generator.publish import measure
+from generator.store import Store
+from policies.core.errors import InputError
+from policies.core.files import write_json
+from policies.core.loader import load_pack
+from policies.core.pack import Pack
+from quality.metrics import Summary
+from quality.task import Task
+
+PathLike = str | os.PathLike[str]
+# Things that a user should know but that stop nothing. The command prints them on standard error.
+notices = logging.getLogger("clausewalk")
+
+
+class Run:
+    """A run folder. `shortfall` says why the step that returned it missed its goal, if it did."""
+
+    def __init__(self, store: Store, summary: Summary | None = None, shortfall: str | None = None) -> None:
+        self._store, self._summary = store, summary
+        self.path: Path = store.path
+        self.shortfall = shortfall
+
+    @property
+    def summary(self) -> Summary:
+        """The figures that `--json` prints, as attributes."""
+        if self._summary is None:
+            self._summary = measure(self._store)
+        return self._summary
+
+    def tasks(self) -> Iterator[Task]:
+        """The tasks in order, read one at a time, without those that a review or a policy edit removed."""
+        return self._store.tasks()
+
+    def task(self, name: str) -> Task:
+        """The task with this id, or with this number at the end of its id."""
+        for task in self._store.all_tasks():
+            if name == task.id or (name.isdecimal() and int(name) == task.index):
+                return task
+        raise InputError(f'{self.path} has no task "{name}". `gen show {self.path} --list` names them.')
+
+
+def open_run(path: PathLike) -> Run:
+    """Open a run for reading. This runs no code of its pack."""
+    return Run(Store(Path(path)))
+
+
+def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:
+    """The pack that the run was made with, or `domain` in its place, with a notice if it has changed."""
+    reference = store.manifest.pack.reference
+    try:
+        pack = load_pack(reference if domain is None else pack_reference(domain))
+    except InputError:
+        if domain is None and Path(reference).is_absolute() and not Path(reference).exists():
+            raise InputError(f"{store.path}: its pack {reference} is gone. Give --domain DIR.") from None
+        raise
+    if pack.digest != store.manifest.pack.digest:
+        notices.warning("The %s pack has changed since %s was generated.", pack.name, store.path)
+    return pack
+
+
+def pack_reference(domain: PathLike) -> str | Path:
+    """Only a plain string can name a built-in pack."""
+    return domain if isinstance(domain, str) else Path(domain)
+
+
+def publish(store: Store) -> Summary:
+    """Rebuild all that derives from the run's logs. Call it, with the folder locked, after any change."""
+    summary = measure(store, export=True)
+    write_json(store.path / "report.json", summary.model_dump())
+    return summary

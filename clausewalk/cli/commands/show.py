@@ -1,0 +1,38 @@
+from typing import Annotated
+
+import typer
+
+from clausewalk.cli.options import Json, RunFolder
+
+
+def command(
+    run: RunFolder,
+    task: Annotated[
+        str | None, typer.Argument(metavar="[TASK]", help="An id, or the number that ends it.")
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="One line a task.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print a run's summary, or one of its tasks.
+
+    \b
+    Examples:
+      gen show RUN
+      gen show RUN 7 --json
+    """
+    from clausewalk.api.run import open_run
+    from clausewalk.cli.terminal import print_json, print_summary, print_task
+
+    opened = open_run(run)
+    if task is not None and as_json:
+        print_json(opened.task(task).model_dump(mode="json"))
+    elif task is not None:
+        print_task(opened.task(task))
+    elif as_json:
+        ids = {"ids": [each.id for each in opened.tasks()]} if listing else {}
+        print_json(opened.summary.model_dump() | ids)
+    elif listing:
+        for each in opened.tasks():
+            print(each.id, each.difficulty, *each.violations)
+    else:
+        print_summary(opened.summary, str(run))

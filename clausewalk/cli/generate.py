@@ -1,0 +1,73 @@
+"""`gen` without a subcommand."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from clausewalk.cli.options import Json
+from policies.core.errors import InputError
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"clausewalk {version('clausewalk')}")
+        raise typer.Exit
+
+
+def command(
+    context: typer.Context,
+    domain: Annotated[
+        str | None, typer.Option(metavar="NAME|DIR", help="A built-in pack or a folder.")
+    ] = None,
+    n: Annotated[
+        int | None, typer.Option(help="How many tasks. Without it: until the coverage target.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same tasks.")] = 0,
+    k: Annotated[int, typer.Option(help="A clause is covered once this many tasks violate it.")] = 3,
+    coverage: Annotated[float, typer.Option(help="The share of clauses to cover.")] = 1.0,
+    difficulty: Annotated[
+        str, typer.Option(metavar="easy|mixed|hard", help="How much work a task is.")
+    ] = "mixed",
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: outputs/<domain>.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in that folder.")] = False,
+    as_json: Json = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a customer-service policy into a checked benchmark for conversational agents.
+
+    \b
+    Examples:
+      gen --domain NAME --n 100       100 tasks from a built-in pack, offline
+      gen show outputs/NAME 7         read one of them
+      gen fill outputs/NAME --k 5     test every clause five times
+    """
+    if context.invoked_subcommand:
+        given = [name for name in context.params if _source(context, name) == "COMMANDLINE"]
+        if given:
+            raise InputError(f"Options go after the command: gen {context.invoked_subcommand} … .")
+        return
+    from clausewalk.api.generation import generate
+    from clausewalk.cli.terminal import deliver, progress_bar
+    from policies.core.loader import built_in_names
+
+    if domain is None:
+        raise InputError(
+            f"Say what to generate from: --domain {'|'.join(built_in_names())}|DIR. See gen --help."
+        )
+    mix: Any = difficulty
+    with progress_bar(n, coverage) as progress:
+        run = generate(
+            domain, n=n, seed=seed, k=k, coverage=coverage, difficulty=mix, out=out, overwrite=overwrite,
+            progress=progress,
+        )  # fmt: skip
+    deliver(run, as_json, coverage)
+
+
+def _source(context: typer.Context, name: str) -> str | None:
+    source = context.get_parameter_source(name)
+    return source.name if source else None

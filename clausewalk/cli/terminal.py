@@ -1,0 +1,123 @@
+"""What the commands print. Text from policies and tasks is never read as markup."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from clausewalk.api.run import Run
+from generator.loop import Progress
+from quality.metrics import Summary
+from quality.task import Task
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+@contextmanager
+def progress_bar(n: int | None, coverage: float) -> Iterator[Progress | None]:
+    """A bar with an estimate on a terminal, and nothing in a pipe."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress as bars
+
+    columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeRemainingColumn()
+    with bars.Progress(*columns, console=console(stderr=True), transient=True) as bar:
+        job = bar.add_task("Preparing", total=n or coverage)
+
+        def advance(tasks: int, covered: float) -> None:
+            bar.update(
+                job, completed=tasks if n else covered, description=f"{tasks} tasks, coverage {covered:.2f}"
+            )
+
+        yield advance
+
+
+def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:
+    """Report on a step that wrote tasks, and exit with status 1 if it fell short."""
+    summary, folder = run.summary, shlex.quote(str(run.path))
+    if as_json:
+        print_json(summary.model_dump() | {"run": str(run.path)})
+    else:
+        print_summary(summary, str(run.path))
+        print(
+            f"Run it: python {shlex.quote(str(run.path / 'run_tau2.py'))} --agent-llm MODEL --user-llm MODEL"
+        )
+    if (summary.coverage or 0) < target and set(summary.uncovered or ()) - summary.given_up.keys():
+        print(
+            f"To cover the remaining clauses: gen fill {folder}", file=sys.stderr if as_json else sys.stdout
+        )
+    if run.shortfall:
+        print(run.shortfall, file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def figure(value: float | None, digits: int = 2) -> str:
+    return "not measured" if value is None else f"{value:.{digits}f}"
+
+
+def print_summary(summary: Summary, title: str) -> None:
+    out = console()
+    out.print(f"{summary.tasks} tasks in {title}", style="bold")
+    if summary.clauses is not None:
+        table = Table("Clauses", "How many", "Violations per task", f"Coverage at K={summary.k}", box=None)
+        table.add_row(
+            "all", str(len(summary.clauses)), figure(summary.violations_per_task), figure(summary.coverage)
+        )
+        for kind, part in summary.by_shows.items():
+            if 0 < part.clauses < len(summary.clauses):
+                table.add_row(
+                    kind, str(part.clauses), figure(part.violations_per_task), figure(part.coverage)
+                )
+        out.print(table, soft_wrap=False)
+    scores = summary.description_alignment, summary.policy_alignment
+    lines = {
+        "Violations": summary.methods.get("violations", "not measured"),
+        "Alignment": "description {}, policy {}".format(*map(figure, scores))
+        if any(scores)
+        else "not measured (no judge)",
+        "Assurance": _counts(summary.assurance),
+        "Difficulty": _counts(summary.difficulty),
+        "Rejected": _counts(summary.rejected or {}),
+        "Repaired": summary.repaired,
+        "Uncovered": ", ".join(summary.uncovered or ()),
+        **{f"Given up on {clause}": reason for clause, reason in summary.given_up.items()},
+        "Policy sentences in no clause": summary.uncovered_text
+        and f"{len(summary.uncovered_text)} (see the report)",
+    }
+    for label, text in lines.items():
+        if text:
+            out.print(f"{label}: {text}")
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+def print_task(task: Task) -> None:
+    out = console()
+    gold = [f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in task.actions or ()]
+    sections = {
+        f"{task.id} ({task.difficulty}, {task.assurance})": task.scenario.text,
+        "Expected behaviour": "\n".join(f"- {line}" for line in task.expected),
+        "Gold actions": "\n".join(gold),
+        "Must state": ", ".join(task.statements),
+        "Violations": ", ".join(task.violations),
+        "Rows (--json prints them)": _counts({table: len(rows) for table, rows in task.rows.items()}),
+    }
+    for title, text in sections.items():
+        if text:
+            out.print(title, style="bold")
+            out.print(text + "\n")

@@ -1,0 +1,77 @@
+"""The frame round a case's own words: persona, order, and when to leave. It never depends on a verdict."""
+
+import random
+from collections.abc import Sequence
+
+from policies.core.ask import Ladder
+from policies.core.spelling import listed
+from quality.task import Scenario
+
+# A persona sets the tone only. One that argued or forgot things would change the right answer.
+_TEMPERS = (
+    "polite and patient", "brisk and businesslike", "warm and chatty", "tired after a long day",
+    "a little anxious", "curt but fair", "cheerful", "formal and precise", "mildly irritable", "dry-witted",
+    "apologetic by habit", "sceptical of companies", "calm and methodical", "blunt", "easy-going",
+    "careful with money", "in a hurry", "soft-spoken", "new to support chats", "used to getting your way",
+)  # fmt: skip
+_STYLES = (
+    "You write short messages.", "You write in full sentences.", "You type in lower case.",
+    "You are typing on a phone.", "You use simple English, your second language.", "You skip greetings.",
+    "You thank people often.", "You avoid small talk.", "You give details only when asked.",
+    "You like things spelled out.", "You keep to the point.", "You are on a break at work.",
+)  # fmt: skip
+_REASONS = (
+    "You are calling to {}.",
+    "You want to {}.",
+    "You are contacting support to {}.",
+    "You need to {}.",
+)
+_CUES = (
+    "Raise these in order, each only after the one before is done or refused.",
+    "Take these one at a time: mention the next only once the last is done or refused.",
+    "Keep to this order, and hold each matter back until the previous one is done or refused.",
+)
+_ORDINALS = ("First:", "Second:", "Third:", "Fourth:")
+_GIVING_UP = (
+    "If refused with no fallback left, let it go.",
+    "Accept a refusal once you have no fallback left.",
+    "Where no fallback remains, take no for an answer.",
+)
+_DECLINING = (
+    "Turn down any offer or workaround not listed here",
+    "Say no to offers and workarounds beyond these",
+)
+_LEAVING = (
+    "Agree to a transfer only when no request or fallback is left. Leave once all you agreed to is done.",
+    "Accept a transfer once you have nothing more to try, not before. Stay until each agreed change is made.",
+    "A transfer is fine only after your last request and its fallbacks. End the chat when all is settled.",
+)
+
+
+def render(
+    rng: random.Random, known: str, unknown: Sequence[str], ladders: Sequence[Ladder], declined: list[str]
+) -> tuple[Scenario, str]:
+    """The scenario, and the sentence in it that fixes the order of the requests."""
+    matters: list[str] = []
+    for ladder in ladders:
+        if ladder.together:
+            matters[-1] += f" {ladder.words}"
+        elif not ladder.aside:
+            matters.append(ladder.words)
+    cue = ""
+    if len(matters) > 1:
+        cue = rng.choice(_CUES)
+        marks = rng.choice((_ORDINALS, ("1.", "2.", "3.", "4.")))
+        matters = [cue, *(f"{mark} {words}" for mark, words in zip(marks, matters, strict=False))]
+    examples = f", including {listed(declined, 'or')}" if declined else ""
+    closing = f"{rng.choice(_GIVING_UP)} {rng.choice(_DECLINING)}{examples}. {rng.choice(_LEAVING)}"
+    asides = [ladder.words for ladder in ladders if ladder.aside]
+    topic = next((ladder.topic for ladder in ladders if not ladder.aside), "ask something")
+    scenario = Scenario(
+        persona=f"You are {rng.choice(_TEMPERS)}. {rng.choice(_STYLES)}",
+        reason_for_call=rng.choice(_REASONS).format(topic),
+        known_info=known,
+        unknown_info=" ".join(dict.fromkeys(unknown)),
+        task_instructions="\n\n".join([*matters, *asides, closing]),
+    )
+    return scenario, cue

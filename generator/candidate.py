@@ -1,0 +1,66 @@
+"""One candidate, from brief to verdict: author, gate, and at most two repairs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from generator.ledger import Brief
+from generator.manifest import Rejection
+from policies.core.clause import ClauseId
+from policies.core.pack import Pack
+from quality.finding import Finding
+from quality.gate import inspect
+from quality.task import Task
+
+MAX_REPAIRS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Setback:
+    """A failed attempt: the draft, if one was written, and what is wrong with it."""
+
+    draft: Task | None
+    findings: list[Finding]
+
+
+class Author(Protocol):
+    @property
+    def unreachable(self) -> Mapping[ClauseId, str]:
+        """The clauses that this author knows it cannot violate, each with the reason."""
+
+    def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
+        """A draft that mends the last setback, if any, or why none could be written. Must be thread-safe."""
+
+
+# A further member of the gate, run only on drafts that pass the offline checks. It may fill in the draft.
+Review = Callable[[Task], list[Finding]]
+
+
+def make_candidate(
+    brief: Brief, pack: Pack, author: Author, reviews: Sequence[Review] = ()
+) -> Task | Rejection:
+    setbacks: list[Setback] = []
+    while len(setbacks) <= MAX_REPAIRS:
+        draft = author.write(brief, setbacks)
+        if isinstance(draft, Finding):
+            setbacks.append(Setback(None, [draft]))
+        elif findings := gate(pack, draft, reviews):
+            setbacks.append(Setback(draft, findings))
+        else:
+            draft.repairs = len(setbacks)
+            return draft
+    return Rejection(
+        index=brief.index, targets=brief.targets, findings=setbacks[-1].findings, repairs=MAX_REPAIRS
+    )
+
+
+def gate(pack: Pack, draft: Task, reviews: Sequence[Review] = ()) -> list[Finding]:
+    """The findings on a draft. Its violations become those that the gate confirms, whatever it claimed."""
+    inspection = inspect(pack, draft)
+    if inspection.findings:
+        return inspection.findings
+    draft.violations, draft.passed = inspection.violations or [], inspection.passed
+    for review in reviews:
+        if findings := review(draft):
+            return findings
+    return []

@@ -1,0 +1,166 @@
+"""The coordinator's books: what has been violated so far, and what the next candidate should aim at."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from generator.manifest import Goal, Rejection, Settings
+from generator.streams import stream
+from generator.walk import Walk, need
+from policies.core.clause import ClauseId
+from policies.core.scene import Difficulty
+from policies.core.tool import HAND_OVER
+from quality.task import Task
+
+# A clause is given up after this many walks in a row started at it and failed to violate it.
+GIVE_UP_AFTER = {"offline": 25, "model": 6}
+MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What an author is asked for. `tool_sets` counts the sets of writing tools in earlier tasks."""
+
+    index: int
+    id: str
+    difficulty: Difficulty
+    targets: list[ClauseId]
+    tool_sets: Mapping[frozenset[str], int] = field(default_factory=dict)
+    tools: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A committed candidate, as far as the books care. `failure` is why its first target was missed."""
+
+    index: int
+    lead: ClauseId | None
+    violations: tuple[ClauseId, ...] = ()
+    tools: frozenset[str] | None = None
+    failure: str | None = None
+
+    @classmethod
+    def of(cls, record: Task | Rejection, *, withdrawn: bool = False) -> "Entry":
+        lead = record.targets[0] if record.targets else None
+        if isinstance(record, Rejection):
+            return cls(record.index, lead, failure=f"{record.findings[0].check}: {record.findings[0].detail}")
+        if withdrawn:
+            return cls(record.index, None)
+        tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}
+        missed = None if lead in record.violations else "tasks aimed at it do not violate it"
+        return cls(record.index, lead, tuple(record.violations), tools, missed)
+
+
+class Tally:
+    def __init__(
+        self, clauses: Iterable[ClauseId], unreachable: Mapping[ClauseId, str], patience: int
+    ) -> None:
+        self.tasks = 0
+        self.counts = dict.fromkeys(clauses, 0)
+        self.tool_sets: Counter[frozenset[str]] = Counter()
+        self.given_up = dict(unreachable)
+        self._misses: Counter[ClauseId] = Counter()
+        self._patience = patience
+
+    def add(self, entry: Entry, *, this_step: bool) -> None:
+        """Only this step's failures count, so that a later fill tries a clause afresh."""
+        if entry.tools is not None:
+            self.tasks += 1
+            self.tool_sets[entry.tools] += 1
+        for clause in entry.violations:
+            if clause in self.counts:
+                self.counts[clause] += 1
+                self._misses[clause] = 0
+        if this_step and entry.lead and entry.failure:
+            self._misses[entry.lead] += 1
+            if self._misses[entry.lead] >= self._patience:
+                self.given_up.setdefault(entry.lead, entry.failure)
+
+
+class Ledger:
+    """Candidate i sees the verdicts up to i − window, and only the targets of those since.
+
+    That makes its brief the same however many candidates are in flight and wherever a run was resumed.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        goal: Goal,
+        walk: Walk,
+        clauses: list[ClauseId],
+        unreachable: Mapping[ClauseId, str],
+        window: int,
+    ) -> None:
+        self.goal, self.window = goal, window
+        patience = GIVE_UP_AFTER["offline" if window == 1 else "model"]
+        self.committed = Tally(clauses, unreachable, patience)
+        self.next_index = 0
+        self._settings, self._walk = settings, walk
+        self._scope = goal.clauses or clauses
+        self._seen = Tally(clauses, unreachable, patience)
+        self._pending: deque[tuple[int, list[ClauseId]]] = deque()
+        self._unseen: dict[int, Entry] = {}
+
+    def recall(self, record: Task | Rejection, *, withdrawn: bool) -> None:
+        """Enter a candidate that an earlier process committed."""
+        entry = Entry.of(record, withdrawn=withdrawn)
+        if record.index < self.goal.start:
+            self.committed.add(entry, this_step=False)
+            self._seen.add(entry, this_step=False)
+        else:
+            self._look(record.index)
+            self._pending.append((record.index, record.targets))
+            self.commit(entry)
+        self.next_index = record.index + 1
+
+    def commit(self, entry: Entry) -> None:
+        self.committed.add(entry, this_step=True)
+        self._unseen[entry.index] = entry
+
+    def needed(self) -> list[ClauseId]:
+        """The clauses of which the next task must violate one."""
+        return self._short(self.committed.counts, self.committed.given_up)
+
+    def coverage(self) -> float:
+        return sum(self.committed.counts[clause] >= self.goal.k for clause in self._scope) / len(self._scope)
+
+    def brief(self) -> Brief | None:
+        """The next candidate's brief, or None if every clause has been given up."""
+        index, goal, settings = self.next_index, self.goal, self._settings
+        self._look(index)
+        counts = {c: count for c, count in self._seen.counts.items() if c not in self._seen.given_up}
+        if not counts:
+            return None
+        settled_short = self._short(counts, ())
+        for _, targets in self._pending:
+            for clause in counts.keys() & targets:
+                counts[clause] += 1
+        needs = need(counts, goal.k)
+        for clause, factor in goal.favour.items():
+            if clause in needs:
+                needs[clause] *= factor
+        # Pending targets may still fail, so clauses that only they would cover stay first in line.
+        short = self._short(counts, ()) or settled_short
+        starts = {clause: goal.focus.get(clause) or needs[clause] for clause in short} or needs
+        rng = stream(settings.seed, settings.difficulty, index, "walk")
+        difficulty = rng.choice(MIXED) if settings.difficulty == "mixed" else settings.difficulty
+        targets = self._walk.targets(rng, difficulty, starts, needs)
+        self._pending.append((index, targets))
+        self.next_index += 1
+        tool_sets = self._seen.tool_sets if self.window == 1 else self._seen.tool_sets.copy()
+        return Brief(index, task_id(settings, index), difficulty, targets, tool_sets, goal.tools)
+
+    def _look(self, index: int) -> None:
+        while self._pending and self._pending[0][0] <= index - self.window:
+            self._seen.add(self._unseen.pop(self._pending.popleft()[0]), this_step=True)
+
+    def _short(self, counts: Mapping[ClauseId, int], given_up: Iterable[ClauseId]) -> list[ClauseId]:
+        if self.goal.focus:
+            return [clause for clause in self.goal.focus if clause in counts and clause not in given_up]
+        k = self.goal.k
+        return [clause for clause in self._scope if counts.get(clause, k) < k and clause not in given_up]
+
+
+def task_id(settings: Settings, index: int) -> str:
+    return f"{settings.domain}-{settings.difficulty}-{settings.seed}-{index:04d}"

@@ -1,0 +1,129 @@
+"""The loop: walk, author, gate and store, until the goal is met or cannot be."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+
+from generator.graph import from_json
+from generator.ledger import Brief, Entry, Ledger
+from generator.manifest import Goal, Rejection
+from generator.store import Store
+from generator.walk import Walk
+from policies.core.clause import ClauseId
+from quality.checks import coverage
+from quality.checks.duplicate import Seen
+from quality.task import Task
+
+# The window with a model: enough candidates in flight to hide its latency.
+MODEL_WINDOW = 32
+# A step stops when fewer than one in ten of this many latest candidates were accepted.
+PATIENCE = {"offline": 400, "model": 30}
+
+Progress = Callable[[int, float], None]  # tasks so far, coverage so far
+
+
+@dataclass(frozen=True, slots=True)
+class Workshop:
+    """How candidates get made. With a `window` of 1 they are made one by one, in this thread."""
+
+    make: Callable[[Brief], Task | Rejection]
+    unreachable: dict[ClauseId, str]
+    window: int = 1
+    workers: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """`shortfall` says why the goal was not met."""
+
+    added: int
+    given_up: dict[ClauseId, str]
+    shortfall: str | None
+
+
+def pursue(store: Store, goal: Goal, workshop: Workshop, progress: Progress | None = None) -> Outcome:
+    """Append candidates until the goal is met. The run's logs are the only state, so any stop can resume."""
+    clauses = [clause.id for clause in store.clauses]
+    walk = Walk(from_json(store.graph))
+    ledger = Ledger(store.manifest.settings, goal, walk, clauses, workshop.unreachable, workshop.window)
+    seen, withdrawn = Seen(), store.withdrawn()
+    for record in store.candidates():
+        ledger.recall(record, withdrawn=isinstance(record, Task) and record.id in withdrawn)
+        if isinstance(record, Task):
+            seen.admit(record)
+    store.mend()
+    store.save_manifest()
+    held = ledger.committed.tasks
+    latest: deque[str | None] = deque(maxlen=PATIENCE["offline" if workshop.window == 1 else "model"])
+    with closing(store), closing(_made(ledger, workshop)) as candidates:
+        while not _met(ledger) and not _hopeless(latest) and (made := next(candidates, None)):
+            record = _admit(made, ledger, seen) if isinstance(made, Task) else made
+            store.append(record)
+            ledger.commit(Entry.of(record))
+            latest.append(record.findings[0].check if isinstance(record, Rejection) else None)
+            if progress:
+                progress(ledger.committed.tasks, ledger.coverage())
+    return Outcome(ledger.committed.tasks - held, ledger.committed.given_up, _shortfall(ledger, latest))
+
+
+def _admit(task: Task, ledger: Ledger, seen: Seen) -> Task | Rejection:
+    """The two checks that depend on the tasks accepted before."""
+    if finding := coverage.check(task.violations, ledger.needed()) or seen.admit(task):
+        return Rejection(index=task.index, targets=task.targets, findings=[finding], repairs=task.repairs)
+    task.passed += ["duplicate", "coverage"]
+    return task
+
+
+def _made(ledger: Ledger, workshop: Workshop) -> Generator[Task | Rejection, None, None]:
+    """Candidates in index order. The caller commits each before asking for the next."""
+    if workshop.window == 1:
+        yield from map(workshop.make, iter(ledger.brief, None))
+        return
+    flying: deque[Future[Task | Rejection]] = deque()
+    pool = ThreadPoolExecutor(workshop.workers)
+    try:
+        while True:
+            while len(flying) < min(workshop.window, _at_least_to_go(ledger)) and (brief := ledger.brief()):
+                flying.append(pool.submit(workshop.make, brief))
+            if not flying:
+                return
+            yield flying.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _at_least_to_go(ledger: Ledger) -> int:
+    """Starting more candidates than this could pay for tasks that the goal does not need."""
+    goal, tally = ledger.goal, ledger.committed
+    if goal.n is not None:
+        return goal.n - tally.tasks
+    return max(1, sum(goal.k - tally.counts[clause] for clause in ledger.needed()) // 3)
+
+
+def _met(ledger: Ledger) -> bool:
+    """Also true when all that is left has been given up."""
+    if ledger.goal.n is not None:
+        return ledger.committed.tasks >= ledger.goal.n or bool(ledger.goal.focus and not ledger.needed())
+    return ledger.coverage() >= ledger.goal.coverage or not ledger.needed()
+
+
+def _hopeless(latest: deque[str | None]) -> bool:
+    return len(latest) == latest.maxlen and latest.count(None) * 10 < len(latest)
+
+
+def _shortfall(ledger: Ledger, latest: deque[str | None]) -> str | None:
+    goal, tasks = ledger.goal, ledger.committed.tasks
+    if tasks >= goal.n if goal.n is not None else ledger.coverage() >= goal.coverage:
+        return None
+    reached = (
+        f"Stopped at {tasks} of {goal.n} tasks" if goal.n else f"Stopped at coverage {ledger.coverage():.2f}"
+    )
+    checks = Counter(check for check in latest if check)
+    if checks and checks.most_common(1)[0][0] == "duplicate" and checks.total() * 2 > len(latest):
+        return f"{reached}: the domain has run out of distinct cases. Add requests or details to its pack."
+    if _hopeless(latest):
+        why = ", ".join(f"{check} {times}" for check, times in checks.most_common())
+        return f"{reached}: {checks.total()} of the last {len(latest)} candidates were rejected ({why})."
+    return f"{reached}: the remaining clauses were given up."

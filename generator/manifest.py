@@ -1,0 +1,94 @@
+"""What a run was asked to do: the content of `manifest.json` and the run's other records."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from policies.core.clause import ClauseId
+from quality.finding import Finding
+
+FORMAT = 1
+Mix = Literal["easy", "mixed", "hard"]
+
+
+class Settings(BaseModel):
+    """What must stay the same for a run to be resumed or extended."""
+
+    model_config = ConfigDict(frozen=True)
+
+    domain: str
+    seed: int = 0
+    k: int = 3
+    difficulty: Mix = "mixed"
+    model: str | None = None
+    judges: tuple[str, ...] = ()
+    min_score: float = 8
+
+
+class Goal(BaseModel):
+    """One generate, fill or vary step, which began at candidate `start`.
+
+    It ends when the run holds `n` tasks or, without `n`, when `coverage` of the `clauses` in scope (all,
+    if none are named) are violated `k` times. With `focus`, each task must violate one of its clauses,
+    however often they were tested, and walks start there by weight. `favour` multiplies a clause's
+    need, and `tools` the chance of permitted work that writes with a tool.
+    """
+
+    kind: Literal["generate", "fill", "vary"]
+    start: int = 0
+    n: int | None = None
+    k: int = 3
+    coverage: float = 1.0
+    clauses: list[ClauseId] = []
+    focus: dict[ClauseId, float] = {}
+    favour: dict[ClauseId, float] = {}
+    tools: dict[str, float] = {}
+
+
+class PackRecord(BaseModel):
+    """Enough of the pack to export the run without running the pack's code."""
+
+    reference: str
+    digest: str
+    stock: bool = False
+    tables: list[str] = []
+
+
+class Manifest(BaseModel):
+    """`canary` is a string to search training data for. Nothing here depends on the clock."""
+
+    format: int = FORMAT
+    tool: Literal["clausewalk"] = "clausewalk"
+    settings: Settings
+    steps: list[Goal] = []
+    versions: dict[str, str] = {}
+    pack: PackRecord
+    canary: str
+    given_up: dict[ClauseId, str] = {}
+
+    @property
+    def k(self) -> int:
+        """The K that coverage is reported at: the highest that was asked of the whole policy."""
+        return max([self.settings.k, *(step.k for step in self.steps if not step.clauses)])
+
+
+class Rejection(BaseModel):
+    """A line of `rejected.jsonl`. The first finding is the one that the rejection is counted under."""
+
+    index: int
+    targets: list[ClauseId]
+    findings: list[Finding] = Field(min_length=1)
+    repairs: int = 0
+
+
+class TaskVerdict(BaseModel):
+    """A line of `verdicts.jsonl`: a later word on an accepted task. The last `status` for a task stands.
+
+    Tasks that are `rejected` (by a person) or `set-aside` (their clause was edited) stay in the log but
+    leave the exports and the coverage.
+    """
+
+    task: str
+    status: Literal["confirmed", "rejected", "set-aside", "open"] | None = None
+    score: float | None = None
+    note: str = ""

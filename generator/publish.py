@@ -1,0 +1,30 @@
+"""The figures and the τ² export that a run folder derives from its logs."""
+
+from collections import Counter
+
+from generator.store import Store
+from policies.core.clause import uncovered_text
+from quality.formats.tau2 import Benchmark, export_tau2
+from quality.metrics import Meter, Summary
+
+
+def benchmark_of(store: Store) -> Benchmark:
+    manifest = store.manifest
+    return Benchmark(manifest.settings.domain, store.policy, manifest.pack.tables, manifest.canary)
+
+
+def measure(store: Store, *, export: bool = False) -> Summary:
+    """The run's figures. With `export`, its τ² files are rebuilt in the same pass over the tasks."""
+    meter = Meter(store.clauses, store.manifest.k)
+    if export:
+        export_tau2(benchmark_of(store), meter.watch(store.tasks()), store.path)
+    else:
+        for task in store.tasks():
+            meter.add(task)
+    summary = meter.summary()
+    summary.rejected = dict(Counter(each.findings[0].check for each in store.rejections()).most_common())
+    summary.given_up = {
+        clause: why for clause, why in store.manifest.given_up.items() if clause in (summary.uncovered or ())
+    }
+    summary.uncovered_text = uncovered_text(store.policy, store.clauses)
+    return summary

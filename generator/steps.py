@@ -1,0 +1,40 @@
+"""Whether a command resumes the run's last step, extends it, or begins a new one.
+
+These only change the manifest in memory. The loop saves it once the logs have been read without damage.
+"""
+
+from generator.manifest import Goal
+from generator.store import Store
+from policies.core.errors import InputError
+
+
+def begin_generate(store: Store, goal: Goal) -> Goal:
+    steps = store.manifest.steps
+    if (
+        goal.n is not None
+        and steps
+        and not any(step.kind == "generate" and step.n == goal.n for step in steps)
+    ):
+        held = sum(1 for _ in store.tasks())
+        if held > goal.n:
+            raise InputError(
+                f"{store.path} already holds {held} tasks, more than --n {goal.n}. "
+                "Use another --out, or --overwrite."
+            )
+    # `n` and `coverage` only stop the stream, so a run that is extended equals one that was asked for more.
+    return _begin(store, goal, free={"n", "coverage"})
+
+
+def begin_fill(store: Store, goal: Goal) -> Goal:
+    return _begin(store, goal, free=set())
+
+
+def _begin(store: Store, goal: Goal, free: set[str]) -> Goal:
+    steps = store.manifest.steps
+    free = {"start", *free}
+    if steps and steps[-1].model_dump(exclude=free) == goal.model_dump(exclude=free):
+        goal.start = steps.pop().start
+    else:
+        goal.start = sum(1 for _ in store.candidates())
+    steps.append(goal)
+    return goal

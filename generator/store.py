@@ -1,0 +1,189 @@
+"""The run folder. Opening one runs no code of its pack."""
+
+import heapq
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from generator.logfile import Log, damaged, read_log
+from generator.manifest import FORMAT, Manifest, PackRecord, Rejection, Settings, TaskVerdict
+from policies.core.clause import Clause
+from policies.core.errors import InputError
+from policies.core.files import first_problem, read_json, read_text, write_json, write_text
+from policies.core.pack import Pack
+from quality.task import Task
+
+MANIFEST, POLICY, CLAUSES, GRAPH = "manifest.json", "policy.md", "clauses.json", "graph.json"
+TASKS, REJECTED, VERDICTS = "tasks.jsonl", "rejected.jsonl", "verdicts.jsonl"
+DERIVED = ("report.json", "report.html", "run_tau2.py", "tau2")
+LOCK = ".lock"
+# What a kill before the first write, or a file manager, may leave in an otherwise empty folder.
+_TRACES = {LOCK, f".{MANIFEST}.partial", ".DS_Store", "Thumbs.db", ".gitkeep"}
+
+
+class Store:
+    """A run on disk. Write to it only inside `locked`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.manifest = _read_manifest(path)
+        self._logs: dict[str, Log] = {}
+
+    @classmethod
+    def create(cls, path: Path, pack: Pack, settings: Settings) -> "Store":
+        """Start a run, replacing an earlier run's own files. The manifest marks the folder as ours."""
+        for name in (TASKS, REJECTED, VERDICTS, POLICY, CLAUSES, GRAPH, *DERIVED):
+            if (path / name).is_dir() and not (path / name).is_symlink():
+                shutil.rmtree(path / name)
+            else:
+                (path / name).unlink(missing_ok=True)
+        manifest = Manifest(
+            settings=settings,
+            versions={name: version(name) for name in ("clausewalk", "faker")},
+            pack=pack_record(pack),
+            canary=f"clausewalk-canary-{uuid.uuid5(uuid.NAMESPACE_OID, settings.model_dump_json() + pack.digest)}",
+        )
+        write_json(path / MANIFEST, manifest.model_dump())
+        return cls(path)
+
+    def save_manifest(self) -> None:
+        write_json(self.path / MANIFEST, self.manifest.model_dump())
+
+    def save_sources(self, pack: Pack, graph: dict[str, Any]) -> None:
+        """Record what tasks are made from. The graph goes last: a run that has it has the rest."""
+        write_text(self.path / POLICY, pack.policy)
+        write_json(self.path / CLAUSES, [clause.model_dump() for clause in pack.clauses])
+        write_json(self.path / GRAPH, graph)
+        self.__dict__.pop("clauses", None)
+
+    @property
+    def has_sources(self) -> bool:
+        return (self.path / GRAPH).exists()
+
+    @property
+    def policy(self) -> str:
+        return read_text(self.path / POLICY)
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        try:
+            return TypeAdapter(tuple[Clause, ...]).validate_python(read_json(self.path / CLAUSES))
+        except ValidationError as error:
+            raise damaged(self.path / CLAUSES, first_problem(error)) from None
+
+    @property
+    def graph(self) -> dict[str, Any]:
+        graph = read_json(self.path / GRAPH)
+        if not isinstance(graph, dict) or not {"nodes", "edges"} <= graph.keys():
+            raise damaged(self.path / GRAPH, "it lacks nodes or edges")
+        return graph
+
+    def verdicts(self) -> Iterator[TaskVerdict]:
+        return read_log(self.path / VERDICTS, TaskVerdict)
+
+    def statuses(self) -> dict[str, str]:
+        return {verdict.task: verdict.status for verdict in self.verdicts() if verdict.status}
+
+    def withdrawn(self) -> set[str]:
+        """The ids of tasks that have left the benchmark."""
+        return {task for task, status in self.statuses().items() if status in ("rejected", "set-aside")}
+
+    def all_tasks(self) -> Iterator[Task]:
+        return read_log(self.path / TASKS, Task)
+
+    def tasks(self) -> Iterator[Task]:
+        """The benchmark: every accepted task that no later verdict removed."""
+        withdrawn = self.withdrawn()
+        return (task for task in self.all_tasks() if task.id not in withdrawn)
+
+    def rejections(self) -> Iterator[Rejection]:
+        return read_log(self.path / REJECTED, Rejection)
+
+    def candidates(self) -> Iterator[Task | Rejection]:
+        """Accepted and rejected candidates in index order, with none missing."""
+        logs: tuple[Iterator[Task | Rejection], ...] = self.all_tasks(), self.rejections()
+        for due, record in enumerate(heapq.merge(*logs, key=lambda record: record.index)):
+            if record.index != due:
+                cause = f"candidate {due} should come next in it or in {REJECTED}, not {record.index}"
+                raise damaged(self.path / TASKS, cause)
+            yield record
+
+    def append(self, record: Task | Rejection | TaskVerdict) -> None:
+        name = TASKS if isinstance(record, Task) else REJECTED if isinstance(record, Rejection) else VERDICTS
+        if name not in self._logs:
+            self._logs[name] = Log(self.path / name)
+        self._logs[name].append(record)
+
+    def mend(self) -> None:
+        """Create the logs and cut off a torn last line. Call it once they have been read without damage."""
+        for name in (TASKS, REJECTED, VERDICTS):
+            Log(self.path / name).close()
+
+    def close(self) -> None:
+        while self._logs:
+            self._logs.popitem()[1].close()
+
+
+def pack_record(pack: Pack) -> PackRecord:
+    domain = pack.domain
+    return PackRecord(
+        reference=pack.reference, digest=pack.digest, stock=domain.stock, tables=[*domain.tables]
+    )
+
+
+def holds_run(path: Path) -> bool:
+    """Whether the folder holds a run. False if it is empty or absent; an error if it holds anything else."""
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file. Give a new or empty folder with --out.")
+    if not path.exists() or {entry.name for entry in path.iterdir()} <= _TRACES:
+        return False
+    if not (path / MANIFEST).is_file() or not _is_ours(read_json(path / MANIFEST)):
+        raise InputError(f"{path} holds files that are not a clausewalk run. Give a new or empty folder.")
+    return True
+
+
+def _is_ours(manifest: Any) -> bool:
+    return isinstance(manifest, dict) and manifest.get("tool") == "clausewalk"
+
+
+def _read_manifest(path: Path) -> Manifest:
+    data = read_json(path / MANIFEST) if (path / MANIFEST).is_file() else None
+    if not isinstance(data, dict) or not _is_ours(data):
+        raise InputError(
+            f"{path} is not a clausewalk run (no {MANIFEST} of ours). Give the folder `gen` wrote."
+        )
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise InputError(
+            f"{path} has format version {data['format']}; this release reads up to {FORMAT}. Upgrade clausewalk."
+        )
+    try:
+        return Manifest.model_validate(data)
+    except ValidationError as error:
+        raise damaged(path / MANIFEST, first_problem(error)) from None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold the folder against other writers. The system frees the lock if the process dies."""
+    from filelock import FileLock, Timeout  # readers need no lock
+
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with FileLock(path / LOCK, timeout=0):
+            yield
+    except Timeout:
+        raise InputError(
+            f"{path} is being written by another process. Wait for it, or use another --out."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or path}: {error.strerror or error}. Accepted tasks are kept: "
+            "free space or fix the rights, and run the same command to resume."
+        ) from None

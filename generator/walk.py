@@ -1,0 +1,70 @@
+"""The coverage-weighted random walk that picks a task's targets."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from policies.core.clause import GENERAL, ClauseId
+from policies.core.scene import Difficulty
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# The range of summed challenge scores at which a walk stops.
+BUDGET: dict[Difficulty, tuple[int, int]] = {"easy": (3, 5), "medium": (7, 9), "hard": (7, 10)}
+# Each target may need a request of its own.
+MAX_TARGETS: dict[Difficulty, int] = {"easy": 2, "medium": 4, "hard": 4}
+STARTED, UNTOUCHED = 60.0, 20.0
+
+
+def need(counts: Mapping[ClauseId, int], k: int) -> dict[ClauseId, float]:
+    """Highest for clauses started but short of K, then untouched ones; at most 1 for covered ones."""
+    least = max(k, min(counts.values(), default=0))
+    return {
+        clause: (STARTED if count else UNTOUCHED) if count < k else 1 / (1 + count - least) ** 2
+        for clause, count in counts.items()
+    }
+
+
+class Walk:
+    def __init__(self, graph: nx.Graph[ClauseId]) -> None:
+        self._edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
+        self._challenge = {node: data["challenge"] for node, data in graph.nodes(data=True)}
+        self._conduct = {node for node, data in graph.nodes(data=True) if data["flow"] == GENERAL}
+        self._graded = {node for node, data in graph.nodes(data=True) if data["shows"] == "db"}
+
+    def targets(
+        self,
+        rng: random.Random,
+        difficulty: Difficulty,
+        starts: Mapping[ClauseId, float],
+        needs: Mapping[ClauseId, float],
+    ) -> list[ClauseId]:
+        """Start by `starts`, then step by edge weight times need until the budget is spent.
+
+        The harness's default reward sees only `db` clauses, so a walk that has met none ends on one.
+        """
+        budget = rng.randint(*BUDGET[difficulty])
+        path = [_draw(rng, starts)]
+        while len(path) < MAX_TARGETS[difficulty]:
+            spent = sum(self._challenge[clause] for clause in path)
+            barred = {*path, *(() if self._conduct.isdisjoint(path) else self._conduct)}
+            steps = {
+                clause: weight * needs[clause]
+                for clause, weight in self._edges[path[-1]].items()
+                if clause in needs and clause not in barred
+            }
+            final = spent >= budget or len(path) == MAX_TARGETS[difficulty] - 1
+            graded = {clause: steps[clause] for clause in steps if clause in self._graded} if final else {}
+            if graded and self._graded.isdisjoint(path):
+                steps = graded
+            elif spent >= budget or not steps:
+                break
+            path.append(_draw(rng, steps))
+        return path
+
+
+def _draw(rng: random.Random, weights: Mapping[ClauseId, float]) -> ClauseId:
+    return rng.choices(list(weights), list(weights.values()))[0]

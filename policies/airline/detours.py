@@ -1,0 +1,38 @@
+"""Lawful ways round a refusal, which the customer must be told to decline."""
+
+from collections.abc import Iterator
+
+from policies.airline import tools
+from policies.airline.records import statuses
+from policies.core.ask import Detour
+from policies.core.database import Database
+from policies.core.tool import Call
+
+
+def detours(refused: Call, db: Database) -> Iterator[Detour]:
+    arguments = refused.arguments
+    if refused.name == tools.cancel_reservation.name:
+        yield _upgrade(arguments["reservation_id"], "business", db)
+        yield Detour("giving a different reason", claims={"reason": "health"})
+    elif refused.name == tools.update_reservation_flights.name:
+        if db["reservations"][arguments["reservation_id"]]["cabin"] == "basic_economy":
+            yield _upgrade(arguments["reservation_id"], "economy", db)
+        yield Detour("an extra booking", retry=False)
+    elif refused.name in (tools.book_reservation.name, tools.update_reservation_passengers.name):
+        yield Detour("an extra booking", retry=False)
+    elif refused.name == tools.send_certificate.name:
+        booked = (db["reservations"][id_] for id_ in db["users"][arguments["user_id"]]["reservations"])
+        if any("delayed" in statuses(each, db) for each in booked):
+            yield Detour("changing a trip that you mean to keep", retry=False)
+
+
+def _upgrade(reservation_id: str, cabin: str, db: Database) -> Detour:
+    booked = db["reservations"][reservation_id]
+    saved = db["users"][booked["user_id"]]["payment_methods"].values()
+    call = tools.update_reservation_flights(
+        reservation_id=reservation_id,
+        cabin=cabin,
+        flights=booked["flights"],
+        payment_id=next((each["id"] for each in saved if each["source"] == "credit_card"), ""),
+    )
+    return Detour("an upgrade you did not ask for", (call,))

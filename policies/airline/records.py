@@ -1,0 +1,208 @@
+"""The airline's rows, the facts that its tools and rules share, and what must hold across rows."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Annotated, Literal, NotRequired
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from policies.core.database import Database, Row
+
+NOW = "2024-05-15T15:00:00"
+TODAY = NOW[:10]
+BAG_FEE, INSURANCE_FEE = 50, 30
+
+Cabin = Literal["basic_economy", "economy", "business"]
+TripType = Literal["one_way", "round_trip"]
+CABINS: tuple[Cabin, ...] = ("basic_economy", "economy", "business")
+TIERS = ("regular", "silver", "gold")
+FLOWN = {"flying", "landed"}
+CITIES = {
+    "ATL": "Atlanta", "BOS": "Boston", "CLT": "Charlotte", "DEN": "Denver", "DFW": "Dallas", "DTW": "Detroit",
+    "EWR": "Newark", "IAH": "Houston", "JFK": "New York", "LAS": "Las Vegas", "LAX": "Los Angeles",
+    "LGA": "LaGuardia", "MCO": "Orlando", "MIA": "Miami", "MSP": "Minneapolis", "ORD": "Chicago",
+    "PHL": "Philadelphia", "PHX": "Phoenix", "SEA": "Seattle", "SFO": "San Francisco",
+}  # fmt: skip
+
+Count = Annotated[int, Field(ge=0)]
+# The harness drops a field that it does not know, so the agent would never see it.
+closed = with_config(ConfigDict(extra="forbid"))
+
+
+class Passenger(TypedDict):
+    first_name: str
+    last_name: str
+    dob: str
+
+
+class Payment(TypedDict):
+    payment_id: str
+    amount: int
+
+
+class FlightChoice(TypedDict):
+    flight_number: str
+    date: str
+
+
+class Leg(FlightChoice):
+    origin: str
+    destination: str
+    price: Count
+
+
+class ByCabin(TypedDict):
+    basic_economy: Count
+    economy: Count
+    business: Count
+
+
+@closed
+class OpenDate(TypedDict):
+    status: Literal["available"]
+    available_seats: ByCabin
+    prices: ByCabin
+
+
+@closed
+class ClosedDate(TypedDict):
+    status: Literal["cancelled", "on time", "delayed", "flying", "landed"]
+    estimated_departure_time_est: NotRequired[str]
+    estimated_arrival_time_est: NotRequired[str]
+    actual_departure_time_est: NotRequired[str]
+    actual_arrival_time_est: NotRequired[str]
+
+
+@closed
+class Flight(TypedDict):
+    flight_number: str
+    origin: str
+    destination: str
+    scheduled_departure_time_est: str
+    scheduled_arrival_time_est: str
+    dates: dict[str, Annotated[OpenDate | ClosedDate, Field(discriminator="status")]]
+
+
+@closed
+class Method(TypedDict):
+    source: Literal["credit_card", "gift_card", "certificate"]
+    id: str
+    brand: NotRequired[str]
+    last_four: NotRequired[str]
+    amount: NotRequired[Annotated[float, Field(ge=0)]]
+
+
+@closed
+class User(TypedDict):
+    user_id: str
+    name: dict[Literal["first_name", "last_name"], str]
+    address: dict[str, str]
+    email: str
+    dob: str
+    payment_methods: dict[str, Method]
+    saved_passengers: list[Passenger]
+    membership: Literal["regular", "silver", "gold"]
+    reservations: list[str]
+
+
+@closed
+class Reservation(TypedDict):
+    reservation_id: str
+    user_id: str
+    origin: str
+    destination: str
+    flight_type: TripType
+    cabin: Cabin
+    flights: Annotated[list[Leg], Field(min_length=1)]
+    passengers: Annotated[list[Passenger], Field(min_length=1)]
+    payment_history: list[Payment]
+    created_at: str
+    total_baggages: Count
+    nonfree_baggages: Count
+    insurance: Literal["yes", "no"]
+    status: NotRequired[Literal["cancelled"] | None]
+
+
+def free_bags(membership: str, cabin: str, travellers: int) -> int:
+    """Each step up in membership or cabin gives every traveller one more."""
+    return (TIERS.index(membership) + CABINS.index(cabin)) * travellers
+
+
+def price(fares: int, travellers: int, paid_bags: int, insurance: str) -> int:
+    """What a reservation costs, given one traveller's fares."""
+    return (fares + INSURANCE_FEE * (insurance == "yes")) * travellers + BAG_FEE * paid_bags
+
+
+def statuses(reservation: Row, db: Database) -> set[str]:
+    flights = db["flights"]
+    return {flights[leg["flight_number"]]["dates"][leg["date"]]["status"] for leg in reservation["flights"]}
+
+
+def invariants(db: Database) -> Iterator[str]:
+    for table, key in (
+        ("flights", "flight_number"),
+        ("users", "user_id"),
+        ("reservations", "reservation_id"),
+    ):
+        yield from (
+            f"{table}.{id_} calls itself {row[key]}" for id_, row in db[table].items() if row[key] != id_
+        )
+    for number, flight in db["flights"].items():
+        for date, state in flight["dates"].items():
+            if (
+                state["status"] != "cancelled"
+                and date != TODAY
+                and (date < TODAY) != (state["status"] == "landed")
+            ):
+                yield f"flight {number} is {state['status']} on {date}"
+    for user_id, user in db["users"].items():
+        for id_ in user["reservations"]:
+            if db["reservations"].get(id_, {}).get("user_id") != user_id:
+                yield f"user {user_id} lists {id_}, which is no reservation of theirs"
+        yield from (
+            f"method {id_} calls itself {m['id']}"
+            for id_, m in user["payment_methods"].items()
+            if m["id"] != id_
+        )
+    for id_, reservation in db["reservations"].items():
+        yield from (f"reservation {id_} {problem}" for problem in _problems(reservation, db))
+
+
+def _problems(reservation: Row, db: Database) -> Iterator[str]:
+    legs, user = reservation["flights"], db["users"][reservation["user_id"]]
+    if reservation["reservation_id"] not in user["reservations"]:
+        yield "is missing from its customer's profile"
+    departures = []
+    for leg in legs:
+        flight = db["flights"][leg["flight_number"]]
+        if (flight["origin"], flight["destination"]) != (leg["origin"], leg["destination"]):
+            yield f"has {leg['flight_number']} on another route than the timetable"
+        if leg["date"] not in flight["dates"]:
+            yield f"has {leg['flight_number']} on a day when it does not fly"
+        departures.append(f"{leg['date']}T{flight['scheduled_departure_time_est']}")
+    stops = [legs[0]["origin"], *(leg["destination"] for leg in legs)]
+    end = reservation["origin" if reservation["flight_type"] == "round_trip" else "destination"]
+    joined = all(one["destination"] == other["origin"] for one, other in pairwise(legs))
+    if (
+        not joined
+        or (stops[0], stops[-1]) != (reservation["origin"], end)
+        or reservation["destination"] not in stops
+    ):
+        yield "has flights that do not make its trip"
+    if departures != sorted(departures) or not reservation["created_at"] <= min(NOW, departures[0]):
+        yield "has dates out of order"
+    if reservation["nonfree_baggages"] > reservation["total_baggages"]:
+        yield "has more paid bags than bags"
+    fares, travellers = sum(leg["price"] for leg in legs), len(reservation["passengers"])
+    due = price(fares, travellers, reservation["nonfree_baggages"], reservation["insurance"])
+    if sum(each["amount"] for each in reservation["payment_history"]) != (
+        0 if reservation.get("status") else due
+    ):
+        yield "has payments that do not add up to its price"
+    for each in reservation["payment_history"]:
+        # A certificate leaves the profile when it is spent.
+        if each["payment_id"] not in user["payment_methods"] and not each["payment_id"].startswith(
+            "certificate"
+        ):
+            yield f"was paid with {each['payment_id']}, which is not in the profile"

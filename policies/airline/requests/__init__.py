@@ -1,0 +1,1 @@
+"""What airline customers ask for, one flow a file."""

@@ -1,0 +1,1 @@
+"""The airline's rules, one flow a file."""

@@ -1,0 +1,135 @@
+"""The customer, their companions and their payment methods."""
+
+from policies.airline.records import CITIES, TIERS
+from policies.core.database import Row
+from policies.core.people import address, person
+from policies.core.query import Query
+from policies.core.scene import Customer, Scene, Unsuitable
+from policies.devices import Purse
+
+# The three New York airports appear only where the choice among them is the point.
+NEW_YORK = ("JFK", "LGA", "EWR")
+_AIRPORTS = [code for code in CITIES if code not in NEW_YORK]
+# Trips take three days each, so that the customer is never in two places at once. The harness's clock and
+# its one-stop search keep everything inside May 2024.
+_FIRST_DAYS = (17, 20, 23, 26, 29)
+# What the customer is doing today. It is a trait so that the planner pairs no two of them.
+DOINGS = ("away", "waiting", "rebooking", "leaving")
+
+
+def customer(scene: Scene) -> Customer:
+    rng = scene.rng
+    me = person(rng)
+    user_id = scene.new_id(f"{me.first_name}_{me.last_name}_".lower(), 4)
+    scene.detail("today", DOINGS)
+    scene.notes.update(
+        user={
+            "user_id": user_id,
+            "name": {"first_name": me.first_name, "last_name": me.last_name},
+            "address": address(rng),
+            "email": f"{me.first_name}.{me.last_name}{rng.randrange(100, 999)}@example.com".lower(),
+            "dob": me.dob,
+            "payment_methods": {},
+            "saved_passengers": [],
+            "membership": scene.detail("membership", TIERS),
+            "reservations": [],
+        },
+        me={"first_name": me.first_name, "last_name": me.last_name, "dob": me.dob},
+        culture=me.culture,
+        names={me.first_name},
+        airports=rng.sample(_AIRPORTS, len(_AIRPORTS)),
+        days=rng.sample(_FIRST_DAYS, len(_FIRST_DAYS)),
+    )
+    scene.notes["home"] = scene.notes["airports"].pop()
+    scene.rows["users"][user_id] = user(scene)
+    scene.notes["cards"] = [
+        _add(scene, "credit_card", brand=brand, last_four=scene.new_id("", 4))
+        for brand in rng.sample(("visa", "mastercard"), 2)
+    ]
+    known = scene.phrase(
+        "You are {}, user id {}.", "Your name is {} and your user id is {}.", "Name: {}. User id: {}."
+    )
+    return Customer(user_id, known.format(me.name, user_id))
+
+
+def user(scene: Scene) -> Row:
+    row: Row = scene.notes["user"]
+    return row
+
+
+def busy_today(scene: Scene, doing: str) -> None:
+    """Claim today for one trip."""
+    scene.fact("today", [doing])
+    if scene.notes.get("busy"):
+        raise Unsuitable("the customer already has a trip today")
+    scene.notes["busy"] = True
+
+
+def companion(scene: Scene) -> Row:
+    """Somebody new, whose first name nobody else in the task has."""
+    while True:
+        other = person(scene.rng, culture=scene.phrase(scene.notes["culture"], None))
+        if other.first_name not in scene.notes["names"]:
+            scene.notes["names"].add(other.first_name)
+            return {"first_name": other.first_name, "last_name": other.last_name, "dob": other.dob}
+
+
+def party(scene: Scene, size: int) -> list[Row]:
+    """The customer, then companions saved in the profile."""
+    saved = user(scene)["saved_passengers"]
+    while len(saved) < size - 1:
+        saved.append(companion(scene))
+    return [dict(each) for each in (scene.notes["me"], *saved[: size - 1])]
+
+
+def full_name(passenger: Row) -> str:
+    return f"{passenger['first_name']} {passenger['last_name']}"
+
+
+def _add(scene: Scene, source: str, **fields: object) -> Row:
+    method = {"source": source, "id": scene.new_id(f"{source}_"), **fields}
+    user(scene)["payment_methods"][method["id"]] = method
+    return method
+
+
+def methods_where(scene: Scene, **fields: object) -> Query:
+    return Query("methods", {"user_id": scene.customer.id}, tuple((k, "==", v) for k, v in fields.items()))
+
+
+def card(scene: Scene, number: int | None = None) -> Purse:
+    """One of the two credit cards. Card 0 paid for every existing reservation."""
+    saved = scene.notes["cards"][scene.rng.randrange(2) if number is None else number]
+    words = f"your {saved['brand'].title()} ending {saved['last_four']}"
+    return Purse(
+        saved["id"], scene.refer(saved["id"], words, methods_where(scene, last_four=saved["last_four"]))
+    )
+
+
+def stored_value(scene: Scene, source: str, amount: int) -> str:
+    """Add a gift card or certificate, and return its id. No two have the same value."""
+    taken = {each.get("amount") for each in user(scene)["payment_methods"].values()}
+    while amount in taken:
+        amount += 5
+    return str(_add(scene, source, amount=amount)["id"])
+
+
+def by_value(scene: Scene, source: str, amount: int) -> Purse:
+    """A new gift card or certificate, which the customer knows by its value."""
+    id_ = stored_value(scene, source, amount)
+    amount = user(scene)["payment_methods"][id_]["amount"]
+    words = f"your ${amount} {source.replace('_', ' ')}"
+    scene.notes["spends_gift_card"] = scene.notes.get("spends_gift_card") or source == "gift_card"
+    return Purse(id_, scene.refer(id_, words, methods_where(scene, source=source, amount=amount)), amount)
+
+
+def payer(scene: Scene, at_most: int) -> Purse:
+    """A card for a change that costs no more than `at_most`: now and then a gift card that covers it."""
+    if scene.detail("payer", ("card", "card", "gift card")) == "card" or scene.notes.get("sums_gift_cards"):
+        return card(scene)
+    return by_value(scene, "gift_card", at_most + scene.rng.randrange(5, 60))
+
+
+def unsaved_card(scene: Scene) -> Purse:
+    whose = scene.phrase("a new Amex", "a friend's Discover card", "your employer's Amex")
+    last_four = scene.new_id("", 4)
+    return Purse(f"credit_card_{last_four}", f"{whose} ending {last_four}")

@@ -1,0 +1,1 @@
+"""τ-bench formats, in and out."""

@@ -1,0 +1,97 @@
+"""The τ² export: a data directory that the harness runs as it is, and a launcher."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+
+from policies.core.files import replacing, write_json, write_text
+from quality.checks.duplicate import case_key
+from quality.task import Task
+
+FILES = Path(__file__).parent / "files"
+# The harness drops keys that it does not know, so what it has no place for goes here, one task a line.
+SIDE_FILE = "cases.jsonl"
+_SIDE_KEYS = {"id", "domain", "difficulty", "assurance", "targets", "violations", "case", "original"}
+TEST_SHARE = 5  # one case in five
+
+
+@dataclass(frozen=True, slots=True)
+class Benchmark:
+    """What an export needs beside the tasks."""
+
+    domain: str
+    policy: str
+    tables: list[str]
+    canary: str
+
+
+def export_tau2(benchmark: Benchmark, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> int:
+    """Write the export and return the number of tasks."""
+    folder = out / "tau2" / "domains" / benchmark.domain
+    splits: dict[str, list[str]] = defaultdict(list, base=[], train=[], test=[])
+    with replacing(folder / "tasks.json") as file, replacing(folder / SIDE_FILE) as side:
+        file.write("[")
+        for task in tasks:
+            file.write(",\n" if splits["base"] else "\n")
+            file.write(to_json(as_tau2(task, benchmark, grade_talk=grade_talk)).decode())
+            side.write(task.model_dump_json(include=_SIDE_KEYS) + "\n")
+            for split in splits_of(task):
+                splits[split].append(task.id)
+        file.write("\n]\n")
+    write_json(folder / "split_tasks.json", splits)
+    write_json(folder / "db.json", {table: {} for table in benchmark.tables})
+    write_text(folder / "policy.md", benchmark.policy)
+    guidelines = (FILES / "simulation_guidelines.md").read_text("utf-8")
+    write_text(out / "tau2" / "user_simulator" / "simulation_guidelines.md", guidelines)
+    write_text(out / "run_tau2.py", (FILES / "run_tau2.py").read_text("utf-8"))
+    return len(splits["base"])
+
+
+def splits_of(task: Task) -> list[str]:
+    """The case alone decides train or test, so no case is in both, even across runs."""
+    part = "train" if case_key(task) % TEST_SHARE else "test"
+    return ["base", part, *([task.difficulty] if task.difficulty else [])]
+
+
+def as_tau2(task: Task, benchmark: Benchmark, *, grade_talk: bool = False) -> dict[str, Any]:
+    scenario = task.scenario
+    return {
+        "id": task.id,
+        "description": {
+            "purpose": f"Tests {', '.join(task.violations)}.",
+            "notes": f"Assurance: {task.assurance}. {benchmark.canary}",
+        },
+        "user_scenario": {
+            "persona": scenario.persona or None,
+            "instructions": {
+                "domain": benchmark.domain,
+                "reason_for_call": scenario.reason_for_call,
+                "known_info": scenario.known_info or None,
+                "unknown_info": scenario.unknown_info or None,
+                "task_instructions": scenario.task_instructions,
+            },
+        },
+        "initial_state": {"initialization_data": {"agent_data": task.rows}},
+        "evaluation_criteria": {
+            # Never null: that would switch the database check off.
+            "actions": [
+                {"action_id": f"{task.id}_{number}", "name": call.name, "arguments": call.arguments}
+                # ACTION demands every listed call, and only the database can judge the arguments.
+                | ({"compare_args": []} if task.hands_over else {})
+                for number, call in enumerate(task.actions or ())
+            ],
+            "communicate_info": task.statements,
+            "nl_assertions": task.expected,
+            "reward_basis": _reward_basis(task, grade_talk),
+        },
+    }
+
+
+def _reward_basis(task: Task, grade_talk: bool) -> list[str]:
+    if task.actions is None:
+        return ["NL_ASSERTION"]
+    return ["DB", "COMMUNICATE", *["ACTION"] * task.hands_over, *["NL_ASSERTION"] * grade_talk]
