@@ -13,3 +13,13 @@ OtherPack = Annotated[
     str | None,
     typer.Option("--domain", metavar="NAME|DIR", help="Use this pack in place of the recorded one."),
 ]
+
+Judges = Annotated[
+    list[str] | None, typer.Option("--judge", metavar="MODEL", help="A LiteLLM model. Repeat it for a panel.")
+]
+ApiBase = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address of an OpenAI-compatible server.")
+]
+MaxConcurrency = Annotated[int, typer.Option(help="Model calls in flight at once.")]
+CostLimit = Annotated[float | None, typer.Option(metavar="USD", help="Stop, resumably, at this cost.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor keep model replies on disk.")]
