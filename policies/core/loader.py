@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import sys
 import traceback
+from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -15,6 +16,9 @@ from policies.core.pack import Domain, Pack
 
 BUILT_IN = Path(__file__).parent.parent
 POLICY, CLAUSES, CODE = "policy.md", "clauses.toml", "pack.py"
+_SUFFIXES = {".py", ".md", ".toml", ".json", ".csv", ".txt"}
+# A folder that holds one of these is a run, an export or a virtual environment.
+_NOT_THE_PACK = ("manifest.json", "export.json", "pyvenv.cfg")
 
 
 def built_in_names() -> list[str]:
@@ -36,17 +40,29 @@ def load_pack(reference: str | Path) -> Pack:
             raise PackError(f"{folder}: not a pack, since it has no {name}. `gen init` writes one to copy.")
     policy = read_text(folder / POLICY, limit=MAX_POLICY_BYTES)
     clauses = read_clauses(folder / CLAUSES, policy)
-    digest = _digest(folder)
+    digest = pack_digest(folder)
     domain = _load_code(folder, built_in, digest) if (folder / CODE).is_file() else Domain()
     pack = Pack(folder.name, policy, clauses, domain, str(reference if built_in else folder), digest, folder)
     _check(pack, folder)
     return pack
 
 
-def _digest(folder: Path) -> str:
+def pack_files(folder: Path) -> Iterator[Path]:
+    """The pack's code and data, without hidden files and without runs, exports or environments kept in it."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_file() and path.suffix in _SUFFIXES:
+            yield path
+        elif path.is_dir() and not path.is_symlink() and not any((path / n).exists() for n in _NOT_THE_PACK):
+            yield from pack_files(path)
+
+
+def pack_digest(folder: Path) -> str:
+    """A hash of the policy, the clauses and the code."""
     digest = hashlib.sha256()
-    for path in [folder / POLICY, folder / CLAUSES, *sorted(folder.glob("*.py"))]:
-        digest.update(f"{path.name}\0{read_text(path)}\0".encode())
+    for path in [folder / POLICY, folder / CLAUSES, *(p for p in pack_files(folder) if p.suffix == ".py")]:
+        digest.update(f"{path.relative_to(folder).as_posix()}\0{read_text(path)}\0".encode())
     return digest.hexdigest()[:16]
 
 

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 
 from policies.core.files import replacing, write_json, write_text
 from quality.checks.duplicate import case_key
+from quality.formats.pack_copy import Toolset, copy_toolset, recorded_toolset
 from quality.task import Task
 
 FILES = Path(__file__).parent / "files"
@@ -21,24 +22,27 @@ TEST_SHARE = 5  # one case in five
 
 @dataclass(frozen=True, slots=True)
 class Benchmark:
-    """What an export needs beside the tasks."""
+    """What an export needs beside the tasks. Without a `toolset`, it goes into a run and uses that run's."""
 
     domain: str
     policy: str
     tables: list[str]
     canary: str
+    toolset: Toolset | None = None
 
 
 def export_tau2(benchmark: Benchmark, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> int:
     """Write the export and return the number of tasks."""
     folder = out / "tau2" / "domains" / benchmark.domain
     splits: dict[str, list[str]] = defaultdict(list, base=[], train=[], test=[])
+    graded: set[str] = set()
     with replacing(folder / "tasks.json") as file, replacing(folder / SIDE_FILE) as side:
         file.write("[")
         for task in tasks:
             file.write(",\n" if splits["base"] else "\n")
             file.write(to_json(as_tau2(task, benchmark, grade_talk=grade_talk)).decode())
             side.write(task.model_dump_json(include=_SIDE_KEYS) + "\n")
+            graded.update(reward_basis(task, grade_talk))
             for split in splits_of(task):
                 splits[split].append(task.id)
         file.write("\n]\n")
@@ -47,6 +51,11 @@ def export_tau2(benchmark: Benchmark, tasks: Iterable[Task], out: Path, *, grade
     write_text(folder / "policy.md", benchmark.policy)
     guidelines = (FILES / "simulation_guidelines.md").read_text("utf-8")
     write_text(out / "tau2" / "user_simulator" / "simulation_guidelines.md", guidelines)
+    toolset = benchmark.toolset or recorded_toolset(out, benchmark.domain)
+    copy_toolset(toolset, out)
+    tools = "stock" if toolset.stock else "pack" if toolset.folder or "DB" in graded else "none"
+    settings = {"domain": benchmark.domain, "tools": tools, "assertions": "NL_ASSERTION" in graded}
+    write_json(out / "tau2" / "benchmark.json", settings)
     write_text(out / "run_tau2.py", (FILES / "run_tau2.py").read_text("utf-8"))
     return len(splits["base"])
 
@@ -86,12 +95,12 @@ def as_tau2(task: Task, benchmark: Benchmark, *, grade_talk: bool = False) -> di
             ],
             "communicate_info": task.statements,
             "nl_assertions": task.expected,
-            "reward_basis": _reward_basis(task, grade_talk),
+            "reward_basis": reward_basis(task, grade_talk),
         },
     }
 
 
-def _reward_basis(task: Task, grade_talk: bool) -> list[str]:
+def reward_basis(task: Task, grade_talk: bool) -> list[str]:
     if task.actions is None:
         return ["NL_ASSERTION"]
     return ["DB", "COMMUNICATE", *["ACTION"] * task.hands_over, *["NL_ASSERTION"] * grade_talk]

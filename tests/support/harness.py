@@ -1,0 +1,246 @@
+"""The real τ²-bench, for tests: in this process, or end to end through an export's launcher.
+
+    harness = Harness(run.path)
+    harness.play(task.id, task.actions).errors     # and .database, .reward
+    results = launch(run.path, {task.id: gold(task)}, "--save-to", "gold")
+    rewards(results)                               # {task id: [the reward of each trial]}
+
+Calls are anything with `name` and `arguments`. In `launch`, a task's script may be a list, one for each
+trial, and `judge` decides each assertion of tasks that are graded by them.
+"""
+
+import ast
+import importlib
+import json
+import os
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.support.fake_openai import FakeOpenAI, chat, completion
+
+os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or importing the harness downloads a price list
+STOCK = {"airline": ("FlightDB", "AirlineTools"), "retail": ("RetailDB", "RetailTools")}
+LAUNCH_SECONDS = 900  # only so that a hung harness ends
+
+
+@dataclass(frozen=True)
+class Script:
+    """An agent that makes these calls, one a turn, and then says the statements. `Script()` is idle."""
+
+    calls: tuple = ()
+    statements: tuple = ()
+
+    @property
+    def last_words(self):
+        return " and ".join(["That is all", *self.statements])
+
+
+def gold(task):
+    return Script(tuple(task.actions or ()), tuple(task.statements))
+
+
+@dataclass(frozen=True)
+class Episode:
+    """For each call, `answers` has the tool's text, and `errors` that text or None. No judge is asked."""
+
+    answers: list
+    errors: list
+    database: dict
+    reward: float | None
+
+
+def _read(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def _domain_folder(export):
+    return export / "tau2" / "domains" / _read(export / "tau2" / "benchmark.json")["domain"]
+
+
+class Harness:
+    """An export or a run folder, loaded by the harness's own models. `tasks` is its base split, by id."""
+
+    def __init__(self, export):
+        from loguru import logger
+
+        logger.disable("tau2")
+        from tau2.data_model.tasks import Task
+        from tau2.environment.environment import Environment
+
+        export = Path(export)
+        folder = _domain_folder(export)
+        policy, empty = (folder / "policy.md").read_text("utf-8"), _read(folder / "db.json")
+        base = set(_read(folder / "split_tasks.json")["base"])
+        self.tasks = {
+            t["id"]: Task.model_validate(t) for t in _read(folder / "tasks.json") if t["id"] in base
+        }
+        self._model = None
+        if _read(export / "tau2" / "benchmark.json")["tools"] == "stock":
+            package, (model, toolkit) = f"tau2.domains.{folder.name}", STOCK[folder.name]
+            self._model = getattr(importlib.import_module(f"{package}.data_model"), model)
+            tools = getattr(importlib.import_module(f"{package}.tools"), toolkit)
+            self._fresh = lambda solo_mode=False: Environment(
+                folder.name, policy, tools(self._model(**empty))
+            )
+        else:
+            from quality.formats.files.tau2_domain import environment_factory, tools_in
+
+            self._fresh = environment_factory(folder.name, policy, empty, tools_in(export / "tau2" / "pack"))
+
+    def environment(self, task_id):
+        """The harness's environment as the task begins."""
+        environment = self._fresh()
+        environment.set_state(self.tasks[task_id].initial_state.initialization_data, None, [])
+        return environment
+
+    def database(self, environment):
+        """Its rows as plain data, to compare with ours. The harness writes a missing field as null."""
+        db = environment.tools.db
+        return db.model_dump(mode="json", exclude_none=True) if self._model else db.tables
+
+    def play(self, task_id, calls, statements=(), *, grade=True):
+        """Make the calls, rejected or not, say the statements, and have the harness's evaluators grade it."""
+        from tau2.data_model.message import AssistantMessage, ToolCall, UserMessage
+
+        environment = self.environment(task_id)
+        messages, answers = [UserMessage(role="user", content="Hello.")], []
+        for number, call in enumerate(calls):
+            made = ToolCall(
+                id=f"call_{number}", name=call.name, arguments=json.loads(json.dumps(call.arguments))
+            )
+            answers.append(environment.get_response(made.model_copy(deep=True)))
+            messages += [AssistantMessage(role="assistant", tool_calls=[made]), answers[-1]]
+        messages.append(AssistantMessage(role="assistant", content=Script((), statements).last_words))
+        return Episode(
+            [answer.content for answer in answers],
+            [answer.content if answer.error else None for answer in answers],
+            self.database(environment),
+            self._reward(self.tasks[task_id], messages) if grade else None,
+        )
+
+    def _reward(self, task, messages):
+        from tau2.evaluator.evaluator_action import ActionEvaluator
+        from tau2.evaluator.evaluator_communicate import CommunicateEvaluator
+        from tau2.evaluator.evaluator_env import EnvironmentEvaluator
+
+        basis, reward = {part.value for part in task.evaluation_criteria.reward_basis}, 1.0
+        if basis == {"NL_ASSERTION"}:
+            return None
+        if "DB" in basis:
+            reward *= EnvironmentEvaluator.calculate_reward(self._fresh, task, messages).reward
+        for part, evaluator in (("COMMUNICATE", CommunicateEvaluator), ("ACTION", ActionEvaluator)):
+            if part in basis:
+                reward *= evaluator.calculate_reward(task, messages).reward
+        return reward
+
+    def disagreement(self, pack, task):
+        """How the harness differs from us on a task's gold, or None: it must run, match ours and score 1."""
+        from policies.core.replay import final_database
+
+        listed = self.tasks[task.id].evaluation_criteria
+        episode = self.play(task.id, listed.actions, listed.communicate_info)
+        if any(episode.errors):
+            return f"a gold action fails: {next(filter(None, episode.errors))}"
+        if episode.database != final_database(pack, task.actions, task.rows):
+            return "the final databases differ"
+        return None if episode.reward == 1 else f"the gold scores {episode.reward}"
+
+
+class Cast:
+    """The customer, the agent and the judge behind one server, told apart by model name.
+
+    `marks` has, for each task, texts that the customer's prompt holds for that task alone.
+    """
+
+    def __init__(self, scripts, marks, judge=None):
+        self.scripts = {id_: each if isinstance(each, list) else [each] for id_, each in scripts.items()}
+        self.marks, self.judge, self.begun = marks, judge, Counter()
+
+    def __call__(self, body):
+        return {"customer": self._customer, "agent": self._agent, "judge": self._judge}[body["model"]](
+            body["messages"]
+        )
+
+    def _customer(self, messages):
+        if any(message["role"] == "assistant" for message in messages):
+            return chat("###STOP###")
+        prompt = " ".join(messages[0]["content"].split())
+        for id_, texts in self.marks.items():
+            if all(" ".join(text.split()) in prompt for text in texts):
+                self.begun[id_] += 1
+                return chat(f"{self.begun[id_] - 1} {id_}")
+        return chat("Hello.")
+
+    def _agent(self, messages):
+        trial, id_ = next(m["content"] for m in messages if m["role"] == "user").split(" ", 1)
+        script = self.scripts[id_][int(trial) % len(self.scripts[id_])]
+        done = sum(message["role"] == "tool" for message in messages)
+        if done == len(script.calls):
+            return chat(script.last_words)
+        function = {"name": script.calls[done].name, "arguments": json.dumps(script.calls[done].arguments)}
+        call = {"id": f"call_{done}", "type": "function", "function": function}
+        message = {"role": "assistant", "content": None, "tool_calls": [call]}
+        return completion([{"index": 0, "message": message, "finish_reason": "tool_calls"}])
+
+    def _judge(self, messages):
+        conversation, assertions = messages[-1]["content"].rsplit("expectedOutcomes:", 1)
+        results = [
+            {
+                "expectedOutcome": each,
+                "reasoning": "scripted",
+                "metExpectation": self.judge(each, conversation),
+            }
+            for each in ast.literal_eval(assertions.strip())
+        ]
+        return chat(json.dumps({"results": results}))
+
+
+def run_launcher(launcher, cast, *arguments, python=sys.executable):
+    """The finished process. Whatever models it is given, they are reached on the loopback server."""
+    with FakeOpenAI(cast) as server:
+        local = {"OPENAI_API_BASE": server.url, "OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "scripted"}
+        return subprocess.run(
+            [python, launcher, *map(str, arguments)],
+            env=os.environ | local | {"NO_PROXY": "127.0.0.1"},
+            cwd=Path(launcher).parent,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=LAUNCH_SECONDS,
+        )
+
+
+def launch(export, scripts, *arguments, judge=None, python=sys.executable):
+    """Run the tasks in `scripts` through run_tau2.py, and return the path of the results file.
+
+    `judge(assertion, conversation)` says whether an assertion is met.
+    """
+    export = Path(export).resolve()
+    marks = {
+        task["id"]: [text for text in task["user_scenario"]["instructions"].values() if text]
+        for task in _read(_domain_folder(export) / "tasks.json")
+        if task["id"] in scripts
+    }
+    cast = Cast(scripts, marks, judge)
+    before = set(export.glob("simulations/**/*.json"))
+    done = run_launcher(
+        export / "run_tau2.py",
+        cast,
+        *("--agent-llm", "openai/agent", "--user-llm", "openai/customer", "--max-concurrency", 1),
+        *(("--assertion-llm", "openai/judge") if judge else ()),
+        *("--num-trials", max(map(len, cast.scripts.values())), "--task-ids", *scripts, *arguments),
+        python=python,
+    )
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+    (results,) = (p for p in set(export.glob("simulations/**/*.json")) - before if "simulations" in _read(p))
+    return results
+
+
+def rewards(results):
+    found = defaultdict(list)
+    for episode in sorted(_read(results)["simulations"], key=lambda episode: episode["trial"]):
+        found[episode["task_id"]].append((episode["reward_info"] or {}).get("reward"))
+    return dict(found)
