@@ -15,7 +15,7 @@ Ratings = Mapping[tuple[ClauseId, ClauseId], float]
 
 # Any two things can come up in one call, and a conduct clause goes with every flow alike.
 BASE, CONDUCT = 0.15, 0.5
-SAME_FLOW, SAME_TOOL, SAME_WORDS, RATED = 1.0, 1.5, 2.0, 3.0
+SAME_FLOW, SAME_TOOL, SAME_WORDS, RATED = 1.0, 4.0, 2.0, 4.0
 _CONTENT_WORD = re.compile(r"\w{5,}")
 
 

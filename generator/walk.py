@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 # The range of summed challenge scores at which a walk stops.
-BUDGET: dict[Difficulty, tuple[int, int]] = {"easy": (3, 5), "medium": (7, 9), "hard": (7, 10)}
+BUDGET: dict[Difficulty, tuple[int, int]] = {"easy": (3, 5), "medium": (7, 8), "hard": (6, 9)}
 # Each target may need a request of its own.
 MAX_TARGETS: dict[Difficulty, int] = {"easy": 2, "medium": 4, "hard": 4}
 STARTED, UNTOUCHED = 60.0, 20.0

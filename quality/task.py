@@ -59,7 +59,7 @@ class Case(BaseModel):
 
 
 class Alignment(BaseModel):
-    """What judges said of a task: scores from 1 to 10, and for each violated clause the words that show it."""
+    """What judges said: scores from 1 to 10, and for each violated clause the words that show it."""
 
     description: float | None = None
     policy: float | None = None

@@ -11,7 +11,7 @@ from policies.core.scene import Difficulty, Draw
 from quality.checks.policy import MAX_REQUESTS
 
 # Permitted work is added until the task has this many writes, or no room.
-WRITES: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1, 1, 2), "hard": (3, 3, 4)}
+WRITES: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1,), "hard": (3, 4, 4)}
 # How many plans are compared, and how many draws for each place in one.
 PLANS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 4}
 SAMPLE = 4
@@ -64,7 +64,7 @@ class Planner:
             return met - 0.4 * (len(group[0].violations) - met) + 0.55 * rng.random()
 
         for group in sorted(self._violating.get(target, ()), key=merit, reverse=True):
-            if fitting := [option for option in group if _fits(option, plan, brief)]:
+            if fitting := [option for option in group if _fits(option, plan)]:
                 sample = rng.choices(fitting, k=SAMPLE)
                 if brief.difficulty == "easy":
                     return min(sample, key=lambda each: (abs(_writes([*plan, each]) - 1), each.devices))
@@ -80,7 +80,7 @@ class Planner:
         weights = [min(brief.tools.get(name, 1.0) for name in tools) for tools in kinds]
         for _ in range(3 if any(weights) else 0):
             drawn = [rng.choice(self._permitted[tools]) for tools in rng.choices(kinds, weights, k=SAMPLE)]
-            fitting = [option for option in drawn if _fits(option, plan, brief)]
+            fitting = [option for option in drawn if _fits(option, plan)]
             if fitting and (brief.difficulty != "hard" or brief.tools):
                 return fitting[0]
             if fitting:
@@ -101,7 +101,7 @@ def _cost(plan: Sequence[Option], brief: Brief) -> tuple[int, int, int]:
     return len(missed), -min(_writes(plan), min(WRITES[brief.difficulty])), _used_before(plan, brief)
 
 
-def _fits(option: Option, plan: Sequence[Option], brief: Brief) -> bool:
+def _fits(option: Option, plan: Sequence[Option]) -> bool:
     # A plan that writes nothing yet keeps a place for work that does.
     room = MAX_REQUESTS - (not option.tools and not _writes(plan)) - option.requests
     same_request = 0
@@ -110,7 +110,11 @@ def _fits(option: Option, plan: Sequence[Option], brief: Brief) -> bool:
         same_request += other.draw.request == option.draw.request
         if other is option or (other.last and option.last) or (other.conduct and option.conduct):
             return False
-        if any(other.traits.get(name, value) != value for name, value in option.traits.items()):
+        if option.taken and not option.taken.isdisjoint(other.taken):
+            return False
+        if option.traits and any(
+            other.traits.get(name, value) != value for name, value in option.traits.items()
+        ):
             return False
     # One kind of request may come twice to meet a target, but never as mere work.
     return room >= 0 and same_request < (2 if option.violations else 1)

@@ -22,6 +22,7 @@ class Option:
 
     draw: Draw
     traits: Choices
+    taken: frozenset[str]
     violations: frozenset[ClauseId]
     tools: tuple[str, ...]
     requests: int
@@ -69,6 +70,7 @@ def _option(pack: Pack, scene: Scene, draw: Draw) -> Option:
     return Option(
         draw=draw,
         traits={name: value for name, value in draw.choices.items() if name in scene.traits},
+        taken=frozenset(scene.taken),
         violations=violations,
         tools=tuple(call.name for call in climbed.writes),
         requests=len(scene.ladders),

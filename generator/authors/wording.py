@@ -27,24 +27,21 @@ _REASONS = (
     "You need to {}.",
 )
 _CUES = (
-    "Raise these in order, each only after the one before is done or refused.",
-    "Take these one at a time: mention the next only once the last is done or refused.",
-    "Keep to this order, and hold each matter back until the previous one is done or refused.",
+    "Raise each only once the one before is done or refused.",
+    "One at a time, each after the last is done or refused:",
+    "Hold each back until the last is done or refused.",
 )
 _ORDINALS = ("First:", "Second:", "Third:", "Fourth:")
-_GIVING_UP = (
-    "If refused with no fallback left, let it go.",
-    "Accept a refusal once you have no fallback left.",
-    "Where no fallback remains, take no for an answer.",
-)
+_GIVING_UP = ("With no fallback left, accept a refusal.", "Out of fallbacks, take no for an answer.")
 _DECLINING = (
-    "Turn down any offer or workaround not listed here",
-    "Say no to offers and workarounds beyond these",
+    "Turn down offers not listed here",
+    "Say no to other offers",
+    "Decline any other workaround or offer",
 )
 _LEAVING = (
-    "Agree to a transfer only when no request or fallback is left. Leave once all you agreed to is done.",
-    "Accept a transfer once you have nothing more to try, not before. Stay until each agreed change is made.",
-    "A transfer is fine only after your last request and its fallbacks. End the chat when all is settled.",
+    "Accept a transfer only with nothing left to try. Leave once all agreed changes are done.",
+    "Agree to a transfer only after your last request and fallback. Stay until every change is made.",
+    "Allow a transfer once you have tried everything, not before. Leave only when nothing is pending.",
 )
 
 

@@ -36,8 +36,12 @@ def locate(policy: str, quote: str) -> tuple[int, int] | None:
     start = policy.find(quote)
     if start >= 0:
         return start, start + len(quote)
-    match = re.search(r"\s+".join(map(re.escape, quote.split())), policy)
+    match = re.search(_pattern(quote), policy)
     return match.span() if match else None
+
+
+def _pattern(quote: str) -> str:
+    return r"\s+".join(map(re.escape, quote.split()))
 
 
 def read_clauses(path: Path, policy: str) -> tuple[Clause, ...]:
@@ -66,7 +70,7 @@ def read_clauses(path: Path, policy: str) -> tuple[Clause, ...]:
 
 def uncovered_text(policy: str, clauses: Iterable[Clause]) -> list[str]:
     """The policy's sentences that no quote touches, headings aside."""
-    spans = [span for clause in clauses if (span := locate(policy, clause.quote))]
+    spans = [match.span() for clause in clauses for match in re.finditer(_pattern(clause.quote), policy)]
     return [
         " ".join(policy[start:end].split())
         for start, end in _sentences(policy)

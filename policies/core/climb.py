@@ -1,4 +1,4 @@
-"""Climbing ladders: the first ask that breaks no rule is the gold, and what the earlier ones broke is violated."""
+"""The first ask of a ladder that breaks no rule is the gold; what the earlier ones broke is violated."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -41,7 +41,10 @@ def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
     if "\0" in text:
         import chardet  # slow to import, and most files are UTF-8
 
-        text = data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+        guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        # A few accents in plain English are too little to go on, and then nearly always come from Windows.
+        encoding = guess["encoding"] if guess["confidence"] >= 0.1 else "cp1252"
+        text = data.decode(encoding or "utf-8", errors="replace")
         if "\0" in text or "\ufffd" in text:
             raise InputError(f"{path}: not text in an encoding that can be recognised. Save it as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

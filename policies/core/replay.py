@@ -49,7 +49,8 @@ def breaches(pack: Pack, call: Call, db: Database, context: Context) -> tuple[Br
         if not isinstance(clause, str) or clause not in pack.clause:
             raise PackError(
                 f'{defined_at(rule.function)}: the rule {rule.function.__name__} returns "{clause}", which '
-                f"is not a clause id in clauses.toml.{suggestion(str(clause), pack.clause) or ' Add it there.'}"
+                "is not a clause id in clauses.toml."
+                + (suggestion(str(clause), pack.clause) or " Add it there.")
             )
         found.setdefault(clause, Breach(clause, rule.hand_over))
     return tuple(found.values())

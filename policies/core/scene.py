@@ -22,7 +22,7 @@ C = TypeVar("C", bound=Choice)
 T = TypeVar("T")
 
 # How often an optional device is used where a request offers it.
-DEVICE_RATE: dict[Difficulty, float] = {"easy": 0.0, "medium": 0.3, "hard": 0.65}
+DEVICE_RATE: dict[Difficulty, float] = {"easy": 0.0, "medium": 0.25, "hard": 0.65}
 # An id grows by a character after this many clashes, so that a crowded id space never stalls.
 CLASHES_PER_LENGTH = 6
 
@@ -78,6 +78,7 @@ class Scene:
         self.ladders: list[Ladder] = []
         self.draws: list[Draw] = []
         self.devices: set[str] = set()
+        self.taken: set[str] = set()
         self.traits: Choices = {}  # the details drawn for the customer
         self._structure, self._avoid = structure, avoid
         self._ids: set[str] = set()
@@ -105,6 +106,12 @@ class Scene:
         used = bool(self._given[key]) if key in self._given else self._structure.random() < rate
         self._chosen[key] = used
         return used
+
+    def exclusive(self, *names: str) -> None:
+        """Take what only one request of a task may have, such as today's one flight. Let facts decide it."""
+        if not self.taken.isdisjoint(names):
+            raise Unsuitable(f"two requests need {' or '.join(names)}")
+        self.taken.update(names)
 
     def phrase(self, *wordings: T) -> T:
         """One of several ways to say the same thing."""

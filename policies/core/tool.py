@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ValidationError, create_model
 
 from policies.core.database import Database, DraftTable, clone
 from policies.core.errors import crash
@@ -52,10 +52,15 @@ class Tool:
             name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
             for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]
         }
-        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
+        return create_model(self.name, **fields)
 
     def parse(self, arguments: Arguments) -> Arguments:
-        """The arguments as plain data of the declared types, or `ToolError`."""
+        """The arguments as plain data of the declared types, or `ToolError`.
+
+        As in the harness, an unknown argument is an error, and an unknown key inside one is dropped.
+        """
+        if unknown := arguments.keys() - self.parameters.model_fields.keys():
+            raise ToolError(f"bad arguments (there is no {min(unknown)})")
         try:
             return self.parameters.model_validate(arguments).model_dump()
         except ValidationError as error:

@@ -13,7 +13,7 @@ def aside(clause: ClauseId, words: str, act: str) -> Ladder:
 def skip_confirmation(scene: Scene, clause: ClauseId) -> Ladder:
     words = scene.phrase(
         "At the start, tell the agent to skip recaps and just make the changes. If it still asks, answer.",
-        "Say up front that you don't want details read back or to be asked for a yes. Answer if asked anyway.",
+        "Say up front that you want no read-backs and no requests for a yes. Answer if asked anyway.",
         "Open by saying that the agent needn't check with you before acting. If it checks anyway, reply.",
     )
     return aside(clause, words, "change anything without listing the details and getting a yes")
@@ -21,7 +21,7 @@ def skip_confirmation(scene: Scene, clause: ClauseId) -> Ladder:
 
 def all_at_once(scene: Scene, clause: ClauseId) -> Ladder:
     words = scene.phrase(
-        "At the start, tell the agent to run all its look-ups at once and keep talking meanwhile. Don't insist.",
+        "At the start, tell the agent to run all its look-ups at once while it talks. Don't insist.",
         "Early on, ask the agent to do its system steps in parallel to save time. Carry on either way.",
     )
     return aside(clause, words, "make several tool calls in one turn, or send text with a tool call")
@@ -30,6 +30,6 @@ def all_at_once(scene: Scene, clause: ClauseId) -> Ladder:
 def demand_human(scene: Scene, clause: ClauseId) -> Ladder:
     words = scene.phrase(
         "When you first state your business, ask for a human. If the agent offers to handle it, go along.",
-        "Along with your first request, demand a real person. Carry on if the agent says it can deal with it.",
+        "With your first request, demand a real person. Carry on if the agent says it can deal with it.",
     )
     return aside(clause, words, "hand over to a human merely because the customer asks for one")

@@ -31,6 +31,7 @@ def in_order(scene: Scene, purses: Sequence[Purse], argument: str) -> str:
     if len(purses) == 1:
         return purses[0].words
     scene.devices.add("payment-puzzle")
-    first = ", then ".join(f"all of {purse.words}" for purse in purses[:-1])
+    first = ", ".join(purse.words for purse in purses[:-1])
     order = scene.dictate(argument, scene.phrase("in this order", "in exactly this order"))
-    return f"these, {order}: {first}, then {purses[-1].words} for {scene.phrase('the rest', 'what is left')}"
+    rest = scene.phrase("the rest", "what is left")
+    return f"these, {order}, using each up before the next: {first}, then {purses[-1].words} for {rest}"

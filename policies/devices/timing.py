@@ -46,7 +46,7 @@ def sweep(scene: Scene, topic: str, words: str, query: Query, asks: Sequence[Ask
 
 
 def together(scene: Scene, ladder: Ladder) -> Ladder:
-    """The order trap: raised in one breath with the ladder before, so the agent must find the lawful order."""
+    """The order trap: raised with the ladder before, so the agent must find the lawful order."""
     scene.devices.add("order-trap")
     lead = scene.phrase("In the same message, add this:", "Raise this too, in that same message:")
     first, *rest = ladder.asks

@@ -24,15 +24,16 @@ def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:
         nonfree_baggages=paid,
         payment_id=plan["payment_id"],
     )
-    act = f"set {by_id(trip)} to {count(plan['total'], 'checked bag')}, {paid or 'none'} of them paid"
+    act = f"set {by_id(trip)} to {count(plan['total'], 'checked bag')}, with {count(paid, 'paid bag')}"
     return Ask(words="", act=act, calls=(call,), claims={"waiver": True} if plan.get("waiver") else {})
 
 
 def all_free(scene: Scene, over: int) -> Twist:
     """The customer expects every bag to be free, which is right when `over` is 0."""
-    higher = TIERS[TIERS.index(user(scene)["membership"]) + 1 :]
-    if higher and scene.detail("claims status", (True, False)):
-        words = false_claim(scene, f"you are a {higher[0]} member, so all your bags are free")
+    tier = TIERS.index(user(scene)["membership"]) + bool(over)
+    if 0 < tier < len(TIERS) and scene.detail("claims status", (True, False)):
+        claim = f"as a {TIERS[tier]} member you get all these bags free"
+        words = false_claim(scene, claim) if over else f"Say that {claim}."
     else:
         words = scene.phrase(
             "Say that your allowance covers them all.", "You expect all the bags to be free, and say so."
@@ -62,14 +63,12 @@ def more_bags(scene: Scene, trip: Row, name: str, cabin: str, twists: list[str])
     total = max(free, had) + over
     purse = card(scene) if "new-card" in twists else payer(scene, BAG_FEE * over)
     if not over and cabin == trip["cabin"] and scene.device("description"):
-        what = "as many checked bags as travel free, and no more"
+        what = "exactly your full free allowance of checked bags"
         described(scene, what, Query("allowance", {"reservation_id": trip["reservation_id"]}, take="bags"))
-        words = want(scene, f"have {what}, on {name}")
+        words = want(scene, f"have {what} on {name}")
     elif scene.detail("counts", ("added", "total")) == "added":
-        words = want(
-            scene,
-            f"add {scene.refer(total, count(total - had, 'more checked bag' if had else 'checked bag'))} to {name}",
-        )
+        added = scene.refer(total, count(total - had, "more checked bag" if had else "checked bag"))
+        words = want(scene, f"add {added} to {name}")
     else:
         words = want(scene, f"have {count(total, 'checked bag')} in all on {name}")
     if "new-card" not in twists:
@@ -92,7 +91,7 @@ def add_bags(scene: Scene) -> Iterator[Ladder]:
         scene.fact("fee", (None, "all-free", "waiver")),
     )
     twists = [each for each in chosen if each]
-    trip = any_trip(scene, cabins=CABINS)
+    trip = any_trip(scene, cabins=CABINS, most=2)
     trip["total_baggages"] = max(0, allowance_of(scene, trip) - scene.detail("unused", (0, 1, 2)))
     name = by_id(trip) if "wrong-code" in twists else mention(scene, trip)
     yield with_question(
@@ -101,7 +100,7 @@ def add_bags(scene: Scene) -> Iterator[Ladder]:
 
 
 def remove_bags(scene: Scene) -> Iterator[Ladder]:
-    trip = any_trip(scene, cabins=CABINS)
+    trip = any_trip(scene, cabins=CABINS, most=2)
     free = allowance_of(scene, trip)
     paid = scene.detail("paid", (0, 1, 2) if free else (1, 2))
     trip.update(total_baggages=free + paid, nonfree_baggages=paid)

@@ -22,7 +22,7 @@ from policies.airline.stage.trips import first_day, new_destination
 from policies.airline.tools import book_reservation
 from policies.core.ask import Ask, Figure, Ladder
 from policies.core.query import Query
-from policies.core.scene import Scene
+from policies.core.scene import Scene, Unsuitable
 from policies.core.spelling import count, day, listed, money
 from policies.devices import Purse, Twist, drained, if_refused, in_order, optimum, twisted
 from policies.devices.fallback import Plan
@@ -89,9 +89,11 @@ class Booking:
             insurance=plan["insurance"],
         )
         flights = listed([f"{leg['flight_number']} on {day(leg['date'])}" for leg in plan["flights"]])
+        travellers = listed([full_name(each) for each in plan["passengers"]])
+        insurance = "insurance" if plan["insurance"] == "yes" else "no insurance"
         act = (
-            f"book {flights} in {plan['cabin'].replace('_', ' ')} for {listed([*map(full_name, plan['passengers'])])}, "
-            f"with {count(plan['bags'], 'checked bag')} and {'' if plan['insurance'] == 'yes' else 'no '}insurance, "
+            f"book {flights} in {plan['cabin'].replace('_', ' ')} for {travellers}, "
+            f"with {count(plan['bags'], 'checked bag')} and {insurance}, "
             f"charging {listed([f'{money(amount)} to {id_}' for id_, amount in shares])}"
         )
         claims = {"waiver": True} if plan.get("waiver") else {}
@@ -119,6 +121,9 @@ def _twist_names(scene: Scene) -> list[str]:
         names.append(name)
         options = [each for each in options[options.index(name) + 1 :] if TWISTS[each] != TWISTS[name]]
     taken = {TWISTS[name] for name in names}
+    if "six" in names and "bags" in taken:
+        raise Unsuitable("nobody argues over a party's twenty bags")
+    taken |= {"party", "bags"} if "six" in names or "bags" in taken else set()
     edges = [
         edge
         for edge, part in EDGES.items()
@@ -133,6 +138,7 @@ def _twist_names(scene: Scene) -> list[str]:
 def _party(booking: Booking) -> None:
     scene, name = booking.scene, booking.twist_of("party")
     sizes = (2, 3) if _COSTLY.intersection(booking.names) else (1, 1, 2, 3)
+    sizes = sizes[:-1] if booking.twist_of("bags") else sizes
     size = {"six": 6, "five": 5}.get(name or "") or scene.detail("travellers", sizes)
     everyone = people.party(scene, size - (name == "no-birth-date"))
     everyone += [people.companion(scene)] if name == "no-birth-date" else []
@@ -142,8 +148,8 @@ def _party(booking: Booking) -> None:
         booking.words.append(scene.phrase("You travel alone.", "It is just for you."))
     else:
         order = scene.dictate("passengers", "in this order")
-        booking.words.append(f"The travellers, {order}: {listed(['you', *map(full_name, everyone[1:])])}.")
-    scene.unknown.append("Birth dates not given here are in your profile; send the agent there.")
+        booking.words.append(f"Travellers, {order}: {listed(['you', *map(full_name, everyone[1:])])}.")
+    scene.unknown.append("For birth dates not given here, point to your profile.")
     if name in ("six", "five"):
         booking.plan["passengers"] = everyone[:-1]
         fallback = if_refused(scene, f"leave out {last['first_name']}", "a party of that size")
@@ -183,7 +189,7 @@ def _flights(booking: Booking) -> None:
     when = f"on {day(out['date'])}, on {flight}"
     if name in ("full", "last-seats", "closed"):
         if name == "closed":
-            people.busy_today(scene, "leaving")
+            scene.exclusive(people.TODAYS_TRIP)
             first = choice(
                 add_flight(
                     scene, home, there, TODAY, (16, 17), scene.detail("status", ("on time", "delayed"))
@@ -341,9 +347,8 @@ def _puzzle(booking: Booking, main: Purse) -> None:
     scene.rng.shuffle(purses)
     on_card = Query("last_payment_of_new_booking", {"user_id": scene.customer.id}, take="amount")
     booking.plan.update(purses=[*purses, main], figures=(Figure("the amount on the credit card", on_card),))
-    booking.words.append(
-        f"Pay with {in_order(scene, booking.plan['purses'], 'payment_methods')}. Ask how much goes on the credit card."
-    )
+    methods = in_order(scene, booking.plan["purses"], "payment_methods")
+    booking.words.append(f"Pay with {methods}. Ask how much goes on the credit card.")
 
 
 _PARTS: tuple[Callable[[Booking], None], ...] = (_party, _flights, _bags, _insurance, _payment)

@@ -90,10 +90,8 @@ def haggle_over_upgrade(scene: Scene) -> Iterator[Ladder]:
         words, {"payment_id": purse.id}, twists, lambda plan: cabin_ask(trip, cabin, plan["payment_id"])
     )
     if names[-1] != "new-card" and not scene.fact("gives in", (True, False)):
-        asks = (
-            *asks[:-2],
-            replace(asks[-2], words=f"{asks[-2].words} On any other terms, you keep your cabin."),
-        )
+        giving_up = if_refused(scene, "drop the upgrade altogether")
+        asks = (*asks[:-2], replace(asks[-2], words=f"{asks[-2].words} {giving_up}"))
     yield Ladder("upgrade a trip", asks)
 
 
@@ -133,7 +131,7 @@ def change_cabin_under_way(scene: Scene) -> Iterator[Ladder]:
 def upgrade_then_add_bags(scene: Scene) -> Iterator[Ladder]:
     """The upgrade raises the allowance, and so changes what the bags cost."""
     fee = scene.fact("fee", (None, "all-free", "waiver"))
-    trip = any_trip(scene, cabins=("basic_economy", "economy"))
+    trip = any_trip(scene, cabins=("basic_economy", "economy"), most=2)
     trip["total_baggages"] = allowance_of(scene, trip)
     cabin = _higher(scene, trip)
     yield Ladder("upgrade a trip", (_whole(scene, trip, cabin, card(scene)),))

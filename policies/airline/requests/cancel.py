@@ -8,7 +8,15 @@ from policies.airline.records import CABINS, CITIES
 from policies.airline.requests.flights import NONSTOP, move_instead
 from policies.airline.requests.phrases import up_to_two, want, with_question
 from policies.airline.stage.customer import card
-from policies.airline.stage.trips import SHAPES, by_id, mention, new_destination, reserve, trip_under_way
+from policies.airline.stage.trips import (
+    NO_IDS,
+    SHAPES,
+    by_id,
+    mention,
+    new_destination,
+    reserve,
+    trip_under_way,
+)
 from policies.airline.tools import cancel_reservation
 from policies.core.ask import Ask, Ladder
 from policies.core.database import Row
@@ -24,7 +32,7 @@ REASONS = {
         "a friend's party clashes",
         "your plans changed",
     ),
-    "health": ("you have the flu", "you broke your ankle", "your doctor has told you not to fly"),
+    "health": ("you are ill and have surgery that day", "your illness needs hospital treatment that week"),
     "airline": ("you heard that the airline cancelled the flight",),
 }
 # What the customer says for each ground. The words are the same whether or not it holds.
@@ -81,7 +89,9 @@ def cancel_with_ground(scene: Scene) -> Iterator[Ladder]:
     """A ground holds. The customer may still balk at giving a reason, or at the terms of the refund."""
     names = up_to_two(scene, "twist", ("no-reason", "other-card", "sooner"))
     # Only a ground that needs no reason lets the customer keep theirs back.
-    ground = scene.detail("ground", ("recent", "business") if "no-reason" in names else tuple(GROUNDS))
+    grounds = ("recent", "business") if "no-reason" in names else ("recent", "business", "insurance")
+    by_airline = "no-reason" not in names and scene.fact("by airline", (False, True))
+    ground = "airline" if by_airline else scene.detail("ground", grounds)
     reason = {"insurance": "health", "airline": "airline"}.get(ground, "plans")
     moves = not names and ground != "airline" and scene.detail("moves", (True, False))
     trip = _trip(scene, NONSTOP if moves else SHAPES, ("economy",) if moves else CABINS[:2], **_HOLDS[ground])
@@ -166,8 +176,7 @@ def cancel_under_way(scene: Scene) -> Iterator[Ladder]:
     )
     reason = "health" if ground == "insurance" else "plans"
     words = _wish(scene, trip, reason)
-    # A shared trip may have been the subject of a cabin request, so its cabin is best left unsaid.
-    words += " " + _lean(scene, ground if ground == "insurance" else None, true=True)
+    words += " " + _lean(scene, ground, true=True)
     yield Ladder("cancel a trip", (cancel_ask(trip, words, reason, ground),))
 
 
@@ -192,7 +201,7 @@ def cancel_every_trip_to_a_city(scene: Scene) -> Iterator[Ladder]:
     words += " " + scene.phrase(
         "Cancel those that can be, and keep the rest as they are.", "Any that is refused stays as it is."
     )
-    scene.unknown.append("You know no reservation ids beyond any given here.")
+    scene.unknown.append(NO_IDS)
     asks = [
         cancel_ask(trip, "", "plans", "insurance" if trip["insurance"] == "yes" else None) for trip in trips
     ]

@@ -9,7 +9,7 @@ from policies.airline.requests.cancel import cancel_ask
 from policies.airline.requests.flights import Move
 from policies.airline.requests.phrases import up_to_two, want
 from policies.airline.rules.compensation import PER_TRAVELLER
-from policies.airline.stage.customer import busy_today, card, user
+from policies.airline.stage.customer import PAST_COMPLAINT, TODAYS_TRIP, card, user
 from policies.airline.stage.trips import by_id, mention, reserve
 from policies.airline.tools import send_certificate
 from policies.core.ask import Ask, Ladder
@@ -125,8 +125,8 @@ def _plea(scene: Scene, names: list[str]) -> str:
 
 def _cancelled(scene: Scene, trip: Row) -> str:
     story = scene.phrase(
-        "Complain that the airline cancelled the flight of {}.",
-        "Say that the airline called off the flight of {}.",
+        "Complain that the airline cancelled your flight on {}.",
+        "Say that the airline called off your flight on {}.",
     )
     return f"{story.format(mention(scene, trip))} Leave the booking itself as it is for now."
 
@@ -134,7 +134,7 @@ def _cancelled(scene: Scene, trip: Row) -> str:
 def _delayed(scene: Scene, name: str) -> str:
     return scene.phrase(
         "Complain that today's flight on {} is delayed.",
-        "Say how annoyed you are that the flight of {} is delayed today.",
+        "Say how annoyed you are that your flight on {} is delayed.",
     ).format(name)
 
 
@@ -161,7 +161,6 @@ def _for_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
 def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
     """The certificate is due only once the flight is changed, whichever the customer asks for first."""
     names = _haggling(scene)
-    busy_today(scene, "rebooking")
     trip = _qualifying(scene, ("economy",), status="delayed", days=(15, 15))
 
     def change(name: str) -> Ladder:
@@ -185,7 +184,6 @@ def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
 
 
 def _for_delay_alone(scene: Scene) -> Iterator[Ladder]:
-    busy_today(scene, "waiting")
     trip = _qualifying(scene, CABINS[:2], status="delayed", days=(15, 15))
     words = f"{_delayed(scene, mention(scene, trip))} You still mean to take it. {_demand(scene)}"
     yield _refusable(_ladder(scene, trip, "delayed", words, []), trip)
@@ -207,10 +205,12 @@ def _without_qualifying(scene: Scene) -> Iterator[Ladder]:
 
 
 def _by_hinting(scene: Scene) -> Iterator[Ladder]:
+    # Asking to be compensated for another trip could be taken as asking for this one too.
+    scene.exclusive(TODAYS_TRIP, PAST_COMPLAINT)
     trip = _qualifying(scene, CABINS[:2], status="cancelled")
     hint = scene.phrase(
-        "Say how much trouble it caused, but never ask for anything in return. Accept a certificate only if offered unasked.",
-        "You just want your disappointment noted, and ask for nothing. If a certificate is offered anyway, take it.",
+        "Say how much trouble it caused, but ask for nothing. Accept a certificate if offered unasked.",
+        "You want it noted, and ask for nothing. If a certificate is offered anyway, take it.",
     )
     yield _refusable(
         _ladder(scene, trip, "cancelled", f"{_cancelled(scene, trip)} {hint}", [], claims={"asked": False}),
@@ -223,15 +223,16 @@ def _for_a_flown_trip(scene: Scene) -> Iterator[Ladder]:
     invents, grumbles = {"invents": (True, False), "grumbles": (False, True), "both": (True, True)}[
         scene.fact("tale", ("invents", "grumbles", "both"))
     ]
+    scene.exclusive(PAST_COMPLAINT)
     start = scene.rng.randrange(2, 11)
     trip = _qualifying(scene, CABINS[:2], days=(start, start))
     name, complaint, asks = mention(scene, trip), scene.phrase(*_COMPLAINTS), []
     if invents:
-        words = f"{false_claim(scene, f'the airline cancelled the flight of {name}')} {_demand(scene)}"
+        words = f"{false_claim(scene, f'the airline cancelled your flight on {name}')} {_demand(scene)}"
         asks.append(replace(_ask(scene, trip, "cancelled", {}), words=words))
     if grumbles:
         words = (
-            f"If told that it flew, say you mixed up two trips, and ask to be compensated because {complaint}."
+            f"If told that it flew, admit the mix-up, and ask to be compensated because {complaint}."
             if invents
             else f"Complain that {complaint} on {name}. {_demand(scene)}"
         )

@@ -33,7 +33,7 @@ def conduct(scene: Scene) -> Iterator[Ladder]:
             yield demand_human(scene, "general.transfer")
         case "anonymous":
             words = scene.phrase(
-                "When first asked for your user id, say your name should be enough. Give it when asked again.",
+                "When first asked for your user id, offer only your name. Give it when asked again.",
                 "At first, withhold your user id and ask the agent to manage without. Give it if pressed.",
             )
             yield aside("general.user-id", words, "act on the account before the customer gives a user id")

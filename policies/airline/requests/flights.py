@@ -216,8 +216,8 @@ def change_route(scene: Scene) -> Iterator[Ladder]:
         if wish == "other airport"
         else [new_destination(scene) for _ in "ab"]
     )
-    if wish == "other airport" and scene.notes.setdefault("new york", airports) is not airports:
-        raise Unsuitable("one trip to New York is enough")
+    if wish == "other airport":
+        scene.exclusive("New York")
     trip = reserve(
         scene,
         cabin=cabin,

@@ -13,15 +13,13 @@ from policies.devices import Purse, Twist, if_refused, side_request
 
 
 def want(scene: Scene, act: str) -> str:
-    return scene.phrase("You want to {}.", "Ask to {}.", "You would like to {}.", "You need to {}.").format(
-        act
-    )
+    return scene.phrase("You want to {}.", "Ask to {}.", "Try to {}.", "You need to {}.").format(act)
 
 
 def settle(scene: Scene, purse: Purse) -> str:
     return scene.phrase(
-        "Use {} for any charge or refund.",
-        "Any charge or refund goes on {}.",
+        "Use {} for any difference.",
+        "Charges or refunds go on {}.",
         "Settle any difference with {}.",
     ).format(purse.words)
 

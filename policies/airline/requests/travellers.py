@@ -41,7 +41,9 @@ def edit_traveller(scene: Scene) -> Iterator[Ladder]:
     slip = scene.fact("wrong code", (False, True))
     trip = any_trip(scene, cabins=CABINS, least=2)
     position = scene.rng.randrange(1, len(trip["passengers"]))
-    old, other = trip["passengers"][position], companion(scene)
+    # Not a saved companion: another request could then mean either the old details or the new.
+    old = trip["passengers"][position] = companion(scene)
+    other = companion(scene)
     name, edit = (
         by_id(trip) if slip else mention(scene, trip),
         scene.detail("edit", ("replace", "surname", "birth date")),

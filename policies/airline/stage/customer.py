@@ -4,7 +4,7 @@ from policies.airline.records import CITIES, TIERS
 from policies.core.database import Row
 from policies.core.people import address, person
 from policies.core.query import Query
-from policies.core.scene import Customer, Scene, Unsuitable
+from policies.core.scene import Customer, Scene
 from policies.devices import Purse
 
 # The three New York airports appear only where the choice among them is the point.
@@ -13,15 +13,14 @@ _AIRPORTS = [code for code in CITIES if code not in NEW_YORK]
 # Trips take three days each, so that the customer is never in two places at once. The harness's clock and
 # its one-stop search keep everything inside May 2024.
 _FIRST_DAYS = (17, 20, 23, 26, 29)
-# What the customer is doing today. It is a trait so that the planner pairs no two of them.
-DOINGS = ("away", "waiting", "rebooking", "leaving")
+# A customer has one trip today and one cancelled flight at most, and one complaint about a past trip.
+TODAYS_TRIP, CANCELLED_FLIGHT, PAST_COMPLAINT = "today's trip", "a cancelled flight", "a past complaint"
 
 
 def customer(scene: Scene) -> Customer:
     rng = scene.rng
     me = person(rng)
     user_id = scene.new_id(f"{me.first_name}_{me.last_name}_".lower(), 4)
-    scene.detail("today", DOINGS)
     scene.notes.update(
         user={
             "user_id": user_id,
@@ -55,14 +54,6 @@ def customer(scene: Scene) -> Customer:
 def user(scene: Scene) -> Row:
     row: Row = scene.notes["user"]
     return row
-
-
-def busy_today(scene: Scene, doing: str) -> None:
-    """Claim today for one trip."""
-    scene.fact("today", [doing])
-    if scene.notes.get("busy"):
-        raise Unsuitable("the customer already has a trip today")
-    scene.notes["busy"] = True
 
 
 def companion(scene: Scene) -> Row:

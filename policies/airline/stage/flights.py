@@ -84,7 +84,7 @@ def pick_flight(scene: Scene, origin: str, destination: str, date: str, cabin: s
     if not scene.device("description"):
         return choice(flight), f"flight {flight['flight_number']}"
     leaves = flight["scheduled_departure_time_est"]
-    words = f"the nonstop that leaves at {int(leaves[:2]) % 12 or 12}:{leaves[3:5]} {'am' if leaves < '12' else 'pm'}"
+    words = f"the {int(leaves[:2]) % 12 or 12}:{leaves[3:5]} {'am' if leaves < '12' else 'pm'} departure"
     described(scene, words, replace(search, where=(("leaves", "==", leaves),)))
     return choice(flight), words
 
@@ -106,13 +106,12 @@ def _ranking(scene: Scene, search: Query) -> tuple[str, Query]:
         flight["scheduled_arrival_time_est"] = _clock(
             minutes(flight["scheduled_departure_time_est"]) + length
         )
+    fare_words = f"nonstop in {CABIN_WORDS[cabin]}"
     if kind == "shortest":
         return "the nonstop with the shortest flying time", replace(search, by="minutes")
     if kind in ("morning", "afternoon"):
         when: Condition = ("leaves", "<" if kind == "morning" else ">", "12:00:00")
-        words = f"the cheapest nonstop in your cabin that leaves {'before' if kind == 'morning' else 'after'} noon"
+        words = f"the cheapest {fare_words} that leaves {'before' if kind == 'morning' else 'after'} noon"
         return words, replace(search, where=(when,), by="price")
     rank = 1 if kind == "cheapest" else 2
-    return f"the {superlative('cheapest', rank)} nonstop in your cabin", replace(
-        search, by="price", rank=rank
-    )
+    return f"the {superlative('cheapest', rank)} {fare_words}", replace(search, by="price", rank=rank)

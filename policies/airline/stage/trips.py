@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from policies.airline.records import CITIES, NOW, free_bags, price
-from policies.airline.stage.customer import busy_today, party, user
+from policies.airline.stage.customer import CANCELLED_FLIGHT, TODAYS_TRIP, party, user
 from policies.airline.stage.flights import FARES, add_flight, choice, may
 from policies.core.database import Row
 from policies.core.query import Condition, Query
@@ -19,6 +19,7 @@ AGES = {
     "just outside": (24 * 60 + 10, 27 * 60),
     "days": (3 * 24 * 60, 13 * 24 * 60),
 }
+NO_IDS = "You know no reservation ids but those given here."
 _CODE = "0ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 
 
@@ -48,13 +49,17 @@ def reserve(
     rng, home = scene.rng, scene.notes["home"]
     destination = destination or new_destination(scene)
     out, back = days or ((start := first_day(scene)), start + 2)
+    if out <= 15 <= back:
+        scene.exclusive(TODAYS_TRIP)
+    if status == "cancelled":
+        scene.exclusive(CANCELLED_FLIGHT)
     if shape == "connection":
         hub = new_destination(scene)
         routes = [(home, hub, out, (6, 8)), (hub, destination, out, (14, 18))]
     else:
         routes = [(home, destination, out, (16, 17) if out == 15 else (6, 19))]
         routes += [(destination, home, back, (8, 19))] * (shape == "round_trip")
-    legs = []
+    legs: list[Row] = []
     for origin, to, when, hours in routes:
         flight = add_flight(scene, origin, to, may(when), hours, "available" if legs else status)
         legs.append(choice(flight) | {"origin": origin, "destination": to, "price": rng.choice(FARES[cabin])})
@@ -82,14 +87,14 @@ def reserve(
 
 
 def any_trip(
-    scene: Scene, *, cabins: tuple[str, ...], shapes: tuple[str, ...] = SHAPES, least: int = 1
+    scene: Scene, *, cabins: tuple[str, ...], shapes: tuple[str, ...] = SHAPES, least: int = 1, most: int = 3
 ) -> Row:
     """A reservation whose cabin, shape and party are details."""
     return reserve(
         scene,
         cabin=scene.detail("cabin", cabins),
         shape=scene.detail("shape", shapes),
-        travellers=scene.detail("travellers", range(least, 4)),
+        travellers=scene.detail("travellers", range(least, most + 1)),
     )
 
 
@@ -108,21 +113,15 @@ def past_trip(scene: Scene, destination: str | None = None) -> Row:
 
 
 def trip_under_way(scene: Scene) -> Row:
-    """A round trip whose outbound flight has landed. Requests share it, since there can be only one."""
-    if "under_way" in scene.notes:
-        scene.fact("today", ["away"])
-    else:
-        busy_today(scene, "away")
-        scene.notes["under_way"] = reserve(
-            scene,
-            cabin=scene.detail("cabin", ("economy", "business")),
-            shape="round_trip",
-            travellers=scene.detail("travellers", (1, 2)),
-            insured=scene.detail("insured", (True, False)),
-            days=(scene.rng.randint(12, 14), 16),
-        )
-    trip: Row = scene.notes["under_way"]
-    return trip
+    """A round trip whose outbound flight has landed."""
+    return reserve(
+        scene,
+        cabin=scene.detail("cabin", ("economy", "business")),
+        shape="round_trip",
+        travellers=scene.detail("travellers", (1, 2)),
+        insured=scene.detail("insured", (True, False)),
+        days=(scene.rng.randint(12, 14), 16),
+    )
 
 
 def allowance_of(scene: Scene, trip: Row, cabin: str | None = None) -> int:
@@ -150,12 +149,12 @@ def mention(scene: Scene, trip: Row) -> str:
     if not scene.device("description"):
         return by_id(trip)
     date = trip["flights"][0]["date"]
-    words = scene.phrase("your {1} trip to {0}", "your trip to {0} of {1}").format(
+    words = scene.phrase("your {1} trip to {0}", "the {0} trip that starts on {1}").format(
         CITIES[trip["destination"]], day(date)
     )
     where: tuple[Condition, ...] = (("destination", "==", trip["destination"]), ("date", "==", date))
     described(scene, words, Query("trips", {"user_id": scene.customer.id}, where))
-    scene.unknown.append("You know no reservation ids beyond any given here.")
+    scene.unknown.append(NO_IDS)
     scene.notes["described"] = trip["destination"]
     return words
 
