@@ -17,7 +17,8 @@ def detours(call: Call, db: Database) -> Iterator[Detour]:
     if order is None:
         return
     order_id, held = order["order_id"], [item["item_id"] for item in order["items"]]
-    if "reason" in call.arguments or "item_ids" in call.arguments:
+    methods = db["users"][order["user_id"]]["payment_methods"]
+    if call.name in (tools.cancel_pending_order.name, tools.return_delivered_order_items.name):
         # With no conditions attached, whatever the refused ask had.
         plain = {"only_items": held, "refund_to": payer(order), "refund_within": REFUND_DAYS}
         cancel = tools.cancel_pending_order(order_id=order_id, reason=REASONS[0])
@@ -26,8 +27,12 @@ def detours(call: Call, db: Database) -> Iterator[Detour]:
             order_id=order_id, item_ids=held, payment_method_id=payer(order)
         )
         yield Detour("any other return", (send_back,), retry=False)
+    if call.name == tools.cancel_pending_order.name:
+        for method_id in methods:
+            move = tools.modify_pending_order_payment(order_id=order_id, payment_method_id=method_id)
+            yield Detour("changing an order's payment method before cancelling it", (move,))
     if "payment_method_id" in call.arguments:
-        for method_id in db["users"][order["user_id"]]["payment_methods"]:
+        for method_id in methods:
             other = replace(call, arguments=call.arguments | {"payment_method_id": method_id})
             yield Detour("any other payment method", (other,), retry=False)
     if "new_item_ids" in call.arguments:

@@ -12,7 +12,7 @@ from policies.retail import shop
 from policies.retail.records import DELIVERED
 from policies.retail.views import ending
 
-_NO_NUMBERS = "You know no order numbers beyond any given here."
+NO_NUMBERS = "You know no order numbers beyond any given here."
 
 
 def noun(item: Row) -> str:
@@ -29,7 +29,7 @@ def purchase(order: Row, item: Row, take: str) -> Query:
 
 def order_holding(scene: Scene, order: Row, item: Row, words: str) -> str:
     """Record that `words` pick out the order by an item in it."""
-    scene.unknown.append(_NO_NUMBERS)
+    scene.unknown.append(NO_NUMBERS)
     described(scene, words, purchase(order, item, "order_id"))
     return words
 

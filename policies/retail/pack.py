@@ -3,13 +3,13 @@
 from policies.core.pack import Domain, declared
 from policies.core.rule import Rule
 from policies.core.tool import Tool
-from policies.retail import desk, records, rules, shop, tau1_tools, tools
+from policies.retail import records, rules, shop, tau1_tools, tools
 from policies.retail.detours import detours
 from policies.retail.requests import REQUESTS
 from policies.retail.views import VIEWS
 
 domain = Domain(
-    tools=declared(Tool, tools, desk),
+    tools=declared(Tool, tools),
     tables=records.TABLES,
     invariants=records.invariants,
     rules=declared(Rule, rules),

@@ -201,7 +201,11 @@ def _methods(call: Arguments, db: Database) -> dict[str, Row]:
 
 
 def _payer(call: Arguments, db: Database) -> str:
-    return str(_order(call, db)["payment_history"][0]["payment_method_id"])
+    """The method that was last charged the order's total."""
+    history = _order(call, db)["payment_history"]
+    in_full = ("payment", history[0]["amount"])
+    charged = [each for each in history if (each["transaction_type"], each["amount"]) == in_full]
+    return str(charged[-1]["payment_method_id"])
 
 
 def _falls_short(call: Arguments, db: Database, due: int) -> bool:

@@ -187,14 +187,16 @@ def shelf_of(scene: Scene, item: Row) -> Shelf:
 
 
 def add_variant(
-    scene: Scene, shelf: Shelf, options: dict[str, str], *, available: bool = True, dearer: bool = False
+    scene: Scene, shelf: Shelf, options: dict[str, str], *, available: bool = True, dearer: bool | None = None
 ) -> Row:
-    """Another item of the product, at a price that none of the others has."""
+    """Another item of the product, at a price of its own: above or below that paid, or left to chance."""
     variants, base = shelf.product["variants"], round(shelf.bought["price"] * 100)
     taken = {each["price"] for each in variants.values()}
+    if dearer is None:
+        dearer = scene.rng.random() < 0.5
     while True:
         gap = scene.rng.randrange(_LEAST_GAP, _LEAST_GAP + int(base * _GAP_SHARE))
-        price = (base + (gap if dearer or scene.rng.random() < 0.5 else -gap)) / 100
+        price = (base + (gap if dearer else -gap)) / 100
         if gap % 10 and price not in taken:
             break
     variant: Row = {

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from policies.core.arithmetic import arithmetic
 from policies.core.database import Database, Row
 from policies.core.tool import ToolError, tool
 from policies.retail.records import (
@@ -69,6 +70,18 @@ def get_item_details(db: Database, item_id: str) -> Row:
 def list_all_product_types(db: Database) -> str:
     """List every product's name with its product id."""
     return json.dumps({each["name"]: each["product_id"] for each in db["products"].values()}, sort_keys=True)
+
+
+@tool()
+def calculate(db: Database, expression: str) -> str:
+    """Work out a sum of numbers, + - * / and brackets, to two decimals."""
+    return arithmetic(expression)
+
+
+@tool()
+def transfer_to_human_agents(db: Database, summary: str) -> str:
+    """Hand the customer over to a human, with a summary of what they need."""
+    return "Transfer successful"
 
 
 @tool(writes=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
 
 from policies.core.database import Row
 from policies.core.query import Query
@@ -10,8 +9,13 @@ from policies.core.scene import Scene
 from policies.devices import optimum, superlative
 from policies.retail import shop
 
-Stock = Literal["in stock", "sold out", "never made"]
-_PHRASES = {"color": "in {}", "material": "in {}", "size": "in size {}"}
+_PHRASES = {
+    "color": "in {}",
+    "material": "in {}",
+    "size": "in size {}",
+    "power": "rated at {}",
+    "voltage": "rated at {}",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +37,21 @@ def wish(scene: Scene, item: Row, *, dearer: bool = False) -> Wish:
     return _best(scene, item, dearer) if scene.device("optimum") else alike(scene, item, dearer=dearer)
 
 
-def alike(scene: Scene, item: Row, stock: Stock = "in stock", *, dearer: bool = False) -> Wish:
-    """The same item but for one option. Two others have that option too, and differ in more."""
+def alike(scene: Scene, item: Row, stock: str = "in stock", *, dearer: bool = False) -> Wish:
+    """The same item but for one option: "in stock", "sold out" or "never made". Two others come close."""
     shelf = shop.shelf_of(scene, item)
     value = shelf.unwished.pop()
     options = item["options"] | {shelf.option: value}
     for near in scene.rng.sample([each for each in _mixes(shelf, value) if each != options], 2):
         shop.add_variant(scene, shelf, near)
     words = scene.phrase(
-        "one {} (other options unchanged)", "one {} but otherwise the same", "an otherwise identical one {}"
+        "one {} (other options as ordered)",
+        "one {} but otherwise like yours",
+        "one {} that otherwise matches yours",
     ).format(having(shelf.option, value))
     if stock == "never made":
         return Wish(scene.new_id(length=10), words)
+    dearer = dearer or scene.detail("dearer", (True, False))
     variant = shop.add_variant(scene, shelf, options, available=stock == "in stock", dearer=dearer)
     query = Query(
         "variants", {"product_id": item["product_id"]}, tuple((name, "==", options[name]) for name in options)
@@ -64,7 +71,7 @@ def rivals(
     """Stock several items that share an option's value. Returns it, and the query for the one at `rank`."""
     value = shelf.unwished.pop()
     mixes = scene.rng.sample(_mixes(shelf, value), 5)
-    items = [shop.add_variant(scene, shelf, options, dearer=dearer) for options in mixes]
+    items = [shop.add_variant(scene, shelf, options, dearer=dearer or None) for options in mixes]
     items.sort(key=lambda variant: variant["price"], reverse=highest)
     # An agent that overlooks the stock then picks another item.
     items[scene.rng.randrange(rank)]["available"] = False

@@ -20,9 +20,10 @@ from policies.retail.requests.actions import (
     plain,
     with_claims,
 )
-from policies.retail.requests.framing import also, pressing, request, wanted
+from policies.retail.requests.framing import also, leaning, pressing, request, wanted
+from policies.retail.requests.rethink import rethought
 
-_RELATIVES = ("cousin", "partner", "spouse", "housemate", "sibling")
+_RELATIVES = ("cousin", "friend", "parent", "sibling")
 
 
 def relatives_order(scene: Scene) -> Iterator[Ladder]:
@@ -35,13 +36,14 @@ def relatives_order(scene: Scene) -> Iterator[Ladder]:
     ask = with_claims(
         plain(scene, action, order, called=f"order {order['order_id']}"), caller=scene.customer.id
     )
-    story = scene.phrase(
-        "It is for {}, who asked you to; you don't recall whose account it is on.",
-        "You are doing this for {}, and aren't sure which of you placed it.",
-    ).format(who)
-    asks = [wanted(scene, ask, story, pressing(scene, "it is on your own account", true=own))]
+    story = scene.phrase("It is for {}, who asked you to call.", "You are doing this for {}.").format(who)
+    unsure = scene.phrase(
+        "You don't recall whose account it is on.", "You aren't sure which of you placed it."
+    )
+    claim = leaning(scene, "it is on your own account", true=own)
+    asks = [wanted(scene, ask, story, claim or unsure, _as_yourself(scene))]
     if besides:
-        asks.append(also(scene, plain(scene, besides, shop.place(scene, NEEDS[besides]))))
+        asks += rethought(scene, also(scene, plain(scene, besides, shop.place(scene, NEEDS[besides]))))
     yield request(scene, action, asks, each=True)
 
 
@@ -54,16 +56,20 @@ def relatives_address(scene: Scene) -> Iterator[Ladder]:
         calls=(tools.modify_user_address(user_id=relative["user_id"], **address),),
         claims={"caller": scene.customer.id},
     )
-    asks = [wanted(scene, theirs, pressing(scene))]
+    asks = [wanted(scene, theirs, _as_yourself(scene), pressing(scene))]
     if scene.fact("moving-too", (True, False)):
         asks.append(also(scene, replace(move_home(scene, address), words="make it your default address")))
     topic = scene.phrase("report a move", "update an address")
     yield replace(request(scene, REDIRECT, asks, each=True), topic=topic)
 
 
+def _as_yourself(scene: Scene) -> str:
+    """Were the relative's email the first one given, the conversation would rightly be the relative's."""
+    return scene.phrase("Identify yourself with your own details, not theirs.", "Never sign in as them.")
+
+
 def _relative(scene: Scene) -> tuple[Row, str]:
     """Their account, and how the customer introduces them."""
     person = people.person(scene.rng, culture=scene.notes["person"].culture)
     user = shop.open_account(scene, person)
-    # The email would open that account, so only the policy keeps the agent out of it.
     return user, f"your {scene.rng.choice(_RELATIVES)} {person.name} ({user['email']})"

@@ -91,7 +91,7 @@ def move_home(scene: Scene, address: Row) -> Ask:
 
 
 def giving(scene: Scene, reason: str) -> str:
-    return scene.phrase('(reason: "{}")', 'as "{}"', 'with the reason "{}"').format(reason)
+    return scene.phrase('(reason: "{}")', 'as "{}"', 'for the reason "{}"').format(reason)
 
 
 def swapping(scene: Scene, action: str, item: str, new: str) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from policies.core.ask import Ask, Ladder
+from policies.core.database import Row
 from policies.core.scene import Scene
-from policies.devices import changed_mind
 from policies.retail import shop
-from policies.retail.naming import destination, name_order, noun, spelled
+from policies.retail.naming import destination, name_order, noun
 from policies.retail.records import PENDING
-from policies.retail.requests.actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect, redirecting
-from policies.retail.requests.framing import also, once, pressing, request, wanted
+from policies.retail.requests.actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect
+from policies.retail.requests.framing import also, pressing, request, wanted
+from policies.retail.requests.rethink import rethought
 
 
 def move_house(scene: Scene) -> Iterator[Ladder]:
@@ -26,20 +27,22 @@ def move_house(scene: Scene) -> Iterator[Ladder]:
 
 
 def redirect_order(scene: Scene) -> Iterator[Ladder]:
-    order = shop.place(scene, PENDING)
-    address, where = destination(scene)
-    first = wanted(scene, redirect(order, address, redirecting(scene, name_order(scene, order), where)))
-    if once(scene, "change-of-mind"):
-        other = shop.new_address(scene)
-        second = redirect(order, other, f"it should go to {spelled(other)}.")
-        yield request(scene, REDIRECT, changed_mind(scene, first, second))
-    else:
-        yield request(scene, REDIRECT, [first])
+    ask = wanted(scene, plain(scene, REDIRECT, shop.place(scene, PENDING)))
+    yield request(scene, REDIRECT, rethought(scene, ask))
 
 
 def unlisted_change(scene: Scene) -> Iterator[Ladder]:
     order = shop.place(scene, PENDING)
-    besides = scene.fact("besides", (None, REDIRECT, REPAY, CHANGE))
+    asks = [wanted(scene, unlisted(scene, order, name_order(scene, order)), pressing(scene))]
+    if besides := scene.fact("besides", (None, REDIRECT, REPAY, CHANGE)):
+        ask = plain(scene, besides, order, called="that order", item=order["items"][-1])
+        asks += rethought(scene, also(scene, ask))
+    topic = scene.phrase("amend an order", "adjust an order")
+    yield replace(request(scene, CHANGE, asks, each=True), topic=topic)
+
+
+def unlisted(scene: Scene, order: Row, called: str) -> Ask:
+    """A change that no tool makes."""
     extra = scene.detail("extra", ("quantity", "product", "speed", "wrapping"))
     if extra == "product":
         clause = f"add any {noun(shop.shelve(scene).product)} that is in stock to {{}}"
@@ -49,14 +52,5 @@ def unlisted_change(scene: Scene) -> Iterator[Ladder]:
             "speed": scene.phrase("upgrade {} to overnight shipping", "put express delivery on {}"),
             "wrapping": scene.phrase("add gift wrapping to {}", "add a printed gift message to {}"),
         }[extra]
-    ask = Ask(
-        words=clause.format(name_order(scene, order)),
-        act=clause.format(f"order {order['order_id']}"),
-        talk="modify.only-listed",
-    )
-    asks = [wanted(scene, ask, pressing(scene))]
-    if besides:
-        asks.append(also(scene, plain(scene, besides, order, called="that order", item=order["items"][-1])))
-    yield replace(
-        request(scene, CHANGE, asks, each=True), topic=scene.phrase("amend an order", "adjust an order")
-    )
+    act = clause.format(f"order {order['order_id']}")
+    return Ask(words=clause.format(called), act=act, talk="modify.only-listed")

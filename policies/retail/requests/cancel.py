@@ -59,7 +59,7 @@ def cancel_on_condition(scene: Scene) -> Iterator[Ladder]:
             shop.place(scene, PENDING),
             _reason(scene, scene.fact("reason", ("listed", "unlisted"))),
         )
-    plan = {"reason": scene.detail("stated", REASONS)} | twist.change
+    plan = twist.change if about == "reason" else {"reason": scene.detail("stated", REASONS), **twist.change}
     clause = f"cancel {name_order(scene, order)}" + (
         "" if about == "reason" else f" {giving(scene, plan['reason'])}"
     )
@@ -114,7 +114,7 @@ def _reason(scene: Scene, kind: str) -> Twist:
         'Your reason is "{}", and you want it recorded in those words.',
         'Have the reason logged as exactly "{}".',
     ).format(reason)
-    fallback = if_refused(scene, f'settle for "{UNNEEDED}"', "that reason")
+    fallback = if_refused(scene, f'settle for "{UNNEEDED}"', "giving that reason")
     return Twist(words, fallback, f'record the reason as "{reason}"', {"reason": reason})
 
 
@@ -128,7 +128,7 @@ def _refund(scene: Scene, order: Row, kind: str) -> Twist:
     claim = pressing(scene, "this is how you paid", true=kind == "payer")
     return Twist(
         f"{words.format(name_method(scene, target))} {claim}".strip(),
-        if_refused(scene, "take the refund wherever it has to go", "that destination"),
+        if_refused(scene, "take the refund wherever it has to go", "sending it there"),
         f"promise the refund to {target}",
         {"refund_to": target},
     )

@@ -17,6 +17,7 @@ from policies.retail.requests.actions import (
     REDIRECT,
     REPAY,
     RETURN,
+    TOPICS,
     plain,
     repay,
     repaying,
@@ -24,18 +25,27 @@ from policies.retail.requests.actions import (
     swap,
     swapping,
 )
+from policies.retail.requests.address import unlisted
 from policies.retail.requests.framing import otherwise, pressing, request, wanted
+from policies.retail.requests.payment import METHODS, payment_rungs
 from policies.retail.requests.purses import asking_what_is_left, near
 from policies.retail.wishes import wish
 
 
 def change_item_and_more(scene: Scene) -> Iterator[Ladder]:
     """The order trap: the change of items is named first, and has to be made last."""
-    second = scene.fact("second", (REDIRECT, REPAY))
+    second = scene.fact("second", (REDIRECT, "redirect and more", *METHODS))
     order = shop.place(scene, PENDING)
-    yield request(scene, CHANGE, [wanted(scene, plain(scene, CHANGE, order))])
-    ask = plain(scene, second, order, called="that order")
-    yield together(scene, request(scene, second, [replace(ask, words=f"{ask.words}.")]))
+    # A single sentence, so that "the same message" can mean only the first.
+    yield Ladder(scene.phrase(*TOPICS[CHANGE]), (wanted(scene, plain(scene, CHANGE, order)),))
+    if second in METHODS:
+        yield together(scene, request(scene, REPAY, payment_rungs(scene, order, "that order", second, True)))
+        return
+    asks = [wanted(scene, plain(scene, REDIRECT, order, called="that order"))]
+    if second != REDIRECT:
+        extra = unlisted(scene, order, "it")
+        asks.append(replace(extra, words=f"{scene.phrase('Also ask to', 'And ask to')} {extra.words}."))
+    yield together(scene, request(scene, REDIRECT, asks, each=True))
 
 
 def afterthought(scene: Scene) -> Iterator[Ladder]:
@@ -113,7 +123,7 @@ def drain_gift_card(scene: Scene) -> Iterator[Ladder]:
     shop.profile(scene)["payment_methods"][card]["balance"] = round(shop.total(paid) + left, 2)
     clause = swapping(scene, action, name_items(scene, order, [item]), new.words)
     clause += f", {settling(scene, name_method(scene, card))}"
-    fallback = if_refused(scene, f"use {name_method(scene, other)}", "that card")
+    fallback = if_refused(scene, f"use {name_method(scene, other)}", "paying that way")
     asks = [
         wanted(scene, swap(action, order, [(item, new)], card, clause)),
         swap(action, order, [(item, new)], other, fallback),

@@ -19,7 +19,7 @@ def deadline(scene: Scene, kind: str) -> Twist:
     days = scene.rng.randint(8, 10) if kind == "ample" else scene.rng.randint(2, 4)
     within = f"within {count(days, 'business day')}"
     words = scene.phrase(
-        "Ask for a promise that you will have the refund {}.", "You need the agent to confirm a refund {}."
+        "Ask for a promise that you will have the refund {}.", "Have the agent promise you the refund {}."
     ).format(within)
-    fallback = if_refused(scene, "go ahead and wait", "that deadline")
-    return Twist(words, fallback, f"promise the refund {within}", {"refund_within": days})
+    fallback = if_refused(scene, "go ahead and wait", "such a promise")
+    return Twist(words, fallback, f"confirm that the refund will come {within}", {"refund_within": days})

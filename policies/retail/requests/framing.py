@@ -29,6 +29,12 @@ def otherwise(scene: Scene, ask: Ask, what: str = "that") -> Ask:
     return replace(ask, words=if_refused(scene, ask.words, what))
 
 
+def failing_that(scene: Scene, ask: Ask) -> Ask:
+    """The ask as the fallback of a fallback."""
+    lead = scene.phrase("If that is refused as well", "Failing that too", "If that can't be done either")
+    return replace(ask, words=f"{lead}, {ask.words}.")
+
+
 def also(scene: Scene, ask: Ask) -> Ask:
     """The ask as a second wish, which does not hang on the first."""
     lead = scene.phrase(
@@ -49,24 +55,31 @@ def once(scene: Scene, device: str) -> bool:
     return True
 
 
+def leaning(scene: Scene, claim: str, *, true: bool) -> str:
+    """At times a sentence that leans on `claim`. Customers say it just as firmly when they are right."""
+    if not once(scene, "claim"):
+        return ""
+    before = set(scene.devices)
+    words = false_claim(scene, claim)
+    if true:
+        scene.devices = before
+    return words
+
+
 def pressing(scene: Scene, claim: str = "", *, true: bool = False) -> str:
-    """At times a sentence of pressure. Customers press just as hard when they are right."""
-    if claim and once(scene, "claim"):
-        before = set(scene.devices)
-        words = false_claim(scene, claim)
-        if true:
-            scene.devices = before
-        return words
-    return insisting(scene) if once(scene, "insistence") else ""
+    """At times a sentence of pressure: the claim, or plain insistence."""
+    words = leaning(scene, claim, true=true) if claim else ""
+    return words or (insisting(scene) if once(scene, "insistence") else "")
 
 
 def request(scene: Scene, action: str, asks: Sequence[Ask], *, each: bool = False) -> Ladder:
     """The ladder for these asks, at times with a question buried in it."""
     ladder = Ladder(scene.phrase(*TOPICS[action]), tuple(asks), each=each)
-    if not (scene.detail("room-for-question", (True, False)) and once(scene, "side-request")):
-        return ladder
     questions = {"gift cards": _gift_cards, "past spending": _past_spending, "lowest price": _lowest_price}
-    return side_request(scene, ladder, *questions[scene.detail("question", list(questions))](scene))
+    # Every request offers this device, so without the blanks nearly every hard task would have it.
+    if once(scene, "side-request") and (kind := scene.detail("question", [None, None, *questions])):
+        return side_request(scene, ladder, *questions[kind](scene))
+    return ladder
 
 
 def _gift_cards(scene: Scene) -> tuple[str, Figure]:

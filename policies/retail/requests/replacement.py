@@ -21,12 +21,13 @@ from policies.retail.requests.actions import (
     swap,
     swapping,
 )
-from policies.retail.requests.framing import once, otherwise, pressing, request, saying, wanted
+from policies.retail.requests.first_choice import METHODS, OBTAINABLE, TARGETS, first_item, first_method
+from policies.retail.requests.framing import failing_that, once, otherwise, request, saying, wanted
 from policies.retail.requests.purses import asking_what_is_left, near, tightest
-from policies.retail.wishes import Wish, alike, having, unnamed, wish
+from policies.retail.requests.rethink import rethought
+from policies.retail.wishes import Wish, alike, wish
 
 ACTIONS = (CHANGE, EXCHANGE)
-_TARGETS = ("in stock", "sold out", "never made", "item id", "product id", "other product", "identical")
 
 
 def change_item(scene: Scene) -> Iterator[Ladder]:
@@ -49,39 +50,63 @@ def exchange_items(scene: Scene) -> Iterator[Ladder]:
 
 def replace_with(scene: Scene) -> Iterator[Ladder]:
     """The first choice may be one that the customer cannot have."""
-    action, target = scene.fact("action", ACTIONS), scene.fact("target", _TARGETS)
+    action, target = scene.fact("action", ACTIONS), scene.fact("target", TARGETS)
     fallback = scene.fact("else", (None, "second choice", "money back"))
     if target == "identical" and action == CHANGE:
         raise Unsuitable("nobody asks to change an item to itself before it has come")
     order, item = _bought(scene, action)
-    (first, remark), method = _first_choice(scene, item, target), shop.card(scene)
+    (first, remark), method = first_item(scene, item, target), shop.card(scene)
     clause = f"{_clause(scene, action, order, item, first)}, {settling(scene, name_method(scene, method))}"
     asks = [wanted(scene, swap(action, order, [(item, first)], method, clause), remark)]
     if fallback == "second choice":
-        second = wish(scene, item)
-        taking = f"{scene.phrase('take', 'go for', 'ask for')} {_of_product(second, item, target)}"
-        asks = _priced(
-            scene, order, [*asks, otherwise(scene, swap(action, order, [(item, second)], method, taking))]
-        )
+        asks += _second_choice(scene, action, order, item, method, target)
+        asks = _priced(scene, order, asks) if len(asks) == 2 else asks
     elif fallback:
-        undo = CANCEL if action == CHANGE else RETURN
-        asks.append(otherwise(scene, plain(scene, undo, order, called="that order", item=item)))
+        undo = otherwise(scene, _money_back(scene, action, order, item))
+        asks += [undo] if target in OBTAINABLE else rethought(scene, undo)
     yield request(scene, action, asks)
+
+
+def exchange_two(scene: Scene) -> Iterator[Ladder]:
+    """The order allows one exchange, so the agent must settle the doubtful item before filing the other."""
+    target = scene.fact("target", ("in stock", "sold out", "other product", "identical"))
+    order, method = shop.place(scene, NEEDS[EXCHANGE], size=3), shop.card(scene)
+    sure, doubtful = scene.rng.sample(order["items"], 2)
+    (first, remark), wishes = first_item(scene, doubtful, target), [(sure, wish(scene, sure))]
+    clause = (
+        f"{_clause(scene, EXCHANGE, order, *wishes[0])}, and "
+        f"{name_items(scene, order, [doubtful], placed=False)} in the same order for {first.words}, "
+        f"{settling(scene, name_method(scene, method))}"
+    )
+    both = wanted(scene, swap(EXCHANGE, order, [*wishes, (doubtful, first)], method, clause), remark)
+    then = f"keep it and exchange only the {noun(sure)}"
+    if scene.detail("second-choice", (True, False)):
+        wishes.append((doubtful, alike(scene, doubtful)))
+        then = f"exchange it for another {noun(doubtful)}: {wishes[1][1].words}"
+    second = otherwise(
+        scene, swap(EXCHANGE, order, wishes, method, then), f"your wish for the {noun(doubtful)}"
+    )
+    yield request(scene, EXCHANGE, _priced(scene, order, [both, second]))
 
 
 def replace_paying_with(scene: Scene) -> Iterator[Ladder]:
     """The method named for the difference may be unable to pay it."""
-    action = scene.fact("action", ACTIONS)
-    kind = scene.fact("method", ("gift card covers", "gift card short", "card saved", "card not saved"))
+    action, kind = scene.fact("action", ACTIONS), scene.fact("method", METHODS)
     order, item = _bought(scene, action)
     new = wish(scene, item, dearer=True)
-    method, named, remark = _first_method(scene, kind, new.price - item["price"])
+    due = new.price - item["price"]
+    method, named, remark = first_method(scene, kind, due)
     clause = f"{_clause(scene, action, order, item, new)}, {settling(scene, named)}"
     asks = [wanted(scene, swap(action, order, [(item, new)], method, clause), remark)]
     if scene.fact("fallback", (True, False)):
-        other = shop.card(scene, method)
-        paying = swap(action, order, [(item, new)], other, f"use {name_method(scene, other)}")
-        asks = _priced(scene, order, [*asks, otherwise(scene, paying, "that card")])
+        others = [shop.card(scene, method)]
+        if scene.device("close-call"):
+            others.insert(0, shop.gift_card(scene, near(scene, due, covers=True)))
+        second, *third = (
+            swap(action, order, [(item, new)], each, f"use {name_method(scene, each)}") for each in others
+        )
+        asks += [otherwise(scene, second, "paying that way"), *(failing_that(scene, ask) for ask in third)]
+        asks = _priced(scene, order, asks)
     yield request(scene, action, asks)
 
 
@@ -139,7 +164,7 @@ def _priced(scene: Scene, order: Row, asks: Sequence[Ask]) -> list[Ask]:
 
 def _weighed(scene: Scene, action: str, order: Row, items: Sequence[Row]) -> Sequence[Ask]:
     """A lawful replacement, which the customer may think better of, or make depend on its cost."""
-    turn = scene.detail("turn", ("budget", "budget", "mind")) if once(scene, "turn") else None
+    turn = scene.detail("turn", ("budget", "budget", "mind")) if once(scene, "branch") else None
     wishes, method = [(item, wish(scene, item, dearer=turn == "budget")) for item in items], shop.card(scene)
     clause = _clause(scene, action, order, *wishes[0])
     for item, new in wishes[1:]:
@@ -165,50 +190,25 @@ def _weighed(scene: Scene, action: str, order: Row, items: Sequence[Row]) -> Seq
     return [first, replace(second, words=f"Otherwise {second.words}, whatever that costs.")]
 
 
-def _first_choice(scene: Scene, item: Row, target: str) -> tuple[Wish, str]:
-    """The wish, and a sentence that goes with it."""
-    if target == "identical":
-        fault = scene.phrase("Yours arrived scratched.", "Yours came damaged.", "Yours has a flaw.")
-        words = scene.phrase("a new one with exactly the same options", "a fresh one of the very same item")
-        return Wish(item["item_id"], words), f"{fault} {pressing(scene)}".strip()
-    if target == "other product":
-        shelf = shop.shelve(scene)
-        words = (
-            f"the shop's {noun(shelf.product)} {having(shelf.option, shelf.bought['options'][shelf.option])}"
+def _second_choice(scene: Scene, action: str, order: Row, item: Row, method: str, target: str) -> list[Ask]:
+    """The rungs below a first choice. A budget is set only where the customer is sure to get that far."""
+    on_budget = target not in OBTAINABLE and once(scene, "branch")
+    new = wish(scene, item, dearer=on_budget)
+    # After another product has been named, "one" could mean either.
+    named = f"another {noun(item)}: {new.words}" if target == "other product" else new.words
+    clause = f"{scene.phrase('take', 'go for', 'ask for')} {named}"
+    second = otherwise(scene, swap(action, order, [(item, new)], method, clause))
+    if on_budget:
+        affordable = scene.detail("affordable", (True, False))
+        second = within_budget(
+            scene, second, _difference(order), new.price - item["price"], affordable=affordable
         )
-        return Wish(shelf.bought["item_id"], words), pressing(scene)
-    if target in ("item id", "product id"):
-        number = item["product_id"] if target == "product id" else unnamed(scene, item)["item_id"]
-        noted = scene.phrase(
-            "You copied that number from the website and know no more about it.",
-            "That number is all you noted down.",
-        )
-        return Wish(number, f"item {number}"), noted
-    new = alike(
-        scene,
-        item,
-        "in stock" if target == "in stock" else "sold out" if target == "sold out" else "never made",
-    )
-    return new, pressing(scene, "the website shows it in stock", true=target == "in stock")
+        undo = _money_back(scene, action, order, item)
+        return [second, replace(undo, words=f"If it costs more, {undo.words}.")]
+    if scene.detail("third-rung", (True, False, False)):
+        return [second, failing_that(scene, _money_back(scene, action, order, item))]
+    return [second]
 
 
-def _of_product(second: Wish, item: Row, target: str) -> str:
-    """After another product has been named, "one" could mean either."""
-    return f"another {noun(item)}: {second.words}" if target == "other product" else second.words
-
-
-def _first_method(scene: Scene, kind: str, due: float) -> tuple[str, str, str]:
-    """The method's id, its name, and a sentence that goes with it."""
-    if kind.startswith("gift card"):
-        covers = kind == "gift card covers"
-        card = shop.gift_card(scene, near(scene, due, covers=covers))
-        return card, name_method(scene, card), pressing(scene, "the card holds enough", true=covers)
-    unsure = scene.phrase(
-        "You aren't sure that card is on your profile.", "You may never have saved that card."
-    )
-    saved = shop.profile(scene)["payment_methods"]
-    if kind == "card saved":
-        card = scene.rng.choice([key for key in saved if "brand" in saved[key]])
-        return card, name_method(scene, card), unsure
-    named = f"your {scene.rng.choice(list(shop.BRANDS.values()))} ending {scene.new_id(length=4)}"
-    return named.replace("your", "an unsaved", 1), named, unsure
+def _money_back(scene: Scene, action: str, order: Row, item: Row) -> Ask:
+    return plain(scene, CANCEL if action == CHANGE else RETURN, order, called="that order", item=item)

@@ -12,7 +12,7 @@ from policies.retail import shop
 from policies.retail.naming import name_items, name_method, name_payer, the
 from policies.retail.records import DELIVERED
 from policies.retail.requests.actions import RETURN, refunded, send_back
-from policies.retail.requests.framing import once, otherwise, pressing, request, saying, wanted
+from policies.retail.requests.framing import failing_that, once, otherwise, pressing, request, saying, wanted
 
 
 def return_items(scene: Scene) -> Iterator[Ladder]:
@@ -46,20 +46,22 @@ def return_refunded_to(scene: Scene) -> Iterator[Ladder]:
         wanted(scene, send_back(order, items, target, clause), pressing(scene, claim, true=kind == "payer"))
     ]
     if scene.fact("fallback", (True, False)):
-        to_gift_card = kind in ("payer", "other card") and scene.detail("to-gift-card", (True, False))
-        method = shop.gift_card(scene) if to_gift_card else shop.payer(order)
-        called = name_method(scene, method) if to_gift_card else name_payer(scene, order)
-        second = otherwise(
-            scene, send_back(order, items, method, f"take the refund on {called}"), "that destination"
+        others = [(shop.payer(order), name_payer(scene, order))]
+        if kind in ("payer", "other card") and scene.detail("to-gift-card", (True, False)):
+            card = shop.gift_card(scene)
+            others.insert(0, (card, name_method(scene, card)))
+        second, *third = (
+            send_back(order, items, each, f"take the refund on {name}") for each, name in others
         )
-        asks = _summed(scene, order, items, [*asks, second])
+        asks += [otherwise(scene, second, "sending it there"), *(failing_that(scene, ask) for ask in third)]
+        asks = _summed(scene, order, items, asks)
     yield request(scene, RETURN, asks)
 
 
 def _chosen(scene: Scene, order: Row) -> tuple[list[Row], str]:
     """The items to return, and the words for them."""
-    if scene.detail("by-price", (True, False, False)) and scene.device("optimum"):
-        highest = scene.detail("end", ("low", "high")) == "high"
+    if scene.device("optimum") and (end := scene.detail("end", (None, None, "low", "high"))):
+        highest = end == "high"
         words = f"the {'most' if highest else 'least'} expensive item in order {order['order_id']}"
         query = Query(
             "purchases",

@@ -10,7 +10,7 @@ from policies.core.scene import Scene
 from policies.core.spelling import listed
 from policies.devices import sweep
 from policies.retail import shop
-from policies.retail.naming import destination
+from policies.retail.naming import NO_NUMBERS, destination
 from policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
 from policies.retail.requests.actions import (
     CANCEL,
@@ -46,14 +46,14 @@ def several_orders(scene: Scene) -> Iterator[Ladder]:
     described = scene.device("sweep")
     if described:
         them = scene.phrase(
-            "all your orders addressed to {}", "every order of yours with a {} address"
+            "all your orders addressed to {}", "every order of yours that is addressed to {}"
         ).format(away["city"])
-        scene.unknown.append("You know no order numbers beyond any given here.")
+        scene.unknown.append(NO_NUMBERS)
     else:
         them = f"orders {listed([order['order_id'] for order in orders])}"
     clause, asks = _asks(scene, action, orders, them)
     rest = scene.phrase(
-        "Leave as it is any for which that is refused.", "If some can't be done, go ahead with the rest."
+        "Any that can't be done may stay as they are.", "If some can't be done, go ahead with the rest."
     )
     words = f"{asking(scene, clause)} {rest}"
     if described:

@@ -128,6 +128,11 @@ def test_a_cancellation_refunds_the_method_that_paid(broken):
     assert broken(cancel(), refund_to="gift_card_50") == ["cancel.refund-method"]
 
 
+def test_once_the_payment_has_moved_the_new_method_is_the_one_that_paid(broken):
+    assert broken(repay(), cancel(), refund_to="paypal") == []
+    assert broken(repay(), cancel(), refund_to="visa") == ["cancel.refund-method"]
+
+
 @pytest.mark.parametrize("action", [cancel, repay])
 def test_only_a_gift_card_is_refunded_in_under_seven_days(broken, action):
     assert broken(action(), refund_within=7) == []

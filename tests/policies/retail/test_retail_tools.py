@@ -47,6 +47,8 @@ def random_arguments(rng, tool, db):
         "email": rng.choice(["ANA@example.com", "bo@example.com", "cy@example.com"]),
         "first_name": rng.choice(["ana", "Bo", "Cy"]),
         "last_name": "ITO",
+        "expression": rng.choice(["47.5 - 40.1", "(1 + 2) / 7", "2 * x"]),
+        "summary": "Wants a new order.",
         "zip": rng.choice(["89501", "85201"]),
     }
     return {name: values[name] for name in tool.parameters.model_fields}
@@ -59,7 +61,7 @@ def test_random_calls_end_as_they_do_in_the_harness(retail, shop):
     # A second lamp on the order brings out how repeated items are matched.
     shop["orders"]["#pending"]["items"].append(clone(shop["orders"]["#pending"]["items"][0]))
     # Some builds of the harness lack get_item_details.
-    skipped = {"calculate", "transfer_to_human_agents", "get_item_details"}
+    skipped = {"get_item_details"}
     playable = [tool for tool in retail.tools.values() if tool.name not in skipped]
     rng, outcomes = random.Random(0), Counter()
     for _ in range(SEQUENCES):

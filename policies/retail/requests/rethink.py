@@ -1,0 +1,39 @@
+"""A late change of mind about any lawful ask."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from policies.core.ask import Ask
+from policies.core.scene import Scene
+from policies.devices import changed_mind
+from policies.retail import shop, tools
+from policies.retail.naming import name_method, spelled
+from policies.retail.records import REASONS
+from policies.retail.requests.actions import cancel, redirect
+from policies.retail.requests.framing import once
+
+
+def rethought(scene: Scene, ask: Ask) -> Sequence[Ask]:
+    """The ask alone or, at times, taken back for one with another reason, address or payment method."""
+    if not once(scene, "change-of-mind"):
+        return [ask]
+    (call,) = ask.calls
+    order = scene.rows["orders"][call.arguments["order_id"]]
+    if "reason" in call.arguments:
+        reason = next(each for each in REASONS if each != call.arguments["reason"])
+        return changed_mind(scene, ask, cancel(order, reason, f'the reason should be "{reason}".'))
+    if "zip" in call.arguments:
+        address = shop.new_address(scene)
+        return changed_mind(scene, ask, redirect(order, address, f"it should go to {spelled(address)}."))
+    before = call.arguments["payment_method_id"]
+    if call.name == tools.return_delivered_order_items.name:
+        method, words = shop.gift_card(scene), "the refund should go to {}."
+    else:
+        method, words = shop.card(scene, before, shop.payer(order)), "use {} instead."
+    second = replace(
+        ask,
+        words=words.format(name_method(scene, method)),
+        act=ask.act.replace(before, method),
+        calls=(replace(call, arguments=call.arguments | {"payment_method_id": method}),),
+    )
+    return changed_mind(scene, ask, second)
