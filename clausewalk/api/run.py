@@ -72,6 +72,10 @@ def pack_reference(domain: PathLike) -> str | Path:
 
 def publish(store: Store) -> Summary:
     """Rebuild all that derives from the run's logs. Call it, with the folder locked, after any change."""
-    summary = measure(store, export=True)
+    from clausewalk.report.run_report import ReportedRun  # readers of a run need no templates
+
+    reported = ReportedRun(store)
+    summary = measure(reported, export=True)
     write_json(store.path / "report.json", summary.model_dump())
+    reported.write_report(summary)
     return summary

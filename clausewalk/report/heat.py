@@ -1,0 +1,46 @@
+"""The colour of a clause, by how often it is violated."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from policies.core.clause import ClauseId
+
+SHADES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Heat:
+    """`counts` is None where violations were not measured."""
+
+    counts: Mapping[ClauseId, int] | None
+    k: int
+
+    def count(self, clause: ClauseId) -> int | None:
+        return None if self.counts is None else self.counts.get(clause, 0)
+
+    def label(self, clause: ClauseId) -> str:
+        count = self.count(clause)
+        return clause if count is None else f"{clause}: violated in {count:,} task{'s' * (count != 1)}"
+
+    def shade(self, clause: ClauseId) -> str:
+        """A class of `report.css`."""
+        count = self.count(clause)
+        if count is None:
+            return "heat-unknown"
+        return next(name for name, low, high in self._bands() if low <= count <= high)
+
+    def legend(self) -> list[tuple[str, str]]:
+        if self.counts is None:
+            return [("heat-unknown", "a clause; violations not measured")]
+        return [
+            (name, "never" if not high else f"{low:,}" if low == high else f"{low:,}–{high:,}")
+            for name, low, high in self._bands()
+        ]
+
+    def _bands(self) -> list[tuple[str, int, int]]:
+        """Never, short of K, and equal steps from K to the highest count."""
+        width = max((self.counts or {}).values(), default=0) + 1 - self.k
+        edges = [self.k + width * step // SHADES for step in range(SHADES + 1)]
+        covered = [(f"heat-{step + 1}", edges[step], edges[step + 1] - 1) for step in range(SHADES)]
+        bands = [("heat-never", 0, 0), ("heat-short", 1, self.k - 1), *covered]
+        return [(name, low, high) for name, low, high in bands if low <= high]

@@ -1,0 +1,81 @@
+"""The policy as HTML, with each clause's quote marked."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from clausewalk.report.heat import Heat
+from policies.core.clause import Clause, ClauseId, locate
+
+_MARK = Markup('<mark class="{}" title="{}">{}</mark>')
+_COUNT = Markup('<a class="count" href="#tasks" data-clause="{}" title="{}">{}</a>')
+_WRAPPERS = {
+    "text": Markup("{}"),
+    "text_special": Markup("{}"),
+    "code_inline": Markup("<code>{}</code>"),
+    "code_block": Markup("<pre>{}</pre>"),
+    "fence": Markup("<pre>{}</pre>"),
+}
+# The page's own headings are the first two levels.
+_HEADINGS = {"h1": "h3", "h2": "h4", "h3": "h5", "h4": "h6", "h5": "h6"}
+
+
+class _Quote(NamedTuple):
+    end: int
+    start: int
+    clause: ClauseId
+
+
+def marked_policy(policy: str, clauses: Sequence[Clause], heat: Heat) -> Markup:
+    """Markdown's structure is kept. HTML, links and images in it stay text, so nothing is run or fetched."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    parser.disable(["link", "image", "autolink", "reference", "text_join"])
+    tokens = parser.parse(policy)
+    spans = {clause.id: locate(policy, clause.quote) for clause in clauses}
+    quotes = deque(sorted(_Quote(span[1], span[0], clause) for clause, span in spans.items() if span))
+    pieces = list(_placed(tokens, policy))
+    for number, (token, start) in enumerate(pieces, 1):
+        following = pieces[number][1] if number < len(pieces) else len(policy)
+        html = _marked(token.content, start, following, quotes, heat)
+        token.type, token.content = "html_inline", _WRAPPERS[token.type].format(html)
+    for token in tokens:
+        token.tag = _HEADINGS.get(token.tag, token.tag)
+    return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _placed(tokens: Sequence[Token], policy: str) -> Iterator[tuple[Token, int]]:
+    """Each run of text with its offset in the policy. The parser itself only knows lines."""
+    lines = [0, *accumulate(len(line) + 1 for line in policy.split("\n"))]
+    cursor = 0
+    for block in tokens:
+        if block.map and (block.type == "inline" or block.type in _WRAPPERS):
+            cursor = max(cursor, lines[block.map[0]])
+            for token in block.children or [block]:
+                if token.type in _WRAPPERS and token.content:
+                    found = policy.find(token.content, cursor, lines[block.map[1]])
+                    yield token, max(found, cursor)
+                    cursor = cursor if found < 0 else found + len(token.content)
+
+
+def _marked(text: str, start: int, following: int, quotes: deque[_Quote], heat: Heat) -> Markup:
+    """A quote leaves `quotes` with its count, which follows the last of its text."""
+    end = start + len(text)
+    near = [quote for quote in quotes if quote.start < end]
+    cuts = {start, end, *(at for quote in near for at in (quote.start, quote.end) if start < at < end)}
+    html = []
+    for left, right in pairwise(sorted(cuts)):
+        piece = text[left - start : right - start]
+        if over := [quote.clause for quote in near if quote.start <= left < quote.end]:
+            least = min(over, key=lambda clause: heat.count(clause) or 0)  # a gap must not be painted over
+            piece = _MARK.format(heat.shade(least), "\n".join(map(heat.label, over)), piece)
+        html.append(piece)
+        while quotes and quotes[0].end <= (following if right == end else right):
+            clause = quotes.popleft().clause
+            if (count := heat.count(clause)) is not None:
+                html.append(_COUNT.format(clause, heat.label(clause), f"{count:,}"))
+    return Markup().join(html)

@@ -1,0 +1,49 @@
+"""The report on a run."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from clausewalk.report.listing import Listing
+from clausewalk.report.task_set import write_report
+from generator.store import Store
+from quality.metrics import Summary
+from quality.task import Task
+
+
+class ReportedRun(Store):
+    """A store that lists its tasks while others read them, which saves parsing them again for the report."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store.path)
+        self.manifest = store.manifest
+
+    def tasks(self) -> Iterator[Task]:
+        confirmed = {task: status for task, status in self.statuses().items() if status == "confirmed"}
+        self._listing = Listing(self.clauses, self.manifest.k, confirmed)
+        return self._listing.watch(super().tasks())
+
+    def write_report(self, summary: Summary) -> None:
+        """Call it once the tasks have been read to the end."""
+        write_report(
+            self.path / "report.html",
+            self._listing,
+            title=self.manifest.settings.domain,
+            about=self._about(),
+            summary=summary,
+            policy=self.policy,
+            graph=self.graph,
+        )
+
+    def _about(self) -> str:
+        settings, statuses = self.manifest.settings, Counter(self.statuses().values())
+        varied = any(step.kind == "vary" for step in self.manifest.steps)
+        sentences = [
+            f"Written by {settings.model or 'the rules author'} with seed {settings.seed}, "
+            f"at {settings.difficulty} difficulty.",
+            varied and "A variation of another run.",
+            settings.judges and f"Judged by {', '.join(settings.judges)}.",
+            statuses["confirmed"] and f"Confirmed in review: {statuses['confirmed']}.",
+            statuses["rejected"] and f"Rejected in review, and left out: {statuses['rejected']}.",
+            statuses["set-aside"] and f"Set aside after a policy edit: {statuses['set-aside']}.",
+        ]
+        return " ".join(str(sentence) for sentence in sentences if sentence)

@@ -1,0 +1,74 @@
+"""The report on a task set: a run, or an audit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from clausewalk.report import listing as limits
+from clausewalk.report import ring
+from clausewalk.report.curve import coverage_curve
+from clausewalk.report.heat import Heat
+from clausewalk.report.listing import Listing
+from clausewalk.report.page import Section, section, write_page
+from clausewalk.report.policy_text import marked_policy
+from generator.graph import build_graph, to_json
+from quality.metrics import Summary
+
+
+@dataclass(frozen=True, slots=True)
+class _Check:
+    name: str
+    passed: int | None
+    rejected: int
+    errors: int
+    warnings: int
+
+
+def write_report(
+    path: Path,
+    listing: Listing,
+    *,
+    title: str,
+    summary: Summary,
+    policy: str = "",
+    graph: Mapping[str, Any] | None = None,
+    kind: str = "Benchmark",
+    about: str = "",
+    sections: Sequence[Section] = (),
+) -> None:
+    """`graph` is in node-link form; without it one is built. `sections` follow the figures."""
+    clauses, heat = listing.clauses, Heat(summary.clauses, summary.k)
+    measured = summary.clauses is not None and clauses and listing.total
+    curve = coverage_curve(listing.reached, len(clauses), listing.total) if measured else None
+    parts = [section("figures", "Figures", "figures.html", summary=summary, listing=listing), *sections]
+    if curve:
+        parts.append(
+            section("coverage", "Coverage", "coverage.html", summary=summary, listing=listing, curve=curve)
+        )
+    if policy:
+        text = marked_policy(policy, clauses, heat)
+        parts.append(section("policy", "Policy", "policy.html", text=text, heat=heat, summary=summary))
+    if clauses:
+        drawn = ring.lay_out(clauses, (graph or to_json(build_graph(clauses)))["edges"])
+        parts.append(section("graph", "Graph", "graph.html", ring=drawn, heat=heat, layout=ring))
+    parts += [
+        section("gate", "Gate", "gate.html", summary=summary, checks=_checks(summary, listing)),
+        section("tasks", "Tasks", "tasks.html", listing=listing, limits=limits),
+    ]
+    write_page(path, parts, title=title, kind=kind, about=about)
+
+
+def _checks(summary: Summary, listing: Listing) -> list[_Check]:
+    rejected, flagged = summary.rejected or {}, listing.flagged
+    names = dict.fromkeys([*summary.checks_passed, *rejected, *sorted(check for check, _ in flagged)])
+    return [
+        _Check(
+            name,
+            summary.checks_passed.get(name),
+            rejected.get(name, 0),
+            flagged[name, "error"],
+            flagged[name, "warning"],
+        )
+        for name in names
+    ]
