@@ -17,6 +17,7 @@ BUDGET: dict[Difficulty, tuple[int, int]] = {"easy": (3, 5), "medium": (7, 8), "
 # Each target may need a request of its own.
 MAX_TARGETS: dict[Difficulty, int] = {"easy": 2, "medium": 4, "hard": 4}
 STARTED, UNTOUCHED = 60.0, 20.0
+ENOUGH_GRADED = 12
 
 
 def need(counts: Mapping[ClauseId, int], k: int) -> dict[ClauseId, float]:
@@ -44,8 +45,10 @@ class Walk:
     ) -> list[ClauseId]:
         """Start by `starts`, then step by edge weight times need until the budget is spent.
 
-        The harness's default reward sees only `db` clauses, so a walk that has met none ends on one.
+        The harness's default reward sees only `db` clauses, so a walk that has met none ends on one:
+        always if the policy has enough of them, and less often if a few would then crowd the benchmark.
         """
+        wants_graded = rng.random() * ENOUGH_GRADED < len(self._graded)
         budget = rng.randint(*BUDGET[difficulty])
         path = [_draw(rng, starts)]
         while len(path) < MAX_TARGETS[difficulty]:
@@ -56,7 +59,7 @@ class Walk:
                 for clause, weight in self._edges[path[-1]].items()
                 if clause in needs and clause not in barred
             }
-            final = spent >= budget or len(path) == MAX_TARGETS[difficulty] - 1
+            final = wants_graded and (spent >= budget or len(path) == MAX_TARGETS[difficulty] - 1)
             graded = {clause: steps[clause] for clause in steps if clause in self._graded} if final else {}
             if graded and self._graded.isdisjoint(path):
                 steps = graded

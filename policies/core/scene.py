@@ -99,9 +99,12 @@ class Scene:
         """A value that makes this another case, with the same violations. Repeat an option to favour it."""
         return self._choose(self._key(name), options)
 
-    def device(self, name: str) -> bool:
-        """Whether to use this optional device here. Harder tasks use more."""
-        rate = DEVICE_RATE[self.difficulty]
+    def device(self, name: str, *, share: float = 1.0) -> bool:
+        """Whether to use this optional device here. Harder tasks use more; `share` makes it rarer.
+
+        A yes is part of the case, so ask only where the device can then be used.
+        """
+        rate = DEVICE_RATE[self.difficulty] * share
         key = self._key(name)
         used = bool(self._given[key]) if key in self._given else self._structure.random() < rate
         self._chosen[key] = used

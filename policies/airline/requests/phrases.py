@@ -56,12 +56,10 @@ def up_to_two(scene: Scene, name: str, options: Sequence[str]) -> list[str]:
 
 def with_question(scene: Scene, ladder: Ladder) -> Ladder:
     """Now and then, bury a question in the request. A task has one at most."""
-    if scene.notes.get("asked") or not (scene.device("side-request") and scene.detail("asks", (True, False))):
+    if scene.notes.get("asked") or not scene.device("side-request", share=0.5):
         return ladder
     scene.notes["asked"] = True
-    if scene.detail("question", ("gift cards", "past trips")) == "gift cards" and not scene.notes.get(
-        "spends_gift_card"
-    ):
+    if not scene.notes.get("spends_gift_card") and scene.detail("about gift cards", (True, False)):
         scene.notes["sums_gift_cards"] = True
         for _ in range(scene.rng.randint(2, 3)):
             stored_value(scene, "gift_card", scene.rng.randrange(110, 390))

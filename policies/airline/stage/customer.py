@@ -115,7 +115,7 @@ def by_value(scene: Scene, source: str, amount: int) -> Purse:
 
 def payer(scene: Scene, at_most: int) -> Purse:
     """A card for a change that costs no more than `at_most`: now and then a gift card that covers it."""
-    if scene.detail("payer", ("card", "card", "gift card")) == "card" or scene.notes.get("sums_gift_cards"):
+    if scene.notes.get("sums_gift_cards") or scene.detail("payer", ("card", "card", "gift card")) == "card":
         return card(scene)
     return by_value(scene, "gift_card", at_most + scene.rng.randrange(5, 60))
 
