@@ -1,0 +1,110 @@
+"""Opening agents' results, and joining each with the tasks, the pack and the rows that go with it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clausewalk.api.run import PathLike, pack_reference
+from clausewalk.api.task_set import open_task_set
+from policies.core.database import Database
+from policies.core.errors import InputError
+from policies.core.loader import built_in_names, load_pack
+from policies.core.pack import Pack
+from quality.formats.results import HEADER, benchmark_of, read_results, results_files
+from quality.formats.results_record import Results
+from quality.formats.task_files import read_database
+from quality.scoring.entrant import Entrant
+from quality.scoring.recognition import Recogniser
+from quality.task import Task
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """Tasks that results may be of. They are streamed, and only those that an agent ran are kept."""
+
+    path: Path
+    tasks: Callable[[], Iterable[Task]]
+    pack: Pack
+
+    @classmethod
+    def open(cls, path: PathLike, domain: PathLike | None = None) -> "Benchmark":
+        opened = open_task_set(path, domain=domain)
+        # An agent may have run a task that a review has since removed.
+        tasks = opened.store.all_tasks if opened.store else lambda: (each.task for each in opened.entries())
+        return cls(Path(path), tasks, opened.pack)
+
+
+def open_entrants(
+    paths: Iterable[Path],
+    benchmarks: Sequence[Benchmark] = (),
+    *,
+    domain: PathLike | None = None,
+    db: PathLike | None = None,
+) -> list[Entrant]:
+    """Results that still lie in the benchmark that they ran on need no word of it."""
+    every = [read_results(file) for file in results_files(paths)]
+    given = {each.path.resolve() for each in benchmarks}
+    homes = dict.fromkeys(benchmark_of(results.path) for results in every)
+    benchmarks = [
+        *benchmarks,
+        *(Benchmark.open(home, domain) for home in homes if home and home not in given),
+    ]
+    recogniser = Recogniser(every)
+    packs: dict[int, Pack] = {}
+    for benchmark in benchmarks:
+        for place in recogniser.meet(benchmark.tasks()):
+            packs.setdefault(place, benchmark.pack)
+    asked = None if domain is None else load_pack(pack_reference(domain))
+    base = None if db is None else read_database(Path(db))
+    entrants = []
+    for place, (name, results) in enumerate(zip(_names(every), every, strict=True)):
+        pack = packs.get(place) or _pack(results, asked, benchmarks)
+        if base is not None:
+            _check_database(base, pack, db)
+        entrants.append(Entrant(name, results, recogniser.known[place], pack, base))
+    return entrants
+
+
+def _pack(results: Results, asked: Pack | None, benchmarks: Sequence[Benchmark]) -> Pack | None:
+    """The pack for results whose tasks no benchmark holds. Another domain's rules would find nothing wrong."""
+    if asked and not _fits(results, asked):
+        raise InputError(f"{results.path}: these are not results on the {asked.name} domain. Check --domain.")
+    offered = [asked] if asked else [each.pack for each in benchmarks]
+    if fitting := next((pack for pack in offered if _fits(results, pack)), None):
+        return fitting
+    return load_pack(results.domain) if results.domain and results.domain in built_in_names() else None
+
+
+def _fits(results: Results, pack: Pack) -> bool:
+    """Domains share look-ups and the hand-over, so it takes most of the tools that the gold calls."""
+    called = {call.name for task in results.tasks.values() for call in task.actions or ()}
+    if results.domain == pack.name or not (called and pack.tools):
+        return results.domain in (None, pack.name)
+    return 2 * len(called & pack.tools.keys()) > len(called)
+
+
+def _check_database(base: Database, pack: Pack | None, path: PathLike | None) -> None:
+    if pack is None:
+        raise InputError(f"{path}: the results do not say which domain this database is of. Add --domain.")
+    if base and pack.domain.tables and base.keys() != pack.domain.tables.keys():
+        raise InputError(
+            f"{path} has the tables {', '.join(base)}, but the {pack.name} domain has "
+            f"{', '.join(pack.domain.tables)}. Check --db and --domain."
+        )
+
+
+def _names(every: Sequence[Results]) -> list[str]:
+    """The name that each was saved under, with as many folders as tell two of one name apart."""
+    paths = [each.path.resolve() for each in every]
+    parts = [(path.parent if path.name == HEADER else path.with_suffix("")).parts[1:] for path in paths]
+    parts = [tuple(part for part in each[:-1] if part != "simulations") + each[-1:] for each in parts]
+    names = [each[-1] if each else HEADER for each in parts]
+    for depth in range(2, max(map(len, parts)) + 1):
+        taken = Counter(names)
+        names = [
+            "/".join(each[-depth:]) if taken[name] > 1 else name
+            for name, each in zip(names, parts, strict=True)
+        ]
+    taken = Counter(names)
+    return [str(each.path) if taken[name] > 1 else name for name, each in zip(names, every, strict=True)]

@@ -1,0 +1,97 @@
+"""Steering generation by what agents failed, or by what real customers ask for."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clausewalk.api.entrants import Benchmark, open_entrants
+from clausewalk.api.run import PathLike, notices
+from generator.store import Store
+from policies.core.clause import ClauseId
+from policies.core.errors import InputError
+from policies.core.pack import Pack
+from quality.formats.results import LOG_SUFFIXES, read_calls, results_files
+from quality.scoring.failures import Failures
+from quality.scoring.flows import tool_flows
+
+# What nobody asked for or failed keeps this much of the greatest weight, so that it still turns up.
+FLOOR = 0.02
+# A covered clause's need falls with the square of its count, so its count grows as the cube root of its favour.
+FAVOUR_POWER = 3
+
+
+@dataclass(frozen=True)
+class Steering:
+    """Weights for a step of generation, as `generator.manifest.Goal` describes them."""
+
+    focus: dict[ClauseId, float] = field(default_factory=dict)
+    favour: dict[ClauseId, float] = field(default_factory=dict)
+    tools: dict[str, float] = field(default_factory=dict)
+
+
+def failure_focus(store: Store, pack: Pack, results: Sequence[Path], db: PathLike | None = None) -> Steering:
+    """Aim at the clauses that agents broke, and at the work that they got wrong.
+
+    The results may be of other tasks in the same domain. If those carry no rows, `db` supplies them.
+    """
+    failures = Failures(pack)
+    for entrant in open_entrants(results, [Benchmark(store.path, store.all_tasks, pack)], db=db):
+        if entrant.pack is None or entrant.pack.name != pack.name:
+            raise InputError(
+                f"{entrant.results.path}: these are not results on the {pack.name} domain of {store.path}. "
+                "Check --from."
+            )
+        if unreplayed := failures.add(entrant):
+            notices.warning(
+                "%s: %s failed conversations cannot be replayed without their database, so only the tools "
+                "that they called are a guide.",
+                entrant.results.path,
+                unreplayed,
+            )
+    if not (focus := failures.focus()):
+        raise InputError(
+            f"{', '.join(map(str, results))}: no failure there points at a clause, so there is nothing to "
+            "aim at. For more tasks use gen fill --k, or generate with --difficulty hard."
+        )
+    return Steering(focus=_scaled(focus, floor=0), tools=_tool_weights(pack, failures.tools))
+
+
+def traffic_mix(pack: Pack, results: Sequence[Path]) -> Steering:
+    """Follow the mix of flows in conversations. Only counts of the pack's own tool names leave the files."""
+    flow_of = tool_flows(pack)
+    tools: Counter[str] = Counter()
+    flows: Counter[str] = Counter()
+    # A conversation counts once for a tool or a flow, however often the agent retried.
+    for names in _tool_names(results):
+        tools.update(names & flow_of.keys())
+        flows.update({flow_of[name] for name in names & flow_of.keys()})
+    if not flows:
+        known = f"such as {min(flow_of)}" if flow_of else "and its clauses name none"
+        raise InputError(
+            f"{', '.join(map(str, results))}: no conversation calls a writing tool of the {pack.name} domain, "
+            f"{known}. Give --like conversations with tool calls in this domain."
+        )
+    sizes = Counter(clause.flow for clause in pack.clauses)
+    per_clause = _scaled({flow: flows[flow] / sizes[flow] for flow in set(flow_of.values())}, floor=0.1)
+    # Tool calls say nothing of the clauses on conduct, which keep the place of an average clause.
+    usual = sum(share * sizes[flow] for flow, share in per_clause.items()) / sum(sizes[f] for f in per_clause)
+    favour = {each.id: round(per_clause.get(each.flow, usual) ** FAVOUR_POWER, 4) for each in pack.clauses}
+    return Steering(favour=favour, tools=_tool_weights(pack, tools))
+
+
+def _tool_names(paths: Sequence[Path]) -> Iterator[set[str]]:
+    for file in results_files(paths, LOG_SUFFIXES):
+        for attempts in read_calls(file):
+            yield {attempt.name for attempt in attempts}
+
+
+def _tool_weights(pack: Pack, counts: Mapping[str, float]) -> dict[str, float]:
+    weights = {name: counts.get(name, 0) for name, tool in pack.tools.items() if tool.writes}
+    return _scaled(weights, FLOOR) if any(weights.values()) else {}
+
+
+def _scaled(weights: Mapping[str, float], floor: float) -> dict[str, float]:
+    """Sorted and rounded, because they go into the manifest, and the same files must give the same bytes."""
+    greatest = max(weights.values())
+    return {name: float(f"{max(weights[name] / greatest, floor):.4g}") for name in sorted(weights)}

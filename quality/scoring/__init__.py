@@ -1,0 +1,1 @@
+"""Scoring agents: their pass rates, the clauses that they broke, and how they compare."""

@@ -1,0 +1,176 @@
+"""One agent's row: its pass rates, its costs, and what went wrong."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from statistics import fmean, stdev
+
+from policies.core.clause import ClauseId
+from policies.core.pack import Pack
+from policies.core.tool import ToolError
+from quality.formats.results_messages import Attempt
+from quality.formats.results_record import CONDITIONS, Episode, fingerprint
+from quality.scoring import statistics
+from quality.scoring.diagnosis import Diagnosis, Examiner
+from quality.scoring.entrant import Entrant
+from quality.scoring.flows import task_flows, tool_flows
+from quality.scoring.scores import AgentScore, Broken, Rate
+from quality.task import Task
+
+# How the harnesses answer a call to no tool, or one that does not fit the tool's signature.
+_MALFORMED = re.compile(
+    r"^Unknown action|Tool '.*' not found|unexpected keyword argument|missing \d+ required|validation errors? for"
+)
+_DIFFICULTIES = ("easy", "medium", "hard")
+
+Diagnosed = list[tuple[Episode, Diagnosis]]
+
+
+def score_agent(entrant: Entrant) -> AgentScore:
+    """k runs up to the fewest graded trials that any task has, as in the harness."""
+    episodes, graded, pack = entrant.results.episodes, entrant.graded, entrant.pack
+    tasks = list(entrant.trials.values())
+    ks = range(1, min(map(len, tasks), default=0) + 1)
+    by_trial = defaultdict(list)
+    for episode in graded:
+        by_trial[episode.trial].append(episode.passed)
+    trial_rates = [fmean(passes) for passes in by_trial.values()]
+    costs = [episode.cost for episode in graded if episode.cost is not None]
+    attempts = [attempt for episode in graded for attempt in episode.conversation.attempts]
+    diagnosed = _diagnose(entrant)
+    breaches = _breaches(entrant, diagnosed) if diagnosed and pack and pack.domain.rules else None
+    broken_in = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches or ()})
+    lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
+    causes = Counter(_cause(episode, diagnosis) for episode, diagnosis in diagnosed if not episode.passed)
+    flows = tool_flows(pack) if pack else {}
+    difficulties = _rates(entrant, lambda task: [task.difficulty] if task.difficulty else [])
+    return AgentScore(
+        name=entrant.name,
+        model=entrant.results.model,
+        source=str(entrant.results.path),
+        tasks=len(tasks),
+        conversations=len(episodes),
+        cut_off=sum(episode.ending == "cut off" for episode in episodes),
+        crashed=len(episodes) - len(graded),
+        endings=Counter(episode.reason for episode in episodes if episode.ending != "finished"),
+        pass_hat_k={k: statistics.pass_hat(tasks, k) for k in ks},
+        pass_at_k={k: statistics.pass_at(tasks, k) for k in ks},
+        mean=fmean(trial_rates) if trial_rates else None,
+        deviation=stdev(trial_rates) if len(trial_rates) > 1 else None,
+        interval=statistics.interval(tasks) if tasks else None,
+        # The harness writes a cost of 0 for a model whose price it does not know.
+        cost_per_task=fmean(costs) if any(costs) else None,
+        p95_seconds=statistics.p95([each.seconds for each in graded if each.seconds is not None]),
+        p95_reply_seconds=statistics.p95([s for each in graded for s in each.conversation.reply_seconds]),
+        tool_calls=len(attempts),
+        well_formed=fmean(_well_formed(attempt, pack) for attempt in attempts) if attempts else None,
+        conditions=_conditions(entrant),
+        replayed=len(diagnosed),
+        diverged=sum(diagnosis.diverged for _, diagnosis in diagnosed),
+        breaches=breaches,
+        breaches_by_clause=None if breaches is None else dict(sorted(broken_in.items(), key=_most_first)),
+        undone=[lapse for lapse in lapses if lapse.kind != "extra"] if diagnosed else None,
+        extra=[lapse for lapse in lapses if lapse.kind == "extra"] if diagnosed else None,
+        failures=dict(causes.most_common()) if diagnosed else None,
+        by_clause=_rates(entrant, lambda task: task.violations),
+        by_flow=_rates(entrant, lambda task: task_flows(task, pack, flows) if pack else ()),
+        by_difficulty={name: difficulties[name] for name in _DIFFICULTIES if name in difficulties},
+    )
+
+
+def _most_first(item: tuple[str, int]) -> tuple[int, str]:
+    return -item[1], item[0]
+
+
+def _conditions(entrant: Entrant) -> dict[str, str | None]:
+    episodes = entrant.results.episodes
+    found = entrant.results.conditions | {
+        "tasks": f"{len(entrant.rates)}, set {fingerprint(sorted(entrant.rates))}",
+        "trials": str(max(Counter(episode.task for episode in episodes).values())),
+    }
+    return {name: found.get(name) or None for name in CONDITIONS}
+
+
+def _well_formed(attempt: Attempt, pack: Pack | None) -> bool:
+    """A tool that the pack lacks may be the harness's own, so only the harness can say that it is none."""
+    if attempt.arguments is None or not attempt.name or _MALFORMED.search(attempt.error or ""):
+        return False
+    if pack and attempt.name in pack.tools:
+        try:
+            pack.tools[attempt.name].parse(attempt.arguments)
+        except ToolError:
+            return False
+    return True
+
+
+def _diagnose(entrant: Entrant) -> Diagnosed:
+    diagnosed: Diagnosed = []
+    for id_, episodes in groupby(entrant.graded, key=lambda episode: episode.task):
+        if entrant.pack and entrant.pack.tools and (rows := entrant.rows(id_)) is not None:
+            examiner = Examiner(entrant.pack, entrant.tasks[id_], rows)
+            diagnosed += [(episode, examiner.diagnose(episode)) for episode in episodes]
+    return diagnosed
+
+
+def _breaches(entrant: Entrant, diagnosed: Diagnosed) -> list[Broken]:
+    """A clause is listed once for a call, however often the agent repeated it."""
+    suspicion = _suspicion(entrant, diagnosed)
+    found: dict[tuple[str, int, ClauseId, str], Broken] = {}
+    for episode, diagnosis in diagnosed:
+        for offence in diagnosis.offences:
+            readings, call = offence.judgement.readings, offence.call
+            likeliest = max(readings, key=lambda clauses: min(suspicion[clause] for clause in clauses))
+            for clause in likeliest:
+                found[episode.task, episode.trial, clause, fingerprint([call.name, call.arguments])] = Broken(
+                    task=episode.task,
+                    trial=episode.trial,
+                    clause=clause,
+                    tool=call.name,
+                    arguments=call.arguments,
+                    rejected=offence.rejected,
+                    claims="recorded" if offence.judgement.recorded else "unknown",
+                    alternatives=sorted({each for reading in readings for each in reading} - {*likeliest}),
+                    in_gold=clause in diagnosis.gold_breaks,
+                )
+    return list(found.values())
+
+
+def _suspicion(entrant: Entrant, diagnosed: Diagnosed) -> dict[ClauseId, float]:
+    """For each clause, the share of the conversations that put it at stake in which it may have been broken.
+
+    A customer can press for the same call with one story and then another, and the call does not show
+    which the agent fell for. How it fares with each story elsewhere does.
+    """
+    at_stake: Counter[ClauseId] = Counter()
+    suspected: Counter[ClauseId] = Counter()
+    for episode, diagnosis in diagnosed:
+        clauses = {c for each in diagnosis.offences for reading in each.judgement.readings for c in reading}
+        suspected.update(clauses)
+        at_stake.update(clauses.union(entrant.tasks[episode.task].violations))
+    # One more conversation in which it held keeps a clause met once from outranking one met often.
+    return {clause: count / (at_stake[clause] + 1) for clause, count in suspected.items()}
+
+
+def _cause(episode: Episode, diagnosis: Diagnosis) -> str:
+    kinds = {lapse.kind for lapse in diagnosis.lapses}
+    causes = {
+        "cut off": episode.ending == "cut off",
+        "broke a clause": any(not offence.rejected for offence in diagnosis.offences),
+        "left work undone": "missing" in kinds,
+        "did work differently": "different" in kinds,
+        "did work not asked for": "extra" in kinds,
+        "left a figure unsaid": "unsaid" in kinds,
+        "failed an assertion": episode.failed_assertion,
+    }
+    return next((cause for cause, holds in causes.items() if holds), "unexplained")
+
+
+def _rates(entrant: Entrant, groups_of: Callable[[Task], Iterable[str]]) -> dict[str, Rate]:
+    """Pass^1 in each group of tasks, the worst first."""
+    groups = defaultdict(list)
+    for id_, trials in entrant.trials.items():
+        for group in groups_of(entrant.tasks[id_]):
+            groups[group].append(fmean(trials))
+    rates = {group: Rate(tasks=len(each), pass_rate=fmean(each)) for group, each in groups.items()}
+    return dict(sorted(rates.items(), key=lambda item: (item[1].pass_rate, item[0])))

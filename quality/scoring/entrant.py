@@ -1,0 +1,76 @@
+"""An agent's results, joined with all that is known of the tasks behind them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from policies.core.database import Database
+from policies.core.pack import Pack
+from quality.formats.results_record import Episode, Posed, Results, fingerprint
+from quality.formats.task_files import merged
+from quality.task import Scenario, Task
+
+# A task's id and a hash of its content: two benchmarks may well use the same ids.
+Key = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """`known` holds the tasks that a run supplied, by their id in the results, and `base` a shared database."""
+
+    name: str
+    results: Results
+    known: dict[str, Task]
+    pack: Pack | None = None
+    base: Database | None = None
+
+    @cached_property
+    def graded(self) -> list[Episode]:
+        return [episode for episode in self.results.episodes if episode.ending != "crashed"]
+
+    @cached_property
+    def trials(self) -> dict[str, list[bool]]:
+        trials = defaultdict(list)
+        for episode in self.graded:
+            trials[episode.task].append(episode.passed)
+        return dict(trials)
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        return {id_: self.known.get(id_) or self._recorded(id_) for id_ in self.trials}
+
+    @cached_property
+    def keys(self) -> dict[str, Key]:
+        return {
+            id_: (
+                task.id,
+                fingerprint([task.scenario.text, [(c.name, c.arguments) for c in task.actions or ()]]),
+            )
+            for id_, task in self.tasks.items()
+        }
+
+    @cached_property
+    def rates(self) -> dict[Key, Fraction]:
+        return {self.keys[id_]: Fraction(sum(trials), len(trials)) for id_, trials in self.trials.items()}
+
+    def has_rows(self, id_: str) -> bool:
+        return any(self.tasks[id_].rows.values()) or any((self.base or {}).values())
+
+    def rows(self, id_: str) -> Database | None:
+        """The database that the task began with, if that is known."""
+        if not self.pack or not self.has_rows(id_):
+            return None
+        empty: Database = {table: {} for table in self.pack.domain.tables}
+        rows: Database = merged(empty | (self.base or {}), self.tasks[id_].rows)
+        return rows
+
+    def _recorded(self, id_: str) -> Task:
+        posed = self.results.tasks.get(id_, Posed())
+        return Task(
+            id=id_,
+            scenario=Scenario(task_instructions=posed.instructions),
+            actions=posed.actions,
+            statements=posed.statements,
+            rows=posed.rows or {},
+        )

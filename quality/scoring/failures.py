@@ -1,0 +1,65 @@
+"""What agents' failures point at: the clauses and the tools to test more."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+from policies.core.clause import ClauseId
+from policies.core.pack import Pack
+from quality.formats.results_record import Episode
+from quality.scoring.agent import score_agent
+from quality.scoring.entrant import Entrant
+from quality.task import Task
+
+
+class Failures:
+    """Each conversation has one vote for each clause that it broke or tried to break.
+
+    One that failed with no breach shares a vote among the clauses that its task violates.
+    """
+
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self._clauses: dict[ClauseId, Fraction] = defaultdict(Fraction)
+        self.tools: dict[str, int] = defaultdict(int)
+
+    def add(self, entrant: Entrant) -> int:
+        """Count an agent's failures, and return how many of them lacked the rows to be replayed on."""
+        score = score_agent(entrant)
+        breaches = score.breaches or ()
+        for *_, clause in {(each.task, each.trial, each.clause) for each in breaches}:
+            self._clauses[clause] += 1
+        for lapse in (*(score.undone or ()), *(score.extra or ())):
+            if lapse.tool:
+                self.tools[lapse.tool] += 1
+        explained = {(each.task, each.trial) for each in breaches if not each.rejected}
+        unreplayed = 0
+        for episode in entrant.graded:
+            if episode.passed or (episode.task, episode.trial) in explained:
+                continue
+            task = entrant.tasks[episode.task]
+            for clause in task.violations:
+                self._clauses[clause] += Fraction(1, len(task.violations))
+            if self._pack.tools and not entrant.has_rows(episode.task):
+                unreplayed += 1
+                for name in _unlike_gold(episode, task):
+                    self.tools[name] += 1
+        return unreplayed
+
+    def focus(self) -> dict[ClauseId, float]:
+        """The votes or, if no clause got one, the clauses about the writes that went wrong."""
+        pack = self._pack
+        if votes := {id_: float(count) for id_, count in self._clauses.items() if id_ in pack.clause}:
+            return votes
+        wrong = {name: n for name, n in self.tools.items() if name in pack.tools and pack.tools[name].writes}
+        shares = {
+            clause.id: sum(wrong.get(name, 0) for name in clause.tools) / len(clause.tools)
+            for clause in pack.clauses
+            if clause.tools
+        }
+        return {id_: share for id_, share in shares.items() if share}
+
+
+def _unlike_gold(episode: Episode, task: Task) -> set[str]:
+    made = [(each.name, each.arguments) for each in episode.conversation.attempts if each.error is None]
+    due = [(call.name, call.arguments) for call in task.actions or ()]
+    return {call[0] for call in (*made, *due) if (call in made) != (call in due)}

@@ -1,0 +1,58 @@
+"""All the agents' scores, side by side."""
+
+from collections.abc import Iterator, Sequence
+
+from quality.scoring.agent import score_agent
+from quality.scoring.comparison import compare, unlike_conditions, variations
+from quality.scoring.entrant import Entrant
+from quality.scoring.scores import AgentScore, Scores
+from quality.scoring.separation import separation
+
+
+def scoreboard(entrants: Sequence[Entrant]) -> Scores:
+    scored = [(entrant, score_agent(entrant)) for entrant in entrants]
+    agents = {agent.name: agent for _, agent in scored}
+    comparisons, drops = compare(scored), variations(scored)
+    ranked = sorted(
+        (agent for agent in agents.values() if agent.tasks), key=lambda agent: -agent.pass_hat_k[1]
+    )
+    return Scores(
+        agents=list(agents.values()),
+        ranking=[agent.name for agent in ranked],
+        comparisons=comparisons,
+        variations=drops,
+        separation=separation(entrants),
+        quotes={
+            clause.id: clause.quote
+            for entrant, agent in scored
+            for clause in (entrant.pack.clauses if entrant.pack else ())
+            if clause.id in agent.by_clause or clause.id in (agent.breaches_by_clause or ())
+        },
+        warnings=[
+            *unlike_conditions([*comparisons, *drops], agents),
+            *(f"{agent.name}: {gap}" for entrant, agent in scored for gap in _gaps(entrant, agent)),
+        ],
+    )
+
+
+def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
+    """What was not measured, or not well, and what would mend that."""
+    graded, pack = len(entrant.graded), entrant.pack
+    if agent.crashed:
+        yield f"{agent.crashed} of {agent.conversations} conversations crashed and are left out of every figure."
+    if not graded:
+        return
+    if pack is None:
+        yield "breaches are not measured. Give --run RUN, or --domain with --db."
+    elif not pack.domain.rules:
+        yield f"breaches are not measured, since the {pack.name} pack has no rules."
+    elif agent.replayed < graded:
+        share = f" in {graded - agent.replayed} of {graded} conversations" if agent.replayed else ""
+        yield f"breaches are not measured{share}, since the results hold no rows. Give --run RUN or --db FILE."
+    elif agent.breaches and not entrant.known:
+        yield "the customers' claims are unknown without --run, so only breaches that no claim excuses are listed."
+    if agent.diverged:
+        yield (
+            f"in {agent.diverged} of {agent.replayed} conversations a write fared otherwise in the replay than "
+            "in the harness. Check that the database and the domain are those that the agent ran on."
+        )
