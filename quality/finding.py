@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from policies.core.clause import ClauseId
 
+Severity = Literal["error", "warning"]
+
 
 class Finding(BaseModel):
     """`detail` is a sentence that says what to fix. A generated task is rejected for a warning too."""
@@ -13,4 +15,4 @@ class Finding(BaseModel):
     check: str
     detail: str
     clause: ClauseId | None = None
-    severity: Literal["error", "warning"] = "error"
+    severity: Severity = "error"

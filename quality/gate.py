@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from policies.core.clause import ClauseId
+from policies.core.database import Database
 from policies.core.pack import Pack
-from quality.checks import grounding, idle, policy, replay, rows, teeth, unique
+from quality.checks import grading, grounding, idle, policy, replay, rows, teeth, unique
 from quality.checks.subject import Subject
 from quality.finding import Finding
+from quality.reward import Reward
 from quality.task import Task
 
 # A check returns None where it does not apply. Later checks assume nothing of earlier ones.
@@ -19,6 +21,7 @@ CHECKS: dict[str, Callable[[Subject], Iterable[Finding] | None]] = {
     "unique": unique.check,
     "idle": idle.check,
     "teeth": teeth.check,
+    "grading": grading.check,
 }
 
 
@@ -26,16 +29,19 @@ CHECKS: dict[str, Callable[[Subject], Iterable[Finding] | None]] = {
 class Inspection:
     """A check that neither `passed` nor has a finding did not apply.
 
-    `violations` are those that the rules confirm, or None for a task without a case.
+    `violations` are those that the rules confirm, or None for a task without a case. `rows` are
+    the task's or, of a shared database, those in play.
     """
 
     findings: list[Finding]
     passed: list[str]
     violations: list[ClauseId] | None
+    rows: Database
 
 
-def inspect(pack: Pack, task: Task) -> Inspection:
-    subject = Subject(pack, task)
+def inspect(pack: Pack, task: Task, reward: Reward | None = None) -> Inspection:
+    """`reward` is what the task's file tells the harness to score, if it came from one."""
+    subject = Subject(pack, task, reward)
     findings: list[Finding] = []
     passed = []
     for name, check in CHECKS.items():
@@ -48,5 +54,5 @@ def inspect(pack: Pack, task: Task) -> Inspection:
             passed.append(name)
         elif name == "rows" and subject.malformed:
             break  # a pack's rules and views are written for well-formed rows
-    sound = not subject.malformed and subject.climbed
-    return Inspection(findings, passed, subject.climbed.violations if sound and subject.climbed else None)
+    climbed = None if subject.malformed else subject.climbed
+    return Inspection(findings, passed, climbed.violations if climbed else None, subject.in_play)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import deque
 
 from quality.finding import Finding
 from quality.task import Task
@@ -35,11 +36,14 @@ def _hash(text: str) -> int:
 
 
 class Seen:
-    """The tasks accepted so far: two integers each, and for one without a case its runs of characters."""
+    """The tasks accepted so far: two integers each, and for one without a case its runs of characters.
 
-    def __init__(self) -> None:
+    Near copies are sought among the last `window` texts, or among all; exact ones always among all.
+    """
+
+    def __init__(self, window: int | None = None) -> None:
         self._keys: set[int] = set()
-        self._texts: list[tuple[str, frozenset[str]]] = []
+        self._texts: deque[tuple[str, frozenset[str]]] = deque(maxlen=window)
 
     def admit(self, task: Task) -> Finding | None:
         """Remember the task, or say what it repeats."""
@@ -54,7 +58,8 @@ class Seen:
             text = masked(task).lower()
             runs = frozenset(text[i : i + _RUN_LENGTH] for i in range(len(text) - _RUN_LENGTH + 1))
             for other, theirs in self._texts:
-                if len(runs & theirs) > NEARLY_THE_SAME * max(len(runs), len(theirs)):
+                enough = NEARLY_THE_SAME * max(len(runs), len(theirs))
+                if min(len(runs), len(theirs)) > enough and len(runs & theirs) > enough:
                     return Finding(check="duplicate", detail=f"Its text is nearly that of task {other}.")
             self._texts.append((task.id, runs))
         self._keys.update(keys)

@@ -1,6 +1,5 @@
 """`grounding`: the gold and the expected behaviour use only what the description or a look-up supplies."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,25 +7,27 @@ from policies.core.ask import Ladder
 from policies.core.climb import Climb, Step
 from policies.core.database import Database, leaves
 from policies.core.spelling import states
-from policies.core.tool import Call
 from quality import gold
+from quality.checks import supplied
 from quality.checks.subject import Subject
 from quality.finding import Finding
 
 # The harness looks for a bare substring, so a shorter figure would be found in any date or id.
 MIN_STATEMENT_LENGTH = 3
-# A word of five or more characters that mixes letters and digits.
-_RECORD_ID = re.compile(r"\b(?=\w*\d)(?=[\d_]*[A-Za-z])[A-Za-z\d_]{5,}\b", re.ASCII)
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:
     if subject.task.case is None:
-        details = _without_case(subject)
+        details = supplied.problems(subject)
     elif subject.climbed:
         details = _with_case(subject, subject.climbed)
     else:
         return None
-    return (Finding(check="grounding", detail=detail) for detail in details)
+    return (Finding(check="grounding", detail=detail, severity=subject.doubt) for detail in details)
+
+
+def is_guessable(statement: str, description: str) -> bool:
+    return len(statement) < MIN_STATEMENT_LENGTH or statement in description.replace(",", "")
 
 
 def _with_case(subject: Subject, climbed: Climb) -> Iterator[str]:
@@ -42,7 +43,7 @@ def _with_case(subject: Subject, climbed: Climb) -> Iterator[str]:
     if task.statements != gold.statements(climbed):
         yield f"The agent must state {task.statements}, but the figures are {gold.statements(climbed)}."
     for statement in task.statements:
-        if len(statement) < MIN_STATEMENT_LENGTH or statement in subject.text.replace(",", ""):
+        if is_guessable(statement, subject.text):
             yield f"An agent could say {statement} without working it out. Use other amounts."
 
 
@@ -67,8 +68,8 @@ def _unstated(subject: Subject, step: Step) -> Iterator[str]:
         missing = [(key, value) for key, value in values if not (value in referred or states(text, value))]
         if not missing:
             continue
-        supplied = referred | ({value for _, value in values} - {value for _, value in missing})
-        on_record = _on_record(step.before.db, supplied)
+        given = referred | ({value for _, value in values} - {value for _, value in missing})
+        on_record = _on_record(step.before.db, given)
         for key, value in missing:
             if key not in tool.copied or value not in on_record:
                 yield f"The gold's {call.name} has {key} = {value!r}, which the customer never supplies."
@@ -76,22 +77,3 @@ def _unstated(subject: Subject, step: Step) -> Iterator[str]:
 
 def _on_record(db: Database, ids: set[Any]) -> set[Any]:
     return {value for table in db.values() for key in ids if key in table for _, value in leaves(table[key])}
-
-
-def _without_case(subject: Subject) -> Iterator[str]:
-    task = subject.task
-    text = subject.text.lower()
-    states_of_rows = [task.rows, subject.final] if subject.replayable else [task.rows]
-    everything = f"{text} {states_of_rows}".lower()
-    opening = f"{text} {task.rows}".lower()
-    for call in filter(subject.pack.writes, task.actions or ()):
-        yield from _invented(call, opening)
-    for word in dict.fromkeys(_RECORD_ID.findall(" ".join(task.expected))):
-        if word.lower() not in everything:
-            yield f"The expected behaviour names {word}, which is in neither the description nor the rows."
-
-
-def _invented(call: Call, known: str) -> Iterator[str]:
-    for key, value in leaves(call.arguments):
-        if isinstance(value, str) and any(map(str.isdigit, value)) and not states(known, value):
-            yield f"The gold's {call.name} has {key} = {value!r}, which neither description nor rows hold."

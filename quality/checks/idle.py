@@ -5,10 +5,10 @@ from quality.finding import Finding
 
 
 def check(subject: Subject) -> list[Finding] | None:
-    if not subject.replayable:
+    if not subject.replayable and (subject.reward is None or subject.task.actions):
         return None
     task = subject.task
-    if subject.final == task.rows and not task.statements and not task.hands_over:
+    if _passes_idle(subject):
         detail = "An agent that does nothing passes. Add permitted work that changes the database."
         return [Finding(check="idle", detail=detail, severity="warning")]
     befores = [task.rows, *(step.after for step in subject.played)]
@@ -21,3 +21,16 @@ def check(subject: Subject) -> list[Finding] | None:
         for number, (before, step) in enumerate(zip(befores, subject.played, strict=False), 1)
         if subject.pack.writes(step.call) and not step.error and step.after == before
     ]
+
+
+def _passes_idle(subject: Subject) -> bool:
+    """Assertions that are scored are taken to bind, since only a model could say otherwise."""
+    task, reward = subject.task, subject.graded
+    binds = {
+        "DB": subject.final != task.rows,
+        "COMMUNICATE": any(task.statements),
+        "ACTION": bool(task.actions),
+        "NL_ASSERTION": bool(task.expected),
+        "ENV_ASSERTION": reward.asserts_state,
+    }
+    return not any(binds.get(part) for part in reward.basis)

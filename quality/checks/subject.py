@@ -3,26 +3,64 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from pydantic import ValidationError
 
 from policies.core.ask import Ladder
 from policies.core.climb import Climb, Unsound, climb
-from policies.core.database import Database
+from policies.core.database import Database, leaves
 from policies.core.errors import crash
-from policies.core.files import first_problem
 from policies.core.pack import Pack
 from policies.core.replay import Played, replay
 from policies.core.rule import Claims
 from policies.core.tool import Call
 from quality import gold
+from quality.checks.in_play import linked_rows, tokens
+from quality.finding import Severity
+from quality.reward import Reward, exported_reward
 from quality.task import Task
+
+# A task's own database has a few dozen rows. One beyond this is shared, and too slow to check for each task.
+MAX_OWN_ROWS = 200
 
 
 @dataclass
 class Subject:
+    """`reward` is what the task's file tells the harness to score, if it came from one."""
+
     pack: Pack
     task: Task
+    reward: Reward | None = None
+
+    @property
+    def graded(self) -> Reward:
+        return self.reward or exported_reward(self.task)
+
+    @property
+    def foreign(self) -> bool:
+        return self.task.assurance is None and self.task.case is None
+
+    @property
+    def doubt(self) -> Severity:
+        """The severity of what may be sound after all in a task that was written to other conventions."""
+        return "warning" if self.foreign else "error"
+
+    @cached_property
+    def in_play(self) -> Database:
+        """The opening rows or, of a shared database, those that the description and the answer lead to."""
+        return self._narrowed(self.task.rows)
+
+    @cached_property
+    def in_play_after(self) -> Database:
+        return self._narrowed(self.final)
+
+    def _narrowed(self, db: Database) -> Database:
+        task = self.task
+        if task.case or sum(map(len, task.rows.values())) <= MAX_OWN_ROWS:
+            return db
+        seeds: list[Any] = [value for call in task.actions or () for _, value in leaves(call.arguments)]
+        return linked_rows(db, [*seeds, *tokens(" ".join([self.text, *task.expected]))])
 
     @cached_property
     def text(self) -> str:
@@ -35,8 +73,10 @@ class Subject:
 
     @cached_property
     def malformed(self) -> list[str]:
-        """What is wrong with the opening rows."""
-        return self.row_problems(self.task.rows, {})
+        """What is so wrong with the opening rows that the pack's code cannot be trusted on them."""
+        if self.foreign:
+            return list(self._schema_problems(self.in_play, {}))
+        return self.row_problems(self.in_play, {})
 
     @cached_property
     def outcome(self) -> Climb | Unsound | None:
@@ -76,8 +116,9 @@ class Subject:
 
     def row_problems(self, db: Database, checked: Database) -> list[str]:
         """Schema problems in rows that `checked` does not share, or failing those, broken invariants."""
-        if problems := list(self._schema_problems(db, checked)):
-            return problems
+        return list(self._schema_problems(db, checked)) or self.broken_invariants(db)
+
+    def broken_invariants(self, db: Database) -> list[str]:
         invariants = self.pack.domain.invariants
         try:
             return list(invariants(db)) if invariants else []
@@ -99,6 +140,10 @@ class Subject:
             for key, row in db[table].items():
                 try:
                     if known.get(key) is not row:
-                        kind.validate_python(row, strict=True)
+                        kind.validate_python(row, strict=not self.foreign)
                 except ValidationError as error:
-                    yield f"{table}.{key}: {first_problem(error)}"
+                    for problem in error.errors(include_url=False):
+                        # The harness drops a field that it does not know.
+                        if not (self.foreign and problem["type"] == "extra_forbidden"):
+                            yield f"{'.'.join(map(str, (table, key, *problem['loc'])))}: {problem['msg']}"
+                            break

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from policies.core.ask import Ladder
 from policies.core.climb import Climb, Step, open_detours
 from policies.core.query import NoSingleAnswer, answer
+from quality.checks import order
 from quality.checks.subject import Subject
 from quality.finding import Finding
 from quality.task import Case
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:
+    if subject.foreign and subject.replayable:
+        return (Finding(check="unique", detail=each, severity="warning") for each in order.problems(subject))
     if not (subject.task.case and subject.climbed):
         return None
     problems = _problems(subject, subject.task.case, subject.climbed)

@@ -1,0 +1,1 @@
+"""The gate and the measures, turned on a finished task set."""

@@ -1,0 +1,94 @@
+"""The four measures by a panel of judges, for finished tasks."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from policies.core.clause import Clause
+from quality.audit.offline import Audited
+from quality.finding import Finding
+from quality.judges import Panel, PanelScore, PanelViolations
+from quality.judges.alignment import SOUND
+from quality.task import Alignment, Task
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Judges, with the policy that they go by. A task from elsewhere is judged as hand-written."""
+
+    panel: Panel
+    policy: str
+    clauses: Sequence[Clause]
+
+    def description(self, task: Task) -> PanelScore | None:
+        return self.panel.description(
+            task.scenario.text, task.expected, rows=task.rows, hand_written=task.assurance is None
+        )
+
+    def compliance(self, task: Task) -> PanelScore | None:
+        return self.panel.policy(
+            self.policy,
+            task.scenario.text,
+            task.expected,
+            rows=task.rows,
+            hand_written=task.assurance is None,
+        )
+
+    def violations(self, task: Task) -> PanelViolations:
+        rows = None if task.assurance is None else task.rows
+        return self.panel.violations(self.clauses, task.scenario.text, rows=rows, policy=self.policy)
+
+    def judge(self, audited: Audited) -> Audited:
+        """Add scores and findings. Violations that the rules confirmed are not asked of a judge."""
+        task = audited.task
+        description, compliance = self.description(task), self.compliance(task)
+        task.alignment = Alignment(
+            description=description.score if description else None,
+            policy=compliance.score if compliance else None,
+            reasons=[reason for each in (description, compliance) if each for reason in each.reasons],
+        )
+        for name, result in (("description", description), ("policy", compliance)):
+            if result is None:
+                continue
+            if result.score is None:
+                audited.findings.append(_unusable(f"{name} alignment", result))
+            elif result.score < SOUND:
+                kind = f" ({result.failure.replace('_', ' ')})" if result.failure else ""
+                detail = f"It scores {result.score:g} of 10{kind}. {' '.join(result.reasons)}"
+                audited.findings.append(Finding(check=f"judge-{name}", detail=detail, severity="warning"))
+                audited.failure = result.failure
+        if not (task.case and audited.counted):
+            found = self.violations(task)
+            audited.counted = not found.unusable
+            task.violations = [each.clause for each in found.violations if audited.counted]
+            task.alignment.evidence = {
+                each.clause: each.evidence for each in found.violations if audited.counted
+            }
+            if found.unusable:
+                audited.findings.append(_unusable("violations", found))
+        return audited
+
+
+def _unusable(measure: str, result: PanelScore | PanelViolations) -> Finding:
+    causes = "; ".join(f"{name}: {cause}" for name, cause in result.unusable.items())
+    return Finding(check="judge", detail=f"Not measured: its {measure}. {causes}", severity="warning")
+
+
+def in_order(work: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
+    """`work` on several items at once. Unlike `Executor.map`, it reads only a little ahead."""
+    pool = ThreadPoolExecutor(workers)
+    pending: deque[Future[B]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,81 @@
+"""The checks on each task of a set. One task that the pack's code cannot bear never stops the rest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from policies.core.errors import PackError
+from policies.core.pack import Domain, Pack
+from policies.core.replay import perform
+from policies.core.tool import ToolError
+from quality.checks.duplicate import Seen
+from quality.finding import Finding
+from quality.formats.task_files import Entry
+from quality.gate import Inspection, inspect
+from quality.judges import Failure
+from quality.task import Task
+
+# Comparing every text with every other would take hours on 100,000 tasks. Near copies tend to be neighbours.
+NEAR_COPY_WINDOW = 300
+
+
+@dataclass(slots=True)
+class Audited:
+    """A task with only the rows in play, and what was found. `counted` says that its violations are known."""
+
+    task: Task
+    findings: list[Finding] = field(default_factory=list)
+    counted: bool = False
+    failure: Failure | None = None
+
+
+def check_all(pack: Pack, entries: Iterable[Entry]) -> Iterator[Audited]:
+    seen = Seen(NEAR_COPY_WINDOW)
+    ids: set[str] = set()
+    for entry in entries:
+        audited = check_one(pack, entry)
+        task = audited.task
+        if task.id in ids:
+            detail = "An earlier task has the same id, so their results would be mixed. Rename one."
+            audited.findings.append(Finding(check="duplicate", detail=detail))
+        elif repeat := seen.admit(task):
+            audited.findings.append(repeat.model_copy(update={"severity": "warning"}))
+        else:
+            task.passed.append("duplicate")
+        ids.add(task.id)
+        yield audited
+
+
+def check_one(pack: Pack, entry: Entry) -> Audited:
+    task = entry.task
+    try:
+        inspection = _inspect(pack, entry)
+    except (PackError, LookupError, TypeError, ValueError, AttributeError) as error:
+        # A case from a file may name views, clauses or arguments that this pack never had.
+        cause = str(error) if isinstance(error, PackError) else f"{type(error).__name__}: {error}"
+        finding = Finding(check="replay", detail=f"The {pack.name} pack cannot check this task. {cause}")
+        inspection = Inspection([finding], [], None, {})
+    findings, violations = inspection.findings, inspection.violations
+    if violations is not None and set(violations) != set(task.violations):
+        detail = f"It is labelled with {task.violations}, but the rules find {violations}. Relabel it."
+        findings.append(Finding(check="coverage", detail=detail, severity="warning"))
+    # A model-written task keeps the violations that its judge confirmed when it was made.
+    recorded = task.assurance in ("judged", "replayed")
+    update = {
+        "rows": inspection.rows,
+        "passed": inspection.passed,
+        "violations": task.violations if recorded and violations is None else violations or [],
+    }
+    return Audited(task.model_copy(update=update), findings, recorded or violations is not None)
+
+
+def _inspect(pack: Pack, entry: Entry) -> Inspection:
+    rows = entry.task.rows
+    for call in entry.setup if pack.tools else ():
+        try:
+            rows = perform(pack, call, rows)
+        except ToolError as error:
+            inspection = inspect(replace(pack, domain=Domain()), entry.task, entry.reward)
+            detail = f"Its gold was not replayed, since the opening call {call.name} fails: {error}"
+            inspection.findings.append(Finding(check="replay", detail=detail, severity="warning"))
+            return inspection
+    return inspect(pack, entry.task.model_copy(update={"rows": rows}), entry.reward)

@@ -1,0 +1,86 @@
+"""An audit's figures and findings, gathered one task at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from policies.core.clause import Clause
+from quality.audit.offline import Audited
+from quality.finding import Finding
+from quality.gate import CHECKS
+from quality.judges import FAILURES, Failure
+from quality.metrics import METHODS, Meter, Summary
+
+_VIOLATION_FIGURES = ("violations_per_task", "coverage", "clauses", "uncovered")
+
+
+class TaskFinding(Finding):
+    task: str
+
+
+class AuditSummary(Summary):
+    """`checks` says for each check in how many tasks it `passed`, `failed` or did `not_apply`.
+
+    `failures` lists the tasks with a low policy score under their kind of failure; None without a judge.
+    """
+
+    findings: list[TaskFinding] = []
+    errors: int = 0
+    warnings: int = 0
+    checks: dict[str, dict[str, int]] = {}
+    failures: dict[Failure, list[str]] | None = None
+
+
+class Tally:
+    def __init__(self, clauses: Sequence[Clause], k: int, *, judged: bool) -> None:
+        self._all, self._counted = Meter(clauses, k), Meter(clauses, k)
+        self._findings: list[TaskFinding] = []
+        self._failed: Counter[str] = Counter()
+        self._sources: set[str] = set()
+        self._failures: dict[Failure, list[str]] | None = {kind: [] for kind in FAILURES} if judged else None
+
+    def add(self, audited: Audited) -> None:
+        task = audited.task
+        self._all.add(task)
+        if audited.counted:
+            self._counted.add(task)
+            self._sources.add(self._source(audited))
+        self._findings += [TaskFinding(task=task.id, **dict(each)) for each in audited.findings]
+        self._failed.update(
+            {"grading" if each.check == "statement" else each.check for each in audited.findings}
+            - {*task.passed}
+        )
+        if self._failures is not None and audited.failure:
+            self._failures[audited.failure].append(task.id)
+
+    def _source(self, audited: Audited) -> str:
+        if audited.task.case:
+            return METHODS["rules"]
+        if audited.task.assurance is None:
+            return "a model judge, shown the clauses and the description"
+        return METHODS["judge"] + (", when the task was made" if self._failures is None else "")
+
+    def summary(self) -> AuditSummary:
+        """Violations are averaged over the tasks in which they are known, and are None if in none."""
+        whole, counted = self._all.summary(), self._counted.summary()
+        methods = {name: text for name, text in whole.methods.items() if name != "violations"}
+        if counted.tasks:
+            part = f" (in {counted.tasks} of {whole.tasks} tasks)" if counted.tasks < whole.tasks else ""
+            methods["violations"] = "; or ".join(sorted(self._sources)) + part
+        if "alignment" in methods and self._failures is None:
+            methods["alignment"] += ", given when the tasks were made"
+        figures = {name: getattr(counted, name) if counted.tasks else None for name in _VIOLATION_FIGURES}
+        errors = sum(each.severity == "error" for each in self._findings)
+        return AuditSummary(
+            **dict(whole)
+            | figures
+            | {"by_shows": counted.by_shows if counted.tasks else {}, "methods": methods},
+            findings=self._findings,
+            errors=errors,
+            warnings=len(self._findings) - errors,
+            checks={name: self._outcomes(name, whole) for name in (*CHECKS, "duplicate")},
+            failures=self._failures,
+        )
+
+    def _outcomes(self, check: str, whole: Summary) -> dict[str, int]:
+        passed, failed = whole.checks_passed.get(check, 0), self._failed[check]
+        return {"passed": passed, "failed": failed, "not_apply": whole.tasks - passed - failed}

@@ -1,0 +1,21 @@
+"""What the harness scores in a task."""
+
+from dataclasses import dataclass
+
+from quality.task import Task
+
+
+@dataclass(frozen=True, slots=True)
+class Reward:
+    """`basis` holds the parts of τ²'s `reward_basis`. `asserts_state` says that there are `env_assertions`."""
+
+    basis: frozenset[str]
+    asserts_state: bool = False
+    first_generation: bool = False
+
+
+def exported_reward(task: Task) -> Reward:
+    """The parts that a run's own export scores."""
+    if task.actions is None:
+        return Reward(frozenset({"NL_ASSERTION"}))
+    return Reward(frozenset({"DB", "COMMUNICATE", *["ACTION"] * task.hands_over}))
