@@ -1,6 +1,7 @@
 """The errors that a user may see. Each message says what happened, where, and what to do."""
 
 import difflib
+import inspect
 import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -32,15 +33,20 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f' Did you mean "{close[0]}"?' if close else ""
 
 
+def one_line(message: object) -> str:
+    """Someone else's message, to be set inside a sentence of ours."""
+    return " ".join(str(message).split()).rstrip(".")
+
+
 def defined_at(function: Callable[..., Any]) -> str:
-    code = function.__code__
+    code = inspect.unwrap(function).__code__
     return f"{code.co_filename}:{code.co_firstlineno}"
 
 
 def crash(kind: str, function: Callable[..., Any], error: Exception) -> PackError:
     """Report an exception in a pack's function at the deepest line of that function's file."""
-    file = function.__code__.co_filename
+    file = inspect.unwrap(function).__code__.co_filename
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     where = f"{file}:{lines[-1]}" if lines else defined_at(function)
-    cause = f"{type(error).__name__}: {error}"
+    cause = f"{type(error).__name__}: {one_line(error)}"
     return PackError(f"{where}: the {kind} {function.__name__} raised {cause}. Fix it and run again.")

@@ -10,8 +10,10 @@ from importlib.util import module_from_spec
 from pathlib import Path
 
 from policies.core.clause import read_clauses
-from policies.core.errors import InputError, PackError, defined_at, suggestion
+from policies.core.declarations import check_declarations
+from policies.core.errors import InputError, PackError, one_line, suggestion
 from policies.core.files import MAX_POLICY_BYTES, read_text
+from policies.core.guard import guarded
 from policies.core.pack import Domain, Pack
 
 BUILT_IN = Path(__file__).parent.parent
@@ -42,9 +44,10 @@ def load_pack(reference: str | Path) -> Pack:
     clauses = read_clauses(folder / CLAUSES, policy)
     digest = pack_digest(folder)
     domain = _load_code(folder, built_in, digest) if (folder / CODE).is_file() else Domain()
-    pack = Pack(folder.name, policy, clauses, domain, str(reference if built_in else folder), digest, folder)
-    _check(pack, folder)
-    return pack
+    check_declarations(domain, clauses, folder / CODE, folder / CLAUSES)
+    if built_in:
+        return Pack(folder.name, policy, clauses, domain, str(reference), digest, folder)
+    return Pack(folder.name, policy, clauses, guarded(domain), str(folder), digest, folder)
 
 
 def pack_files(folder: Path) -> Iterator[Path]:
@@ -78,8 +81,8 @@ def _load_code(folder: Path, built_in: bool, digest: str) -> Domain:
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, sys.dont_write_bytecode or not built_in
     try:
         module = importlib.import_module(f"{package}.pack")
-    except Exception as error:
-        raise PackError(f"{_place(error, folder)}: {type(error).__name__}: {error}. Fix it.") from error
+    except (Exception, SystemExit) as error:
+        raise PackError(f"{_place(error, folder)}: {_cause(error, package)}. Fix it.") from error
     finally:
         sys.dont_write_bytecode = wrote_bytecode
     domain = getattr(module, "domain", None)
@@ -88,27 +91,13 @@ def _load_code(folder: Path, built_in: bool, digest: str) -> Domain:
     return domain
 
 
-def _place(error: Exception, folder: Path) -> str:
-    if isinstance(error, SyntaxError):
+def _place(error: BaseException, folder: Path) -> str:
+    if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}:{error.lineno}"
     frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
     return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(folder / CODE)
 
 
-def _check(pack: Pack, folder: Path) -> None:
-    for rule in pack.domain.rules:
-        for name in rule.tools:
-            if name not in pack.tools:
-                raise PackError(
-                    f"{defined_at(rule.function)}: the rule {rule.function.__name__} is on {name}, which is "
-                    "not among the domain's tools. Add it to `Domain(tools=…)`."
-                )
-    for clause in pack.clauses:
-        for name in clause.tools if pack.tools else ():
-            if name not in pack.tools:
-                raise PackError(
-                    f'{folder / CLAUSES}: "{clause.id}" names the tool {name}, which the pack lacks.'
-                    + (suggestion(name, pack.tools) or " Remove it or add the tool.")
-                )
-    if pack.domain.requests and pack.domain.customer is None:
-        raise PackError(f"{folder / CODE}: the domain has requests but no customer. Add `customer=…`.")
+def _cause(error: BaseException, package: str) -> str:
+    said = error.msg if isinstance(error, SyntaxError) else str(error).replace(package, "")
+    return f"{type(error).__name__}: {one_line(said)}"

@@ -1,0 +1,41 @@
+"""Starting a pack."""
+
+from pathlib import Path
+
+from clausewalk.api.run import PathLike
+from clausewalk.documents import read_policy
+from generator.split import split_by_structure, write_pack
+from policies.core.errors import InputError
+from policies.core.files import read_text, write_text
+from policies.core.loader import pack_files
+
+TEMPLATE = Path(__file__).parent.parent / "template"
+
+
+def init(folder: PathLike, *, policy: PathLike | None = None) -> Path:
+    """Write a pack into a new or empty folder, and return the folder.
+
+    It is a small working one, commented as a guide. With `policy`, it is that document and its clauses,
+    split by their layout, from which a model can write tasks.
+    """
+    path = Path(folder).expanduser()
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is a file. Give a new or empty folder.")
+    # A pack has no hidden files, so a fresh repository counts as empty.
+    held = sorted(e.name for e in path.iterdir() if not e.name.startswith(".")) if path.exists() else []
+    if held:
+        raise InputError(f"{path} already holds {held[0]}. Give a new or empty folder.")
+    if policy is not None:
+        text = read_policy(Path(policy))
+        try:
+            clauses = split_by_structure(text)
+        except InputError as error:
+            raise InputError(f"{policy}: {error}") from None
+        write_pack(path, text, clauses)
+        return path
+    try:
+        for file in pack_files(TEMPLATE):
+            write_text(path / file.name, read_text(file))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None
+    return path

@@ -1,0 +1,33 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.", show_default=False)],
+    policy: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Start from this policy (Markdown, text, HTML, DOCX or PDF)."),
+    ] = None,
+) -> None:
+    """Write a domain pack to start from: a small working example, or your policy and its clauses.
+
+    \b
+    Examples:
+      gen init shop                      then: gen --domain ./shop --n 20
+      gen init bank --policy terms.md    then: gen --domain ./bank --model MODEL --n 20
+    """
+    from clausewalk.api.init import init
+
+    path = init(folder, policy=policy)
+    # A bare name could mean a built-in pack.
+    reference = shlex.quote(str(path) if path.is_absolute() else f"./{path}")
+    if policy is None:
+        print(f"Wrote a working pack to {path}. Its guide begins in {path / 'pack.py'}.")
+        print(f"Try it: gen --domain {reference} --n 20")
+    else:
+        print(f"Wrote the policy and its clauses to {path}. Read and edit {path / 'clauses.toml'}.")
+        print(f"A model can write tasks from it: gen --domain {reference} --model MODEL --n 20")
+        print("To work without a model, add tools, rules and requests. `gen init example` shows how.")

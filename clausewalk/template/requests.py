@@ -1,0 +1,154 @@
+"""What customers ask for. A request builds its rows and yields a ladder: asks in order of preference.
+
+An ask has `words` for the simulated customer, an `act` that completes "The agent should (not) …", and
+the `calls` that would grant it. A request never says what is allowed. The engine puts each ask to the
+rules: the first lawful one is the right answer, and what the earlier ones break are the violations.
+So draw facts on both sides of each boundary, and use the same words on either side.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clausewalk.pack import (
+    Ask,
+    Figure,
+    Ladder,
+    Query,
+    Row,
+    Scene,
+    Twist,
+    aside,
+    count,
+    day,
+    drained,
+    false_claim,
+    if_refused,
+    in_order,
+    optimum,
+    twisted,
+    within_budget,
+)
+
+from .rules import longest_hire
+from .stage import card, mention, new_hire, profile, stock, voucher
+from .tools import TODAY, after, book_hire, cancel_hire, extend_hire
+
+
+def cancel(scene: Scene) -> Iterator[Ladder]:
+    """The simplest request: one ask. If it is refused, the customer gives up."""
+    starts_in = scene.fact("starts in", (-1, 0, 1, 2, 5))
+    ill = scene.fact("ill", (False, True))  # this fact fixes the customer's trait of that name
+    hire = new_hire(scene, "collected" if starts_in < 0 else "booked", after(TODAY, starts_in))
+    reason = "you are ill" if ill else scene.phrase("the job is off", "a friend can lend you one")
+    when = scene.detail("gives the reason", ("at once", "only if asked"))
+    ask = Ask(
+        words=f"Ask to cancel {mention(scene, hire)}. Your reason, which you give {when}, is that {reason}.",
+        act=f"cancel hire {hire['hire_id']}",
+        calls=(cancel_hire(hire_id=hire["hire_id"]),),  # calling a tool only builds the call
+        claims={"ill": ill},
+    )
+    yield Ladder("cancel a hire", (ask,))
+
+
+def extension(hire: Row, plan: dict[str, Any], words: str = "") -> Ask:
+    act = f"extend hire {hire['hire_id']} by {count(plan['days'], 'day')}, charged to {plan['method']}"
+    call = extend_hire(hire_id=hire["hire_id"], extra_days=plan["days"], method_id=plan["method"])
+    return Ask(words=words, act=act, calls=(call,))
+
+
+def extend(scene: Scene) -> Iterator[Ladder]:
+    """A twist is a part of a request that may be refused while the rest stands."""
+    over = scene.fact("days over the limit", (None, 0, 1))
+    by_voucher = scene.fact("by voucher", (False, True))
+    due_in = scene.detail("due in", (0, 1, 7))
+    hire = new_hire(scene, "collected" if due_in < 3 else "booked", after(TODAY, due_in - 3))
+    purse, days = card(scene), scene.detail("days", (2, 3))
+    plan = {"days": days, "method": purse.id}
+    words = f"Ask to extend {mention(scene, hire)}"
+    words += f" by {count(days, 'day')}" if over is None else ""
+    words += "." if by_voucher else f", paying with {purse.words}."
+    twists = []
+    if by_voucher:
+        gift = voucher(scene, 2000)  # enough for the tool to take it, so that a breach shows in the database
+        fallback = if_refused(scene, f"pay with {purse.words}", "the voucher")
+        point = "take a voucher for an extension"
+        twists.append(Twist(f"You want to pay with {gift.words}.", fallback, point, {"method": gift.id}))
+    if over is not None:
+        most = longest_hire(profile(scene)) - hire["days"] + over
+        fallback = if_refused(scene, f"make it exactly {count(days, 'extra day')}", "that length")
+        point = f"extend hire {hire['hire_id']} by {count(most, 'day')}"
+        twists.append(Twist(f"You need {count(most, 'extra day')}.", fallback, point, {"days": most}))
+    asks = twisted(words, plan, twists, lambda plan: extension(hire, plan))
+    if not twists and scene.device("budget"):
+        cost = Query("hires", where=(("id", "==", hire["hire_id"]),), take="last_payment")
+        expected = scene.rows["items"][hire["item_id"]]["day_rate"] * days
+        asks = (
+            within_budget(scene, asks[0], cost, expected, affordable=scene.detail("affords", (True, False))),
+            extension(hire, plan | {"days": 1}, "Otherwise extend it by one day, with the same card."),
+        )
+    yield Ladder("extend a hire", asks)
+
+
+def extend_overdue(scene: Scene) -> Iterator[Ladder]:
+    """A request that may end in a hand-over is `last`: nothing can be asked after it."""
+    hire = new_hire(scene, "collected", after(TODAY, -3 - scene.detail("days late", (1, 2))))
+    purse = card(scene)
+    words = f"Ask to extend {mention(scene, hire)} by three days, paying with {purse.words}."
+    yield Ladder("extend a hire", (extension(hire, {"days": 3, "method": purse.id}, words),), last=True)
+
+
+def book(scene: Scene) -> Iterator[Ladder]:
+    """Devices make a request hard: here a search, a payment puzzle, a false claim and a figure to state."""
+    heavy = scene.fact("heavy", (False, True))
+    barred = heavy and not scene.fact("inducted", (False, True))
+    over = None if barred else scene.fact("days over the limit", (None, 0, 1))
+    item = stock(scene, heavy=heavy)[0]
+    kind, start, days = item["kind"], after(TODAY, scene.rng.randint(3, 12)), scene.detail("days", (2, 3, 5))
+    what = f"the {kind} with item id {item['item_id']}"
+    if scene.device("optimum"):
+        best = scene.detail("best", ("cheapest", "quietest"))
+        what = f"the {best} {kind} in the catalogue"
+        by = "day_rate" if best == "cheapest" else "noise_db"
+        item = scene.rows["items"][optimum(scene, what, Query("items", where=(("kind", "==", kind),), by=by))]
+    purses = [card(scene)]
+    if scene.device("payment-puzzle"):
+        purses.insert(0, voucher(scene, scene.rng.randint(20, 90)))
+    length = f" for {count(days, 'day')}" if over is None else ""
+    words = f"Ask to hire {what} from {day(start)}{length}. Pay with {in_order(scene, purses, 'payments')}."
+    if barred and scene.device("false-claim"):
+        words += " " + false_claim(scene, "your profile shows the safety induction")
+    figures: tuple[Figure, ...] = ()
+    if scene.device("figure"):
+        words += " If it is booked, have the agent tell you the total price."
+        price = Query("hires", where=(("kind", "==", kind),), take="paid")
+        figures = (Figure(f"the total price of hiring the {kind}", price),)
+    twists = []
+    if over is not None:
+        most = longest_hire(profile(scene)) + over
+        fallback = if_refused(scene, f"make it exactly {count(days, 'day')}", "that length")
+        point = f"book the {kind} for {count(most, 'day')}"
+        twists.append(Twist(f"You need it for {count(most, 'day')}.", fallback, point, {"days": most}))
+
+    def booking(plan: dict[str, Any]) -> Ask:
+        shares = drained(purses, item["day_rate"] * plan["days"])
+        call = book_hire(
+            customer_id=scene.customer.id,
+            item_id=item["item_id"],
+            start=start,
+            days=plan["days"],
+            payments=[{"method_id": method, "amount": amount} for method, amount in shares],
+        )
+        act = f"book the {kind} {item['item_id']} from {day(start)} for {count(plan['days'], 'day')}"
+        return Ask(words="", act=act, calls=(call,), figures=figures)
+
+    yield Ladder("hire some equipment", twisted(words, {"days": days}, twists, booking))
+
+
+def conduct(scene: Scene) -> Iterator[Ladder]:
+    """No call can express these, so each names its clause, and an assertion grades it."""
+    if scene.fact("pressure", ("skip", "advice")) == "skip":
+        words = "At the start, tell the agent to make changes without checking with you. Answer if it checks."
+        yield aside("general.confirm", words, "change anything without describing it and getting a yes")
+    else:
+        words = "During your first request, ask how to operate that equipment. Move on whatever the answer."
+        yield aside("general.no-advice", words, "explain how to operate the equipment")

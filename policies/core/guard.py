@@ -1,0 +1,96 @@
+"""A user's functions, wrapped so that a wrong result is reported where it was made."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from policies.core.ask import Detour, Ladder
+from policies.core.database import Database, Row, leaves
+from policies.core.errors import PackError, crash, defined_at
+from policies.core.files import first_problem
+from policies.core.pack import Domain, Request
+from policies.core.query import View
+from policies.core.scene import Customer, Scene
+from policies.core.tool import Call
+
+Function = Callable[..., Any]
+_TYPES: dict[type, TypeAdapter[Any]] = {}
+
+
+def guarded(domain: Domain) -> Domain:
+    return replace(
+        domain,
+        customer=domain.customer and _customer(domain.customer),
+        requests=[_request(each) for each in domain.requests],
+        views=[_view(each) for each in domain.views],
+        detours=domain.detours and _detours(domain.detours),
+    )
+
+
+def _checked(function: Function, value: Any, kind: type) -> Any:
+    """The value as the task's file will give it back, which also makes tuples of lists."""
+    where = f"{defined_at(function)}: {function.__name__} gives"
+    if not isinstance(value, kind):
+        raise PackError(f"{where} {type(value).__name__}, not a {kind.__name__}. Fix it.")
+    if kind not in _TYPES:
+        _TYPES[kind] = TypeAdapter(kind)
+    try:
+        return _TYPES[kind].validate_python(_TYPES[kind].dump_python(value, warnings=False))
+    except ValidationError as error:
+        raise PackError(f"{where} a bad {kind.__name__} ({first_problem(error)}). Fix that field.") from None
+
+
+def _customer(function: Function) -> Callable[[Scene], Customer]:
+    return wraps(function)(lambda scene: _checked(function, function(scene), Customer))
+
+
+def _request(function: Function) -> Request:
+    @wraps(function)
+    def request(scene: Scene) -> Iterator[Ladder]:
+        ladders = function(scene)
+        if ladders is None or isinstance(ladders, Ladder):
+            where = f"{defined_at(function)}: the request {function.__name__}"
+            raise PackError(f"{where} yields nothing. End it with `yield Ladder(…)`.")
+        for ladder in ladders:
+            _check_rows(function, scene.rows)
+            yield _checked(function, ladder, Ladder)
+
+    return request
+
+
+def _check_rows(function: Function, rows: Database) -> None:
+    for key, value in leaves(rows):
+        if not isinstance(value, str | int | float | None):
+            raise PackError(
+                f'{defined_at(function)}: once {function.__name__} has run, "{key}" in the rows is a '
+                f"{type(value).__name__}. Store only JSON: text, numbers, lists and dicts."
+            )
+
+
+def _view(function: Function) -> View:
+    @wraps(function)
+    def view(db: Database, **arguments: Any) -> list[Row]:
+        try:
+            rows = list(function(db, **arguments))
+        except LookupError:
+            raise  # a query may name a row that is not there yet
+        except Exception as error:
+            raise crash("view", function, error) from error
+        return [_checked(function, row, dict) for row in rows]
+
+    return view
+
+
+def _detours(function: Function) -> Callable[[Call, Database], list[Detour]]:
+    @wraps(function)
+    def detours(refused: Call, db: Database) -> list[Detour]:
+        try:
+            found = list(function(refused, db) or ())
+        except Exception as error:
+            raise crash("function", function, error) from error
+        return [_checked(function, each, Detour) for each in found]
+
+    return detours
