@@ -1,7 +1,6 @@
 """CSV files as spreadsheets save them, and as they can safely open them."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ SEPARATORS = ",;\t|"
 # People put a title and a few notes above the header, never pages of them.
 MAX_TITLE_ROWS = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_LINE = re.compile(r".*\n|.+")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A spreadsheet that expects another separator also starts a cell after each of ; tab and line break.
@@ -101,9 +101,8 @@ def _places(header: list[str], headings: dict[str, list[str]]) -> dict[str, list
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     # Strict, since a quote left open would otherwise swallow the rows below it without a word.
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ", strict=True
-    )
+    lines = (line[0] for line in _LINE.finditer(text))  # StringIO would copy it, at four bytes a letter
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     number = 0
     try:
         for number, row in enumerate(reader, 1):

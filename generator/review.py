@@ -1,0 +1,73 @@
+"""A person's verdicts on the tasks of a run. A review runs no code of the pack."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from generator.manifest import TaskVerdict
+from generator.store import Store
+from quality.task import Task
+
+Status = Literal["confirmed", "rejected", "open"]
+# The judges' scale, so that `gen calibrate` can set the two side by side.
+LOWEST, HIGHEST = 1, 10
+STATUS_WORDS: dict[str, Status] = {
+    **dict.fromkeys(("confirmed", "confirm", "c"), "confirmed"),
+    **dict.fromkeys(("rejected", "reject", "r"), "rejected"),
+    **dict.fromkeys(("open", "o"), "open"),
+}
+
+
+class Review:
+    """The verdicts on a run as they stand. `recorded` counts those that this review added."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.recorded = 0
+        self.rejected_now = False
+        self._quotes = {clause.id: clause.quote for clause in store.clauses}
+        self._standing: dict[str, TaskVerdict] = {}
+        for verdict in store.verdicts():
+            self._standing[verdict.task] = self._after(verdict)
+
+    def standing(self, task: str) -> TaskVerdict:
+        """The task's latest status, score and note, each from the last verdict that gave one."""
+        return self._standing.get(task) or TaskVerdict(task=task)
+
+    def awaits(self, task: str) -> bool:
+        standing = self.standing(task)
+        return standing.status == "open" or (standing.status is None and standing.score is None)
+
+    def tasks(self) -> Iterator[Task]:
+        """Rejected tasks too, so that a person can think again; not those that a policy edit set aside."""
+        return (task for task in self.store.all_tasks() if self.standing(task.id).status != "set-aside")
+
+    def quoted(self, task: Task) -> str:
+        """The clauses that the task violates, in the policy's words, one a line."""
+        return "\n".join(
+            f"{clause}: {' '.join(self._quotes.get(clause, '').split())}" for clause in task.violations
+        )
+
+    def record(self, verdict: TaskVerdict) -> None:
+        """On disk when this returns. A verdict that changes nothing is not stored."""
+        if (after := self._after(verdict)) != self.standing(verdict.task):
+            self.store.append(verdict)
+            self._standing[verdict.task] = after
+            self.recorded += 1
+            self.rejected_now |= verdict.status == "rejected"
+
+    def counts(self, held: int) -> dict[str, int]:
+        """`held` is the number of tasks in the benchmark, which has no rejected one."""
+        statuses = Counter(verdict.status for verdict in self._standing.values())
+        kept = [task for task, each in self._standing.items() if each.status not in ("rejected", "set-aside")]
+        return {
+            "recorded": self.recorded,
+            "confirmed": statuses["confirmed"],
+            "rejected": statuses["rejected"],
+            "scored": sum(verdict.score is not None for verdict in self._standing.values()),
+            "waiting": held - sum(not self.awaits(task) for task in kept),
+        }
+
+    def _after(self, verdict: TaskVerdict) -> TaskVerdict:
+        given = {name: value for name, value in verdict if value not in (None, "")}
+        return self.standing(verdict.task).model_copy(update=given)

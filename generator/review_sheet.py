@@ -1,0 +1,108 @@
+"""The review sheet: a CSV file that goes to a spreadsheet and comes back with verdicts."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.manifest import TaskVerdict
+from generator.review import HIGHEST, LOWEST, STATUS_WORDS, Review, Status
+from policies.core.errors import InputError
+from policies.core.sheet import SheetRow, read_sheet, shown, write_sheet
+from quality.task import Task
+
+HEADER = "task", "verdict", "score", "note", "description", "expected", "gold", "must state", "violations"
+# In a column headed "verdict", yes and no are plain too. "x" and FALSE could mean either.
+_WORDS: dict[str, Status] = {
+    **STATUS_WORDS,
+    **dict.fromkeys(("yes", "y", "ok", "accepted", "accept"), "confirmed"),
+    **dict.fromkeys(("no", "n"), "rejected"),
+}
+_REQUIRED = {"task": ("task id", "id")}
+_OPTIONAL = {"verdict": ("status",), "score": (), "note": ("notes", "comment", "comments"), "description": ()}
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    where: str
+    verdict: TaskVerdict
+    description: int | None
+
+
+def write_review_sheet(review: Review, tasks: Iterable[Task], path: Path) -> None:
+    write_sheet(path, HEADER, (_row(review, task) for task in tasks))
+
+
+def _row(review: Review, task: Task) -> list[str | None]:
+    standing = review.standing(task.id)
+    gold = (f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in task.actions or ())
+    return [
+        task.id,
+        standing.status,
+        None if standing.score is None else f"{standing.score:g}",
+        standing.note,
+        task.scenario.text,
+        "\n".join(task.expected),
+        "\n".join(gold),
+        "\n".join(task.statements),
+        review.quoted(task),
+    ]
+
+
+def read_review_sheet(review: Review, path: Path) -> list[TaskVerdict]:
+    """The verdicts in the run's order, or an error if any row is wrong. An empty cell says nothing."""
+    answers: dict[str, _Answer] = {}
+    for answer in _answers(path):
+        first = answers.setdefault(answer.verdict.task.casefold(), answer)
+        if _said(first.verdict) != _said(answer.verdict):
+            raise InputError(
+                f"{answer.where} disagrees with an earlier row on {shown(answer.verdict.task)}. Keep one."
+            )
+    verdicts = []
+    for task in review.store.all_tasks():
+        if found := answers.pop(task.id.casefold(), None):
+            if found.description not in (None, _letters(task.scenario.text)):
+                raise InputError(
+                    f"{found.where}: the description is not that of {task.id} in {review.store.path}. "
+                    "If the verdict holds for the run's task all the same, empty that cell."
+                )
+            if review.standing(task.id).status != "set-aside":  # only the policy's owner can undo that
+                verdicts.append(found.verdict.model_copy(update={"task": task.id}))
+    for answer in answers.values():
+        raise InputError(
+            f"{answer.where}: {review.store.path} has no task {shown(answer.verdict.task)}. "
+            "Fix the id, or give the run that the sheet came from."
+        )
+    return verdicts
+
+
+def _answers(path: Path) -> Iterator[_Answer]:
+    for row in read_sheet(path, _REQUIRED, _OPTIONAL):
+        if row.cells.keys().isdisjoint(("verdict", "score")):
+            raise InputError(f'{path}: no column is headed "verdict" or "score". Put those headings back.')
+        if row.text("verdict") or row.text("score") or row.text("note"):
+            description = _letters(row.text("description")) if row.text("description") else None
+            yield _Answer(row.where, _verdict(row), description)
+
+
+def _verdict(row: SheetRow) -> TaskVerdict:
+    word = row.text("verdict").casefold()
+    if word and word not in _WORDS:
+        raise InputError(
+            f"{row.where}: the verdict {shown(row.text('verdict'))} is not confirmed, rejected or open. "
+            "Fix or empty that cell."
+        )
+    if not row.text("task"):
+        raise InputError(f"{row.where} names no task. Put its id back, or remove the row.")
+    score = row.number("score", LOWEST, HIGHEST)
+    return TaskVerdict(task=row.text("task"), status=_WORDS.get(word), score=score, note=row.text("note"))
+
+
+def _said(verdict: TaskVerdict) -> object:
+    return verdict.status, verdict.score, verdict.note
+
+
+def _letters(text: str) -> int:
+    """A hash of what survives any spreadsheet and code page. Ids repeat when a run is generated anew."""
+    return hash(re.sub(r"[^a-zA-Z0-9]+", "", text).lower())
