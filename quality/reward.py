@@ -7,10 +7,15 @@ from quality.task import Task
 
 @dataclass(frozen=True, slots=True)
 class Reward:
-    """`basis` holds the parts of τ²'s `reward_basis`. `asserts_state` says that there are `env_assertions`."""
+    """`basis` holds the parts of τ²'s `reward_basis`.
+
+    `asserts_state` says that there are `env_assertions`, and `customer_acts` that the gold also has calls
+    that the customer makes.
+    """
 
     basis: frozenset[str]
     asserts_state: bool = False
+    customer_acts: bool = False
     first_generation: bool = False
 
 

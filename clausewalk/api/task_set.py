@@ -48,7 +48,7 @@ def open_task_set(
     db: PathLike | None = None,
     splitter: Model | None = None,
 ) -> TaskSet:
-    """Whatever is not given is taken from the files. `splitter` finds the clauses of a policy with no pack."""
+    """What is not given is taken from the files. `splitter` finds the clauses of a policy with no pack."""
     path = Path(source)
     text = None if policy is None else read_policy(Path(policy))
     if path.name == TASKS and (path.parent / MANIFEST).is_file():

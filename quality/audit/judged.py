@@ -61,7 +61,7 @@ class Bench:
                 kind = f" ({result.failure.replace('_', ' ')})" if result.failure else ""
                 detail = f"It scores {result.score:g} of 10{kind}. {' '.join(result.reasons)}"
                 audited.findings.append(Finding(check=f"judge-{name}", detail=detail, severity="warning"))
-                audited.failure = result.failure
+                audited.failure = result.failure or audited.failure
         if not (task.case and audited.counted):
             found = self.violations(task)
             audited.counted = not found.unusable

@@ -54,7 +54,9 @@ def check_one(pack: Pack, entry: Entry) -> Audited:
         cause = str(error) if isinstance(error, PackError) else f"{type(error).__name__}: {error}"
         finding = Finding(check="replay", detail=f"The {pack.name} pack cannot check this task. {cause}")
         inspection = Inspection([finding], [], None, {})
-    findings, violations = inspection.findings, inspection.violations
+    # Several calls of one tool often share a fault, and its sentence.
+    findings = list({(each.detail, each.clause): each for each in inspection.findings}.values())
+    violations = inspection.violations
     if violations is not None and set(violations) != set(task.violations):
         detail = f"It is labelled with {task.violations}, but the rules find {violations}. Relabel it."
         findings.append(Finding(check="coverage", detail=detail, severity="warning"))

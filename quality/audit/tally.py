@@ -23,11 +23,11 @@ class AuditSummary(Summary):
     `failures` lists the tasks with a low policy score under their kind of failure; None without a judge.
     """
 
-    findings: list[TaskFinding] = []
-    errors: int = 0
-    warnings: int = 0
-    checks: dict[str, dict[str, int]] = {}
-    failures: dict[Failure, list[str]] | None = None
+    findings: list[TaskFinding]
+    errors: int
+    warnings: int
+    checks: dict[str, dict[str, int]]
+    failures: dict[Failure, list[str]] | None
 
 
 class Tally:
@@ -45,10 +45,7 @@ class Tally:
             self._counted.add(task)
             self._sources.add(self._source(audited))
         self._findings += [TaskFinding(task=task.id, **dict(each)) for each in audited.findings]
-        self._failed.update(
-            {"grading" if each.check == "statement" else each.check for each in audited.findings}
-            - {*task.passed}
-        )
+        self._failed.update({each.check for each in audited.findings} - {*task.passed})
         if self._failures is not None and audited.failure:
             self._failures[audited.failure].append(task.id)
 

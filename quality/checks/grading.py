@@ -20,16 +20,16 @@ def _findings(subject: Subject) -> Iterator[Finding]:
     for statement in subject.task.statements:
         if "," in statement:
             yield Finding(
-                check="statement",
+                check="grading",
                 detail=f'"{statement}" can never match, since the harness takes the commas out of what the '
                 f'agent says. Write "{statement.replace(",", "")}".',
                 severity="error" if scored else "warning",
             )
         elif scored and not subject.task.case and is_guessable(statement, subject.text):
             yield Finding(
-                check="statement",
-                detail=f'An agent could say "{statement}" without working it out: it is very short, or stands '
-                "in the description. Ask for something else.",
+                check="grading",
+                detail=f'An agent could say "{statement}" without working it out: it is very short, or '
+                "stands in the description. Ask for something else.",
                 severity="warning",
             )
 

@@ -10,6 +10,8 @@ def check(subject: Subject) -> list[Finding] | None:
     task = subject.task
     if _passes_idle(subject):
         detail = "An agent that does nothing passes. Add permitted work that changes the database."
+        if subject.foreign and task.expected:
+            detail = f"{detail[:-1]}, or NL_ASSERTION to reward_basis: its assertions are not scored."
         return [Finding(check="idle", detail=detail, severity="warning")]
     befores = [task.rows, *(step.after for step in subject.played)]
     return [
@@ -27,9 +29,9 @@ def _passes_idle(subject: Subject) -> bool:
     """Assertions that are scored are taken to bind, since only a model could say otherwise."""
     task, reward = subject.task, subject.graded
     binds = {
-        "DB": subject.final != task.rows,
+        "DB": subject.final != task.rows or reward.customer_acts,
         "COMMUNICATE": any(task.statements),
-        "ACTION": bool(task.actions),
+        "ACTION": bool(task.actions) or reward.customer_acts,
         "NL_ASSERTION": bool(task.expected),
         "ENV_ASSERTION": reward.asserts_state,
     }

@@ -40,9 +40,9 @@ def problems(subject: Subject) -> Iterator[str]:
     for (first, one), (second, other) in combinations(enumerate(writes), 2):
         if ends_elsewhere({first: other, second: one}):
             yield (
-                f"The gold's writes {first + 1} ({one.name}) and {second + 1} ({other.name}) are as lawful the "
-                "other way round, with another result. Unless the description fixes their order, a correct "
-                "agent can fail."
+                f"The gold's writes {first + 1} ({one.name}) and {second + 1} ({other.name}) are as lawful "
+                "the other way round, with another result. Unless the description fixes their order, a "
+                "correct agent can fail."
             )
             return
 

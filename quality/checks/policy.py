@@ -1,11 +1,12 @@
 """`policy`: no gold action breaks a rule, and the gold and the refusals are those that the rules give."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from policies.core.clause import GENERAL
 from policies.core.climb import Climb, Unsound
 from policies.core.replay import breaches
-from policies.core.rule import Context
+from policies.core.rule import Claims, Context
 from policies.core.spelling import states
 from policies.core.tool import Call
 from quality.checks.subject import Subject
@@ -15,6 +16,8 @@ from quality.task import Case
 # More than this is no believable conversation.
 MAX_REQUESTS = 4
 MAX_CONDUCT_VIOLATIONS = 1
+# Under this key, one of a pack's possible claims may list other words in which a description makes it.
+WORDS = "words"
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:
@@ -36,7 +39,7 @@ def _findings(subject: Subject) -> Iterator[Finding]:
 
 
 def _assumed_claims(subject: Subject) -> Iterator[Finding]:
-    """Writes that the replay let through only by assuming a claim which the description does not spell out."""
+    """Writes that the replay let through only by assuming a claim which the description does not make."""
     pack, opening = subject.pack, subject.task.rows
     db = opening
     done: tuple[Call, ...] = ()
@@ -44,16 +47,40 @@ def _assumed_claims(subject: Subject) -> Iterator[Finding]:
         possible = () if step.error or step.breaches else pack.domain.claims.get(step.call.name, ())
         broken = [breaches(pack, step.call, db, Context(claims, opening, done)) for claims in possible]
         lawful = [claims for claims, each in zip(possible, broken, strict=True) if not each]
-        said = any(all(states(subject.text.lower(), value) for value in claims.values()) for claims in lawful)
-        if broken and broken[0] and not said:
-            needed = " and ".join(f"{name} is {value}" for name, value in lawful[0].items())
+        if broken and broken[0] and not any(_is_made(claims, subject.text.lower()) for claims in lawful):
+            needed = " or ".join(
+                " and ".join(f"the {name} is {value}" for name, value in claims.items() if name != WORDS)
+                for claims in lawful
+            )
             detail = (
-                f"Gold action {number}, {step.call.name}, is lawful only on a claim, such as that the {needed}. "
-                "Check that the description makes one."
+                f"Gold action {number}, {step.call.name}, is lawful only if {needed}, and the description "
+                "does not seem to say so. Say it there, or drop the action."
             )
             yield Finding(check="policy", clause=broken[0][0].clause, detail=detail, severity="warning")
         if pack.writes(step.call) and not step.error:
             db, done = step.after, (*done, step.call)
+
+
+def _is_made(claims: Claims, text: str) -> bool:
+    spelled_out = all(states(text, value) for name, value in claims.items() if name != WORDS)
+    return spelled_out or any(states(text, word) for word in claims.get(WORDS, ()))
+
+
+def _difference(actions: Sequence[Call], due: Sequence[Call]) -> str:
+    number, (given, right) = next(
+        (number, pair) for number, pair in enumerate(zip_longest(actions, due), 1) if pair[0] != pair[1]
+    )
+    if not (given and right and given.name == right.name):
+        names = [call.name if call else "nothing" for call in (given, right)]
+        return f"Gold action {number} is {names[0]}, where the rules give {names[1]} for the case."
+    ours, theirs = given.arguments, right.arguments
+    key = next(
+        key for key in ours | theirs if (key in ours, ours.get(key)) != (key in theirs, theirs.get(key))
+    )
+    return (
+        f"Gold action {number}, {given.name}, has {key} = {ours.get(key)!r}, "
+        f"where the rules give {theirs.get(key)!r} for the case."
+    )
 
 
 def _against_case(subject: Subject, case: Case, climbed: Climb) -> Iterator[Finding]:
@@ -65,10 +92,9 @@ def _against_case(subject: Subject, case: Case, climbed: Climb) -> Iterator[Find
                 clause = next(iter((*verdict.clauses, *claimed.clauses)), None)
                 yield Finding(check="policy", clause=clause, detail=detail + grounds)
                 break
-    if subject.task.actions != [call for call, _ in subject.due]:
-        yield Finding(
-            check="policy", detail="The gold actions are not those that the rules give for the case."
-        )
+    actions, due = subject.task.actions or [], [call for call, _ in subject.due]
+    if actions != due:
+        yield Finding(check="policy", detail=_difference(actions, due))
     if len(case.ladders) > MAX_REQUESTS:
         yield Finding(
             check="policy", detail=f"The customer has more than {MAX_REQUESTS} requests. Drop some."

@@ -34,7 +34,7 @@ def problems(subject: Subject) -> Iterator[str]:
     if any(subject.task.rows.values()) or not subject.foreign:
         for word in dict.fromkeys(_RECORD_ID.findall(" ".join(subject.task.expected))):
             if word.lower() not in sources.everything:
-                yield f"The expected behaviour names {word}, which is in neither the description nor the rows."
+                yield f"The expected behaviour names {word}, which neither description nor rows hold."
 
 
 class _Sources:

@@ -53,7 +53,7 @@ def _list_orders(subject: Subject, ladder: Ladder, step: Step) -> Iterator[str]:
     for call in step.after.done[len(step.before.done) :]:
         for name in sorted(subject.pack.tools[call.name].ordered - dictated):
             if len(call.arguments[name]) > 1:
-                yield f"The order of {name} in {call.name} reaches the database. Have the customer dictate it."
+                yield f"The order of {name} in {call.name} is stored. Have the customer dictate it."
 
 
 def _moving_figures(subject: Subject, ladder: Ladder, climbed: Climb) -> Iterator[str]:

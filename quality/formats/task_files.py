@@ -146,7 +146,9 @@ def _from_tau2(raw: _Tau2Task, position: int) -> Entry:
     setup = [Call(each.func_name, each.arguments) for each in state.initialization_actions or ()]
     for message in state.message_history or ():
         setup += [Call(each.name, each.arguments) for each in message.tool_calls or ()]
-    return Entry(task, Reward(frozenset(map(str.upper, basis)), bool(criteria.env_assertions)), tuple(setup))
+    customer_acts = len(gold) < len(criteria.actions or ())
+    reward = Reward(frozenset(map(str.upper, basis)), bool(criteria.env_assertions), customer_acts)
+    return Entry(task, reward, tuple(setup))
 
 
 def _from_tau1(raw: _Tau1Task, position: int) -> Entry:

@@ -11,7 +11,15 @@ from policies.core.tool import Arguments
 
 GRACE_BEGAN = (datetime.fromisoformat(NOW) - timedelta(hours=24)).isoformat()
 COVERED = ("health", "weather")
-POSSIBLE_CLAIMS = ({"reason": "plans"}, {"reason": "health"})
+# `words` are how someone else's task may put the claim, where no case records it.
+POSSIBLE_CLAIMS = (
+    {"reason": "plans"},
+    {
+        "reason": "health",
+        "words": ("sick", "ill", "illness", "unwell", "flu", "injured", "hospital", "medical"),
+    },
+    {"reason": "weather", "words": ("storm", "hurricane", "blizzard", "snow", "flood")},
+)
 
 
 @rule(on=cancel_reservation, hand_over=True)

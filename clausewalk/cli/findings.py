@@ -1,0 +1,70 @@
+"""What `gen audit` prints."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+from rich.table import Table
+
+from clausewalk.api.audit import PAGE, Audit
+from clausewalk.cli.terminal import console, print_json, print_summary
+from quality.audit.tally import AuditSummary, TaskFinding
+
+# A screen or two. The reports hold the rest.
+MAX_LINES, MAX_IDS = 40, 30
+
+
+def deliver_audit(result: Audit, title: str, as_json: bool) -> None:
+    """Exits with status 1 if the audit failed."""
+    summary = result.summary
+    if as_json:
+        print_json(summary.model_dump() | {"report": str(result.path / PAGE)})
+    else:
+        print_summary(summary, title)
+        _print_checks(summary)
+        for severity in ("warning", "error"):
+            _print_findings(severity, [each for each in summary.findings if each.severity == severity])
+        print(f"\nErrors: {summary.errors}. Warnings: {summary.warnings}. Report: {result.path / PAGE}")
+    if result.shortfall:
+        sys.stdout.flush()
+        print(result.shortfall, file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _print_checks(summary: AuditSummary) -> None:
+    out = console()
+    out.print(summary.methods["checks"] + "\n")
+    table = Table("Check", "Passed", "Failed", "Did not apply", box=None)
+    for name, outcomes in summary.checks.items():
+        table.add_row(name, *map(str, outcomes.values()))
+    out.print(table, soft_wrap=False)
+    if summary.failures and any(summary.failures.values()):
+        out.print("\nLow policy scores, by kind of failure", style="bold")
+        for kind, tasks in summary.failures.items():
+            out.print(f"  {kind.replace('_', ' ')}: {_ids(tasks) or 'none'}")
+
+
+def _print_findings(severity: str, findings: Sequence[TaskFinding]) -> None:
+    """Tasks with the same finding share a line."""
+    if not findings:
+        return
+    shared: dict[str, list[str]] = {}
+    for each in findings:
+        clause = f" ({each.clause})" if each.clause else ""
+        shared.setdefault(f"{each.check}{clause}: {each.detail}", []).append(each.task)
+    out = console()
+    out.print(f"\n{severity.capitalize()}s", style="bold red" if severity == "error" else "bold")
+    for text, tasks in list(shared.items())[:MAX_LINES]:
+        out.print(_printable(f"  task{'s' * (len(tasks) > 1)} {_ids(tasks)}: {text}"))
+    if len(shared) > MAX_LINES:
+        out.print(f"  … and {len(shared) - MAX_LINES} more, in the report.")
+
+
+def _ids(tasks: Sequence[str]) -> str:
+    more = f" and {len(tasks) - MAX_IDS} more" if len(tasks) > MAX_IDS else ""
+    return _printable(", ".join(tasks[:MAX_IDS])) + more
+
+
+def _printable(text: str) -> str:
+    """A task's file may hold line breaks or a terminal's escape codes."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
