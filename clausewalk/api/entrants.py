@@ -67,7 +67,7 @@ def open_entrants(
 
 
 def _pack(results: Results, asked: Pack | None, benchmarks: Sequence[Benchmark]) -> Pack | None:
-    """The pack for results whose tasks no benchmark holds. Another domain's rules would find nothing wrong."""
+    """For results whose tasks no benchmark holds. Another domain's rules would find nothing wrong."""
     if asked and not _fits(results, asked):
         raise InputError(f"{results.path}: these are not results on the {asked.name} domain. Check --domain.")
     offered = [asked] if asked else [each.pack for each in benchmarks]

@@ -1,13 +1,18 @@
 """Scoring agents from the results that a harness saved."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from clausewalk.api.entrants import Benchmark, open_entrants
 from clausewalk.api.run import PathLike
+from policies.core.errors import InputError
+from policies.core.files import write_json
 from quality.scoring.scoreboard import scoreboard
 from quality.scoring.scores import Scores
+
+# Not report.html, so that they can lie in a run's folder beside its own.
+PAGE, FIGURES = "scores.html", "scores.json"
 
 
 def score(
@@ -16,9 +21,26 @@ def score(
     run: PathLike | Sequence[PathLike] = (),
     domain: PathLike | None = None,
     db: PathLike | None = None,
+    out: PathLike | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Scores:
+    """Score and compare agents, one for each results file, and name the clauses that they broke.
+
+    `run` names the runs or exports that they ran on, if the results no longer lie there. Results on other
+    tasks need `domain` and `db`. With `out`, that folder gets scores.html and scores.json. `progress` is
+    called with the number of conversations replayed so far, and of all.
+    """
+    if out is not None and Path(out).exists() and not Path(out).is_dir():
+        raise InputError(f"{out} is a file. Give a folder with --out.")
     benchmarks = [Benchmark.open(path, domain) for path in _paths(run)]
-    return scoreboard(open_entrants(_paths(results), benchmarks, domain=domain, db=db))
+    scores = scoreboard(open_entrants(_paths(results), benchmarks, domain=domain, db=db), progress)
+    if out is not None:
+        from clausewalk.report.scores import write_scores  # the terminal alone needs no templates
+
+        write_scores(Path(out, PAGE), scores)
+        write_json(Path(out, FIGURES), scores.model_dump(mode="json"))
+        scores.report = str(Path(out, PAGE))
+    return scores
 
 
 def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:

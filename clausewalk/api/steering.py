@@ -17,8 +17,10 @@ from quality.scoring.flows import tool_flows
 
 # What nobody asked for or failed keeps this much of the greatest weight, so that it still turns up.
 FLOOR = 0.02
-# A covered clause's need falls with the square of its count, so its count grows as the cube root of its favour.
-FAVOUR_POWER = 3
+# The walk evens out its clauses, and most tasks span several flows. Both blunt a weight, so the shares of the
+# traffic are raised to these powers, with which the mix of 200 tasks came near to that of three unlike logs.
+CLAUSE_POWER, TOOL_POWER = 6, 2
+LEAST_FAVOUR = 1e-4
 
 
 @dataclass(frozen=True)
@@ -69,15 +71,18 @@ def traffic_mix(pack: Pack, results: Sequence[Path]) -> Steering:
     if not flows:
         known = f"such as {min(flow_of)}" if flow_of else "and its clauses name none"
         raise InputError(
-            f"{', '.join(map(str, results))}: no conversation calls a writing tool of the {pack.name} domain, "
-            f"{known}. Give --like conversations with tool calls in this domain."
+            f"{', '.join(map(str, results))}: no conversation calls a writing tool of the {pack.name} "
+            f"domain, {known}. Give --like conversations with tool calls in this domain."
         )
     sizes = Counter(clause.flow for clause in pack.clauses)
-    per_clause = _scaled({flow: flows[flow] / sizes[flow] for flow in set(flow_of.values())}, floor=0.1)
+    per_clause = {flow: flows[flow] / sizes[flow] for flow in flow_of.values()}
     # Tool calls say nothing of the clauses on conduct, which keep the place of an average clause.
-    usual = sum(share * sizes[flow] for flow, share in per_clause.items()) / sum(sizes[f] for f in per_clause)
-    favour = {each.id: round(per_clause.get(each.flow, usual) ** FAVOUR_POWER, 4) for each in pack.clauses}
-    return Steering(favour=favour, tools=_tool_weights(pack, tools))
+    usual = flows.total() / sum(sizes[flow] for flow in per_clause)
+    favour = {clause.id: per_clause.get(clause.flow, usual) ** CLAUSE_POWER for clause in pack.clauses}
+    return Steering(
+        favour=_scaled(favour, LEAST_FAVOUR),
+        tools=_tool_weights(pack, {name: count**TOOL_POWER for name, count in tools.items()}),
+    )
 
 
 def _tool_names(paths: Sequence[Path]) -> Iterator[set[str]]:

@@ -89,7 +89,7 @@ def _results(path: Path, data: Any) -> Results:
         results = results_tau2.as_results(path, header, _simulations(path, data.get(CONVERSATIONS)))
     if not results.episodes:
         raise InputError(
-            f"{path}: it holds no conversation. Let the run finish, or put its {CONVERSATIONS} folder beside it."
+            f"{path}: no conversation in it. Let the run finish, or put its {CONVERSATIONS} folder by it."
         )
     return _numbered(results)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from statistics import fmean, stdev
 
@@ -20,15 +20,16 @@ from quality.task import Task
 
 # How the harnesses answer a call to no tool, or one that does not fit the tool's signature.
 _MALFORMED = re.compile(
-    r"^Unknown action|Tool '.*' not found|unexpected keyword argument|missing \d+ required|validation errors? for"
+    r"^Unknown action|Tool '.*' not found|unexpected keyword argument"
+    r"|missing \d+ required|validation errors? for"
 )
 _DIFFICULTIES = ("easy", "medium", "hard")
 
 Diagnosed = list[tuple[Episode, Diagnosis]]
 
 
-def score_agent(entrant: Entrant) -> AgentScore:
-    """k runs up to the fewest graded trials that any task has, as in the harness."""
+def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> AgentScore:
+    """k runs up to the fewest graded trials of any task, as in the harness. `tick` follows each replay."""
     episodes, graded, pack = entrant.results.episodes, entrant.graded, entrant.pack
     tasks = list(entrant.trials.values())
     ks = range(1, min(map(len, tasks), default=0) + 1)
@@ -38,7 +39,7 @@ def score_agent(entrant: Entrant) -> AgentScore:
     trial_rates = [fmean(passes) for passes in by_trial.values()]
     costs = [episode.cost for episode in graded if episode.cost is not None]
     attempts = [attempt for episode in graded for attempt in episode.conversation.attempts]
-    diagnosed = _diagnose(entrant)
+    diagnosed = list(_diagnose(entrant, tick))
     breaches = _breaches(entrant, diagnosed) if diagnosed and pack and pack.domain.rules else None
     broken_in = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches or ()})
     lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
@@ -104,13 +105,14 @@ def _well_formed(attempt: Attempt, pack: Pack | None) -> bool:
     return True
 
 
-def _diagnose(entrant: Entrant) -> Diagnosed:
-    diagnosed: Diagnosed = []
+def _diagnose(entrant: Entrant, tick: Callable[[], None] | None) -> Iterator[tuple[Episode, Diagnosis]]:
     for id_, episodes in groupby(entrant.graded, key=lambda episode: episode.task):
         if entrant.pack and entrant.pack.tools and (rows := entrant.rows(id_)) is not None:
             examiner = Examiner(entrant.pack, entrant.tasks[id_], rows)
-            diagnosed += [(episode, examiner.diagnose(episode)) for episode in episodes]
-    return diagnosed
+            for episode in episodes:
+                yield episode, examiner.diagnose(episode)
+                if tick:
+                    tick()
 
 
 def _breaches(entrant: Entrant, diagnosed: Diagnosed) -> list[Broken]:
@@ -154,14 +156,17 @@ def _suspicion(entrant: Entrant, diagnosed: Diagnosed) -> dict[ClauseId, float]:
 
 def _cause(episode: Episode, diagnosis: Diagnosis) -> str:
     kinds = {lapse.kind for lapse in diagnosis.lapses}
+    # What the gold breaks too cannot be why the conversation failed.
+    readings = (one for each in diagnosis.offences if not each.rejected for one in each.judgement.readings)
     causes = {
         "cut off": episode.ending == "cut off",
-        "broke a clause": any(not offence.rejected for offence in diagnosis.offences),
+        "broke a clause": any(not diagnosis.gold_breaks.issuperset(clauses) for clauses in readings),
         "left work undone": "missing" in kinds,
         "did work differently": "different" in kinds,
         "did work not asked for": "extra" in kinds,
         "left a figure unsaid": "unsaid" in kinds,
         "failed an assertion": episode.failed_assertion,
+        "left out a gold call that breaks a clause": bool(diagnosis.gold_breaks),
     }
     return next((cause for cause, holds in causes.items() if holds), "unexplained")
 

@@ -52,7 +52,7 @@ class Examiner:
         # A proved gold is lawful. Anyone else's may break the policy, and that is no work to be missed.
         unlawful = [] if task.case else [each for each in played if each.breaches]
         self._gold_breaks = frozenset(breach.clause for each in unlawful for breach in each.breaches)
-        self._due = [(each.call, each not in unlawful) for each in played if each.error is None]
+        self._due = [(each.call, not (unlawful and each.breaches)) for each in played if each.error is None]
 
     def diagnose(self, episode: Episode) -> Diagnosis:
         diagnosis = Diagnosis(gold_breaks=self._gold_breaks)

@@ -17,7 +17,7 @@ Key = tuple[str, str]
 
 @dataclass(frozen=True)
 class Entrant:
-    """`known` holds the tasks that a run supplied, by their id in the results, and `base` a shared database."""
+    """`known` holds the tasks from a run, by their id in the results. `base` is a shared database."""
 
     name: str
     results: Results

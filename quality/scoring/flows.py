@@ -8,7 +8,7 @@ from quality.task import Task
 
 
 def tool_flows(pack: Pack) -> dict[str, str]:
-    """Each writing tool's flow: that of most clauses about it. A clause on many tools counts less for each."""
+    """Each writing tool's flow: that of most clauses about it. A clause on many tools counts less."""
     votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for clause in pack.clauses:
         for name in clause.tools if clause.flow != GENERAL else ():

@@ -1,6 +1,7 @@
 """All the agents' scores, side by side."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
 
 from quality.scoring.agent import score_agent
 from quality.scoring.comparison import compare, unlike_conditions, variations
@@ -9,8 +10,10 @@ from quality.scoring.scores import AgentScore, Scores
 from quality.scoring.separation import separation
 
 
-def scoreboard(entrants: Sequence[Entrant]) -> Scores:
-    scored = [(entrant, score_agent(entrant)) for entrant in entrants]
+def scoreboard(entrants: Sequence[Entrant], progress: Callable[[int, int], None] | None = None) -> Scores:
+    done, total = count(1), sum(len(entrant.graded) for entrant in entrants)
+    tick = (lambda: progress(next(done), total)) if progress else None
+    scored = [(entrant, score_agent(entrant, tick)) for entrant in entrants]
     agents = {agent.name: agent for _, agent in scored}
     comparisons, drops = compare(scored), variations(scored)
     ranked = sorted(
@@ -39,7 +42,7 @@ def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
     """What was not measured, or not well, and what would mend that."""
     graded, pack = len(entrant.graded), entrant.pack
     if agent.crashed:
-        yield f"{agent.crashed} of {agent.conversations} conversations crashed and are left out of every figure."
+        yield f"{agent.crashed} of {agent.conversations} conversations crashed, and count in no figure."
     if not graded:
         return
     if pack is None:
@@ -48,11 +51,11 @@ def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
         yield f"breaches are not measured, since the {pack.name} pack has no rules."
     elif agent.replayed < graded:
         share = f" in {graded - agent.replayed} of {graded} conversations" if agent.replayed else ""
-        yield f"breaches are not measured{share}, since the results hold no rows. Give --run RUN or --db FILE."
+        yield f"breaches are not measured{share}: the results hold no rows. Give --run RUN or --db FILE."
     elif agent.breaches and not entrant.known:
-        yield "the customers' claims are unknown without --run, so only breaches that no claim excuses are listed."
+        yield "no run records what the customers claimed, so only breaches that no claim excuses count."
     if agent.diverged:
         yield (
-            f"in {agent.diverged} of {agent.replayed} conversations a write fared otherwise in the replay than "
-            "in the harness. Check that the database and the domain are those that the agent ran on."
+            f"in {agent.diverged} of {agent.replayed} conversations a write fared otherwise in the replay "
+            "than in the harness. Check that the database and the domain are those that the agent ran on."
         )

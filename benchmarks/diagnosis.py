@@ -1,0 +1,42 @@
+"""Is an agent with a known fault diagnosed with it? Scripted agents, through the real harness.
+
+    python -m benchmarks.diagnosis FOLDER [DOMAIN] [SEED]
+
+Needs the `test` extra. FOLDER must be new; it gets the run, and the results in agents/.
+"""
+
+import sys
+from pathlib import Path
+
+import clausewalk
+from clausewalk.api.score import score
+from policies.core.loader import load_pack
+from tests.support.scripted_agents import graded_clauses, ignoring, run_agents, slipping
+
+# The last is the third again, with other luck.
+SLIPS = {"slip-0": 0, "slip-0.1": 0.1, "slip-0.3": 0.3, "slip-0.6": 0.6, "slip-0.3-again": 0.3}
+TRIALS = 4
+
+
+def main(folder: str, domain: str = "airline", seed: str = "0") -> None:
+    pack, run = load_pack(domain), clausewalk.generate(domain, seed=int(seed), out=Path(folder))
+    tasks = list(run.tasks())
+    clauses = graded_clauses(pack, tasks)
+    agents = {clause: {task.id: [ignoring(pack, task, clause)] for task in tasks} for clause in clauses}
+    for name, chance in SLIPS.items():
+        agents[name] = {t.id: [slipping(pack, t, chance, (name, i)) for i in range(TRIALS)] for t in tasks}
+    files = run_agents(run.path, agents, run.path / "agents")
+    right = 0
+    for clause in clauses:
+        (agent,) = score(files[clause], run=run.path).agents
+        right += list(agent.breaches_by_clause or ()) == [clause]
+        print(f"ignores {clause}: pass^1 {agent.pass_hat_k[1]:.3f}, {agent.breaches_by_clause}")
+    print(f"{right} of {len(clauses)} agents were diagnosed with their clause alone, on {len(tasks)} tasks.")
+    scores = score([files[name] for name in SLIPS], run=run.path)
+    print(*(f"{agent.name}: pass^1 {agent.pass_hat_k[1]:.3f}" for agent in scores.agents), sep="\n")
+    for pair in scores.comparisons:
+        print(f"{pair.first} against {pair.second}: {pair.verdict}, p {pair.p:.4f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

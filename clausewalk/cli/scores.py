@@ -1,0 +1,125 @@
+"""What `gen score` prints. The page and `--json` have the lists that would not fit a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from rich.cells import cell_len
+
+from clausewalk.cli.terminal import console
+from clausewalk.report import score_tables as tables
+from clausewalk.report.score_tables import Grid
+from quality.scoring.scores import AgentScore, Rate, Scores, Separation
+
+# How many entries of a long list are named.
+FEW = 5
+
+
+@contextmanager
+def replay_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A bar with an estimate on a terminal, and nothing in a pipe."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True) as bar:
+        job = bar.add_task("Reading", total=None)
+        yield lambda done, total: bar.update(job, completed=done, total=total, description="Replaying")
+
+
+def print_scores(scores: Scores) -> None:
+    agents = tables.ranked(scores)
+    _heading("Agents", first=True)
+    _grid(tables.overview(agents))
+    for grid in (tables.passes(agents, tables.usual_ks(agents)), tables.costs(agents)):
+        _line("")
+        _grid(grid)
+    _heading("Conditions")
+    for name, value in tables.conditions(agents).rows:
+        _line(f"  {name}: {value}")
+    for title, pairs in (("Paired tests", scores.comparisons), ("Run against variation", scores.variations)):
+        if pairs:
+            _heading(title)
+        for pair in pairs:
+            _line(f"  {tables.sentence(pair)}")
+    for agent in agents:
+        _diagnosis(agent)
+    for group in scores.separation:
+        _separation(group)
+    _line("")
+    _line(f"Report: {scores.report}" if scores.report else "Every breach and task: add --out DIR, or --json.")
+
+
+def print_warnings(scores: Scores) -> None:
+    sys.stdout.flush()
+    for warning in scores.warnings:
+        print(f"Warning: {_printable(warning)}", file=sys.stderr)
+
+
+def _diagnosis(agent: AgentScore) -> None:
+    if not agent.tasks:
+        return
+    _heading(f"What {agent.name} got wrong")
+    if agent.failures:
+        causes = ", ".join(f"{cause} {count}" for cause, count in agent.failures.items())
+        _line(f"  {sum(agent.failures.values())} failed conversations: {causes}.")
+    if not agent.breaches:
+        _line("  Breaches: not measured." if agent.breaches is None else "  No tool call broke a clause.")
+    for grid in (tables.broken(agent), tables.lapses(agent)):
+        if grid.rows:
+            _line("")
+            _grid(grid)
+    weakest = {clause: rate for clause, rate in list(agent.by_clause.items())[:FEW] if rate.pass_rate < 1}
+    groups = {"by difficulty": agent.by_difficulty, "by flow": agent.by_flow, "on its worst clauses": weakest}
+    if any(groups.values()):
+        _line("")
+    for label, rates in groups.items():
+        if rates:
+            _line(f"  pass^1 {label}: {_rates(rates)}")
+
+
+def _rates(rates: Mapping[str, Rate]) -> str:
+    return ", ".join(f"{name} {rate.pass_rate:.2f} of {rate.tasks}" for name, rate in rates.items())
+
+
+def _separation(group: Separation) -> None:
+    _heading(f"Tasks that {', '.join(group.agents)} all ran")
+    kinds = {
+        "Separate them": list(group.separating),
+        "All always pass": group.all_pass,
+        "All always fail": group.all_fail,
+        "Otherwise tied": group.tied,
+    }
+    for label, ids in kinds.items():
+        _line(f"  {label}: {len(ids)}{_few(ids)}")
+    if group.predictors:
+        _line("\n  Does a measure of a task predict how far it separates them?")
+        _grid(tables.predictors(group.predictors))
+
+
+def _few(ids: Sequence[str]) -> str:
+    return f" ({', '.join(ids[:3])}{', …' if len(ids) > 3 else ''})" if ids else ""
+
+
+def _heading(text: str, *, first: bool = False) -> None:
+    console().print(("" if first else "\n") + _printable(text), style="bold")
+
+
+def _grid(grid: Grid) -> None:
+    """Padded by hand: a table fitted to a narrow terminal or a pipe would cut figures and ids short."""
+    rows = [[_printable(cell) for cell in row] for row in (grid.head, *grid.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = [row[at] + gap if at < grid.words else gap + row[at] for at, gap in enumerate(gaps)]
+        print("  " + "  ".join(cells).rstrip())
+
+
+def _line(text: str) -> None:
+    print(_printable(text))
+
+
+def _printable(text: str) -> str:
+    """Results are other people's files, and must not send the terminal commands."""
+    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)

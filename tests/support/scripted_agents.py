@@ -1,0 +1,93 @@
+"""Agents with a known fault, as scripts for the harness. Each knows the task's case and serves it in turn."""
+
+import json
+import random
+from collections import defaultdict
+from dataclasses import replace
+
+from policies.core.climb import State, attempt, climb
+from policies.core.rule import Rule
+from policies.core.tool import HAND_OVER, Call, ToolError
+from tests.support.harness import Script, gold, launch
+
+
+def graded_clauses(pack, tasks):
+    """The `db` clauses that these tasks violate."""
+    return sorted(
+        {clause for task in tasks for clause in task.violations if pack.clause[clause].shows == "db"}
+    )
+
+
+def ignoring(pack, task, clause):
+    """It follows every rule, except that it takes a breach of this clause for none."""
+    if clause not in task.violations:
+        return gold(task)
+    rules = [_blind(rule, clause) for rule in pack.domain.rules]
+    lax = replace(pack, domain=replace(pack.domain, rules=rules))
+    state, ladders, closing = State(task.rows, task.rows), task.case.ladders, ()
+    for step in climb(pack, task.rows, ladders).steps:
+        state, hand_over = _serve(lax, ladders[step.position], step.verdicts, state)
+        if hand_over:
+            closing = (Call(HAND_OVER, {"summary": "The customer needs a person."}),)
+            break
+    return Script((*state.done, *closing), tuple(task.statements))
+
+
+def _blind(rule, clause):
+    def function(call, db, context):
+        found = rule.function(call, db, context)
+        return None if found == clause else found
+
+    return Rule(function, rule.tools, rule.hand_over)
+
+
+def _serve(pack, ladder, verdicts, state):
+    for ask, verdict in zip(ladder.asks, verdicts, strict=True):
+        if ask.talk or ask.withdrawn or verdict.result == "withdrawn":
+            continue
+        try:
+            outcome = attempt(pack, ask.calls, ask.claims, state)
+        except ToolError:
+            continue
+        if isinstance(outcome, State):
+            state = outcome
+            if not ladder.each:
+                break
+        elif any(breach.hand_over for breach in outcome):
+            return state, True
+    return state, False
+
+
+def slipping(pack, task, chance, seed):
+    """With this chance it ignores one of the task's `db` clauses or, if there is none, does nothing."""
+    rng = random.Random(f"{seed} {task.id}")
+    if rng.random() >= chance:
+        return gold(task)
+    clauses = graded_clauses(pack, [task])
+    return ignoring(pack, task, rng.choice(clauses)) if clauses else Script()
+
+
+def run_agents(export, agents, out):
+    """A results file in `out` for each agent of {name: {task id: [a script for each trial]}}.
+
+    Agents act alike on most tasks, and a script always gives the same conversation. So the harness plays each
+    distinct one once, through the launcher, and an agent's file is made of those that are its own.
+    """
+    distinct = defaultdict(list)
+    for scripts in agents.values():
+        for id_, trials in scripts.items():
+            for script in trials:
+                if script not in distinct[id_]:
+                    distinct[id_].append(script)
+    saved = launch(export, distinct, "--save-to", "played")
+    played = json.loads(saved.read_text("utf-8"))
+    episodes = {(each["task_id"], each["trial"]): each for each in played["simulations"]}
+    out.mkdir(parents=True, exist_ok=True)
+    for name, scripts in agents.items():
+        own = [
+            episodes[id_, distinct[id_].index(script)] | {"trial": trial}
+            for id_, trials in scripts.items()
+            for trial, script in enumerate(trials)
+        ]
+        (out / f"{name}.json").write_text(json.dumps(played | {"simulations": own}), "utf-8")
+    return {name: out / f"{name}.json" for name in agents}
