@@ -7,6 +7,7 @@ from typing import Protocol
 from generator.ledger import Brief
 from generator.manifest import Rejection
 from policies.core.clause import ClauseId
+from policies.core.errors import PackError
 from policies.core.pack import Pack
 from quality.finding import Finding
 from quality.gate import inspect
@@ -56,7 +57,15 @@ def make_candidate(
 
 def gate(pack: Pack, draft: Task, reviews: Sequence[Review] = ()) -> list[Finding]:
     """The findings on a draft. Its violations become those that the gate confirms, whatever it claimed."""
-    inspection = inspect(pack, draft)
+    try:
+        inspection = inspect(pack, draft)
+    except PackError as error:
+        if draft.case:
+            raise
+        # A pack's code is written for its own rows, and a model's may be anything.
+        cause = error.__cause__ or error
+        detail = f"The domain's code fails on these rows or actions ({type(cause).__name__}: {cause})."
+        return [Finding(check="replay", detail=f"{detail} Follow the sample rows.")]
     if inspection.findings:
         return inspection.findings
     draft.violations, draft.passed = inspection.violations or [], inspection.passed

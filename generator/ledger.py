@@ -12,8 +12,9 @@ from policies.core.scene import Difficulty
 from policies.core.tool import HAND_OVER
 from quality.task import Task
 
-# A clause is given up after this many walks in a row started at it and failed to violate it.
+# A clause is given up after this many candidates in a row were aimed at it and failed to violate it.
 GIVE_UP_AFTER = {"offline": 25, "model": 6}
+NOT_VIOLATED = "tasks aimed at it do not violate it"
 MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
 
 
@@ -31,13 +32,17 @@ class Brief:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A committed candidate, as far as the books care. `failure` is why its first target was missed."""
+    """A committed candidate, as far as the books care. `failure` is why its first target was missed.
+
+    `missed` are the other targets of a model's task that the judges did not confirm.
+    """
 
     index: int
     lead: ClauseId | None
     violations: tuple[ClauseId, ...] = ()
     tools: frozenset[str] | None = None
     failure: str | None = None
+    missed: tuple[ClauseId, ...] = ()
 
     @classmethod
     def of(cls, record: Task | Rejection, *, withdrawn: bool = False) -> "Entry":
@@ -47,8 +52,9 @@ class Entry:
         if withdrawn:
             return cls(record.index, None)
         tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}
-        missed = None if lead in record.violations else "tasks aimed at it do not violate it"
-        return cls(record.index, lead, tuple(record.violations), tools, missed)
+        failure = None if lead in record.violations else NOT_VIOLATED
+        missed = () if record.case else tuple(c for c in record.targets[1:] if c not in record.violations)
+        return cls(record.index, lead, tuple(record.violations), tools, failure, missed)
 
 
 class Tally:
@@ -72,9 +78,16 @@ class Tally:
                 self.counts[clause] += 1
                 self._misses[clause] = 0
         if this_step and entry.lead and entry.failure:
-            self._misses[entry.lead] += 1
-            if self._misses[entry.lead] >= self._patience:
-                self.given_up.setdefault(entry.lead, entry.failure)
+            self._miss(entry.lead, entry.failure)
+        for clause in entry.missed if this_step else ():
+            # One that has been violated before may only have gone badly with the other targets.
+            if self.counts.get(clause) == 0:
+                self._miss(clause, NOT_VIOLATED)
+
+    def _miss(self, clause: ClauseId, why: str) -> None:
+        self._misses[clause] += 1
+        if self._misses[clause] >= self._patience:
+            self.given_up.setdefault(clause, why)
 
 
 class Ledger:
@@ -96,6 +109,7 @@ class Ledger:
         patience = GIVE_UP_AFTER["offline" if window == 1 else "model"]
         self.committed = Tally(clauses, unreachable, patience)
         self.next_index = 0
+        self.tried = self.accepted = 0  # in this step
         self._settings, self._walk = settings, walk
         self._scope = goal.clauses or clauses
         self._seen = Tally(clauses, unreachable, patience)
@@ -117,10 +131,21 @@ class Ledger:
     def commit(self, entry: Entry) -> None:
         self.committed.add(entry, this_step=True)
         self._unseen[entry.index] = entry
+        self.tried += 1
+        self.accepted += entry.tools is not None
 
     def needed(self) -> list[ClauseId]:
-        """The clauses of which the next task must violate one."""
+        """The clauses that are short, and not given up."""
         return self._short(self.committed.counts, self.committed.given_up)
+
+    def owed(self, targets: list[ClauseId]) -> list[ClauseId]:
+        """The clauses of which a task with these targets must violate one; none, if any will do.
+
+        A candidate may have been briefed long before its turn, for a clause that others have covered
+        since. It is paid for and did as it was asked, so it does not answer for gaps that it could not see.
+        """
+        needed = self.needed()
+        return needed if self.window == 1 or self.goal.focus or targets[0] in needed else []
 
     def coverage(self) -> float:
         return sum(self.committed.counts[clause] >= self.goal.k for clause in self._scope) / len(self._scope)

@@ -8,6 +8,7 @@ from policies.core.clause import ClauseId
 from quality.finding import Finding
 
 FORMAT = 1
+MIN_SCORE = 8.0
 Mix = Literal["easy", "mixed", "hard"]
 
 
@@ -22,7 +23,7 @@ class Settings(BaseModel):
     difficulty: Mix = "mixed"
     model: str | None = None
     judges: tuple[str, ...] = ()
-    min_score: float = 8
+    min_score: float = MIN_SCORE
 
 
 class Goal(BaseModel):
@@ -32,6 +33,9 @@ class Goal(BaseModel):
     if none are named) are violated `k` times. With `focus`, each task must violate one of its clauses,
     however often they were tested, and walks start there by weight. `favour` multiplies a clause's
     need, and `tools` the chance of permitted work that writes with a tool.
+
+    `more` is the number of tasks that a fill was asked to add. A `closed` step is never resumed: the same
+    command begins another.
     """
 
     kind: Literal["generate", "fill", "vary"]
@@ -43,6 +47,8 @@ class Goal(BaseModel):
     focus: dict[ClauseId, float] = {}
     favour: dict[ClauseId, float] = {}
     tools: dict[str, float] = {}
+    more: int | None = None
+    closed: bool = False
 
 
 class PackRecord(BaseModel):
@@ -55,7 +61,11 @@ class PackRecord(BaseModel):
 
 
 class Manifest(BaseModel):
-    """`canary` is a string to search training data for. Nothing here depends on the clock."""
+    """`canary` is a string to search training data for. Nothing here depends on the clock.
+
+    `document` is the policy file of a run that keeps its own pack. `own_server` says that --api-base was
+    given. The address is not kept: it may hold a password, and a folder must not say where keys are sent.
+    """
 
     format: int = FORMAT
     tool: Literal["clausewalk"] = "clausewalk"
@@ -65,6 +75,8 @@ class Manifest(BaseModel):
     pack: PackRecord
     canary: str
     given_up: dict[ClauseId, str] = {}
+    document: str | None = None
+    own_server: bool = False
 
     @property
     def k(self) -> int:

@@ -27,4 +27,9 @@ def measure(store: Store, *, export: bool = False) -> Summary:
         clause: why for clause, why in store.manifest.given_up.items() if clause in (summary.uncovered or ())
     }
     summary.uncovered_text = uncovered_text(store.policy, store.clauses)
+    settings = store.manifest.settings
+    if settings.judges:
+        own_work = f" ({settings.model} judges its own work)" if settings.model in settings.judges else ""
+        summary.methods["judges"] = ", ".join(settings.judges) + own_work
+        summary.count_usage(store.usage)
     return summary

@@ -26,13 +26,23 @@ def begin_generate(store: Store, goal: Goal) -> Goal:
 
 
 def begin_fill(store: Store, goal: Goal) -> Goal:
-    return _begin(store, goal, free=set())
+    """With `more`, an interrupted step keeps its count, and a finished one is followed by as many again."""
+    if goal.more is None:
+        return _begin(store, goal, free=set())
+    steps = store.manifest.steps
+    resumed = _resumes(steps, goal, free={"n"})
+    goal.n = steps[-1].n if resumed else sum(1 for _ in store.tasks()) + goal.more
+    return _begin(store, goal, free={"n"})
+
+
+def _resumes(steps: list[Goal], goal: Goal, free: set[str]) -> bool:
+    free = {"start", *free}
+    return bool(steps) and steps[-1].model_dump(exclude=free) == goal.model_dump(exclude=free)
 
 
 def _begin(store: Store, goal: Goal, free: set[str]) -> Goal:
     steps = store.manifest.steps
-    free = {"start", *free}
-    if steps and steps[-1].model_dump(exclude=free) == goal.model_dump(exclude=free):
+    if _resumes(steps, goal, free):
         goal.start = steps.pop().start
     else:
         goal.start = sum(1 for _ in store.candidates())

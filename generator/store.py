@@ -8,22 +8,28 @@ from contextlib import contextmanager
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from generator.logfile import Log, damaged, read_log
 from generator.manifest import FORMAT, Manifest, PackRecord, Rejection, Settings, TaskVerdict
 from policies.core.clause import Clause
+from policies.core.database import Database
 from policies.core.errors import InputError
 from policies.core.files import first_problem, read_json, read_text, write_json, write_text
 from policies.core.pack import Pack
 from quality.task import Task
 
+T = TypeVar("T")
 MANIFEST, POLICY, CLAUSES, GRAPH = "manifest.json", "policy.md", "clauses.json", "graph.json"
 TASKS, REJECTED, VERDICTS = "tasks.jsonl", "rejected.jsonl", "verdicts.jsonl"
 DERIVED = ("report.json", "report.html", "run_tau2.py", "tau2")
+# Only a run with a model has these.
+SPLIT, SAMPLE, USAGE = "split", "sample.json", "usage.json"
 LOCK = ".lock"
+# Left out of the manifest at their defaults, where they say nothing.
+_OPTIONAL_KEYS = ("document", "own_server", "more", "closed")
 # What a kill before the first write, or a file manager, may leave in an otherwise empty folder.
 _TRACES = {LOCK, f".{MANIFEST}.partial", ".DS_Store", "Thumbs.db", ".gitkeep"}
 
@@ -35,29 +41,40 @@ class Store:
         self.path = path
         self.manifest = _read_manifest(path)
         self._logs: dict[str, Log] = {}
+        if self.manifest.document:
+            self.manifest.pack.reference = str(self.own_pack.resolve())
 
     @classmethod
     def create(cls, path: Path, pack: Pack, settings: Settings) -> "Store":
         """Start a run, replacing an earlier run's own files. The manifest marks the folder as ours."""
-        for name in (TASKS, REJECTED, VERDICTS, POLICY, CLAUSES, GRAPH, *DERIVED):
+        in_use = pack.folder and pack.folder.is_relative_to((path / SPLIT).resolve())
+        model_files = (SAMPLE, USAGE) if in_use else (SAMPLE, USAGE, SPLIT)
+        for name in (TASKS, REJECTED, VERDICTS, POLICY, CLAUSES, GRAPH, *DERIVED, *model_files):
             if (path / name).is_dir() and not (path / name).is_symlink():
                 shutil.rmtree(path / name)
             else:
                 (path / name).unlink(missing_ok=True)
+        canary = uuid.uuid5(uuid.NAMESPACE_OID, settings.model_dump_json() + pack.digest)
         manifest = Manifest(
             settings=settings,
             versions={name: version(name) for name in ("clausewalk", "faker")},
             pack=pack_record(pack),
-            canary=f"clausewalk-canary-{uuid.uuid5(uuid.NAMESPACE_OID, settings.model_dump_json() + pack.digest)}",
+            canary=f"clausewalk-canary-{canary}",
         )
-        write_json(path / MANIFEST, manifest.model_dump())
+        _write_manifest(path, manifest)
         return cls(path)
 
     def save_manifest(self) -> None:
-        write_json(self.path / MANIFEST, self.manifest.model_dump())
+        _write_manifest(self.path, self.manifest)
+
+    @property
+    def own_pack(self) -> Path:
+        """Where a run that was made from a policy document keeps that document's split, as a pack."""
+        return self.path / SPLIT / Path(self.manifest.settings.domain).name
 
     def save_sources(self, pack: Pack, graph: dict[str, Any]) -> None:
         """Record what tasks are made from. The graph goes last: a run that has it has the rest."""
+        (self.path / GRAPH).unlink(missing_ok=True)
         write_text(self.path / POLICY, pack.policy)
         write_json(self.path / CLAUSES, [clause.model_dump() for clause in pack.clauses])
         write_json(self.path / GRAPH, graph)
@@ -73,10 +90,27 @@ class Store:
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
+        return self._read(CLAUSES, TypeAdapter(tuple[Clause, ...]))
+
+    @property
+    def sample(self) -> Database | None:
+        """The rows that the model author is shown as a pattern."""
+        if not (self.path / SAMPLE).exists():
+            return None
+        return self._read(SAMPLE, TypeAdapter(dict[str, dict[str, dict[str, Any]]]))
+
+    @property
+    def usage(self) -> dict[str, dict[str, Any]]:
+        """What every command so far has used of models, by stage."""
+        if not (self.path / USAGE).exists():
+            return {}
+        return self._read(USAGE, TypeAdapter(dict[str, dict[str, int | float | None]]))
+
+    def _read(self, name: str, kind: TypeAdapter[T]) -> T:
         try:
-            return TypeAdapter(tuple[Clause, ...]).validate_python(read_json(self.path / CLAUSES))
+            return kind.validate_python(read_json(self.path / name))
         except ValidationError as error:
-            raise damaged(self.path / CLAUSES, first_problem(error)) from None
+            raise damaged(self.path / name, first_problem(error)) from None
 
     @property
     def graph(self) -> dict[str, Any]:
@@ -153,6 +187,17 @@ def _is_ours(manifest: Any) -> bool:
     return isinstance(manifest, dict) and manifest.get("tool") == "clausewalk"
 
 
+def _write_manifest(path: Path, manifest: Manifest) -> None:
+    data = manifest.model_dump()
+    if manifest.document:
+        data["pack"]["reference"] = f"{SPLIT}/{manifest.settings.domain}"  # the folder may be moved
+    for record in (data, *data["steps"]):
+        for key in _OPTIONAL_KEYS:
+            if not record.get(key):
+                record.pop(key, None)
+    write_json(path / MANIFEST, data)
+
+
 def _read_manifest(path: Path) -> Manifest:
     data = read_json(path / MANIFEST) if (path / MANIFEST).is_file() else None
     if not isinstance(data, dict) or not _is_ours(data):
@@ -161,7 +206,8 @@ def _read_manifest(path: Path) -> Manifest:
         )
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise InputError(
-            f"{path} has format version {data['format']}; this release reads up to {FORMAT}. Upgrade clausewalk."
+            f"{path} has format version {data['format']}; this release reads up to {FORMAT}. "
+            "Upgrade clausewalk."
         )
     try:
         return Manifest.model_validate(data)

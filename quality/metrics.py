@@ -52,6 +52,11 @@ class Summary(BaseModel):
     uncovered_text: list[str] = []
     usage: dict[str, Any] | None = None
 
+    def count_usage(self, usage: dict[str, dict[str, Any]]) -> None:
+        """`usage` has each stage's calls, tokens and cost."""
+        self.usage = usage
+        self.model_calls = sum(stage.get("calls") or 0 for stage in usage.values())
+
 
 class Meter:
     """Its memory does not grow with the number of tasks."""

@@ -1,53 +1,86 @@
 """Generating a run, and filling its gaps."""
 
-from collections.abc import Sequence
-from functools import partial
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+from clausewalk.api.crew import Crew, hire
 from clausewalk.api.run import PathLike, Run, notices, pack_reference, publish, recorded_pack
-from generator.authors.rules import RulesAuthor
-from generator.candidate import make_candidate
-from generator.graph import build_graph, to_json
+from clausewalk.api.run_setup import Sources, earlier_run, open_or_create, pack_of_document, sample_for
 from generator.loop import Progress, Workshop, pursue
-from generator.manifest import Goal, Mix, Settings
+from generator.manifest import MIN_SCORE, Goal, Mix, Settings
 from generator.steps import begin_fill, begin_generate
-from generator.store import Store, holds_run, locked
-from policies.core.errors import InputError, suggestion
-from policies.core.loader import load_pack
+from generator.store import Store, locked
+from policies.core.errors import InputError, ProviderError, suggestion
+from policies.core.loader import built_in_names, load_pack
 from policies.core.pack import Pack
 
 
 def generate(
-    domain: PathLike,
+    domain: PathLike | None = None,
     *,
+    policy: PathLike | None = None,
     n: int | None = None,
     seed: int = 0,
     k: int = 3,
     coverage: float = 1.0,
     difficulty: Mix = "mixed",
+    like: PathLike | Sequence[PathLike] = (),
     out: PathLike | None = None,
     overwrite: bool = False,
+    model: str | None = None,
+    judges: Sequence[str] = (),
+    min_score: float = MIN_SCORE,
+    db: PathLike | None = None,
+    api_base: str | None = None,
+    max_concurrency: int = 8,
+    cost_limit: float | None = None,
+    cache: bool = True,
     progress: Progress | None = None,
 ) -> Run:
     """Write exactly `n` tasks or, without `n`, as many as the coverage target takes.
 
-    The same call on the same folder resumes, and a larger `n` extends. `progress` is called with the
-    number of tasks and the coverage after each candidate.
+    The source is a pack (`domain`) or a document (`policy`). `model` writes the tasks, after the sample
+    rows in `db`, or rewords those of a pack with rules; `judges` default to it. `like` names results files
+    whose mix of requests to follow. The same call on the same folder resumes, and a larger `n` extends.
+    `progress` is called with the number of tasks and the coverage after each candidate.
     """
     _check_numbers(n=n, k=k)
-    if not 0 < coverage <= 1:
-        raise InputError(f"--coverage is a share above 0 and at most 1, not {coverage}.")
-    if difficulty not in ("easy", "mixed", "hard"):
-        raise InputError(f'--difficulty is easy, mixed or hard, not "{difficulty}".')
-    pack = load_pack(pack_reference(domain))
-    settings = Settings(domain=pack.name, seed=seed, k=k, difficulty=difficulty)
-    path = Path("outputs", pack.name) if out is None else Path(out)
-    holds_run(path)
-    workshop = _workshop(pack, settings)
+    judges = tuple(dict.fromkeys([judges] if isinstance(judges, str) else judges or filter(None, [model])))
+    _check_choices(coverage, difficulty, min_score, judges)
+    _check_source(domain, policy, model, db)
+    pack = None if domain is None else load_pack(pack_reference(domain))
+    document = Path(policy or "")
+    name, text = (pack.name, pack.policy) if pack else _read_document(document)
+    sample = sample_for(pack, None if db is None else Path(db)) if model else None
+    settings = Settings(
+        domain=name, seed=seed, k=k, difficulty=difficulty, model=model, judges=judges, min_score=min_score
+    )
+    path = Path("outputs", name) if out is None else Path(out)
+    earlier = earlier_run(path, settings, overwrite)
+    crew = hire(
+        settings, api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
+    )
+    if earlier:
+        crew.join(earlier)
+    if pack:
+        sources = Sources(pack, sample)
+    else:
+        sources = Sources(pack_of_document(document, text, earlier, crew), sample, document)
+    goal = Goal(kind="generate", n=n, k=k, coverage=coverage)
+    if results := _paths(like):
+        from clausewalk.api.steering import traffic_mix
+
+        mix = traffic_mix(sources.pack, results)
+        goal.focus, goal.favour, goal.tools = mix.focus, mix.favour, mix.tools
+    workshop = crew.workshop(sources.pack, sample)
     with locked(path):
-        store = _open_or_create(path, pack, settings, overwrite)
-        goal = begin_generate(store, Goal(kind="generate", n=n, k=k, coverage=coverage))
-        return _carry_out(store, goal, workshop, progress)
+        store = open_or_create(path, sources, crew, overwrite)
+        with _keeping_work(store, crew):
+            if not store.has_sources:
+                store.save_sources(sources.pack, crew.graph(sources.pack))
+            return _carry_out(store, begin_generate(store, goal), workshop, crew, progress)
 
 
 def fill(
@@ -55,24 +88,47 @@ def fill(
     *,
     k: int | None = None,
     clauses: Sequence[str] = (),
+    results: PathLike | Sequence[PathLike] = (),
+    n: int | None = None,
     domain: PathLike | None = None,
+    policy: PathLike | None = None,
+    api_base: str | None = None,
+    max_concurrency: int = 8,
+    cost_limit: float | None = None,
+    cache: bool = True,
     progress: Progress | None = None,
 ) -> Run:
-    """Append tasks until every clause, or each of `clauses`, is violated `k` times. Earlier tasks stay."""
-    _check_numbers(k=k)
+    """Append tasks until every clause, or each of `clauses`, is violated `k` times. Earlier tasks stay.
+
+    With `n`, append that many instead, aimed at what agents failed in `results` if those are given. If the
+    policy has been edited, or `policy` is a new version of it, tasks that no longer hold are set aside first.
+    """
+    _check_numbers(k=k, n=n)
+    failures = _paths(results)
+    if failures and (n is None or clauses):
+        raise InputError("--from takes --n, the number of tasks to add, and no --clause.")
     path = Store(Path(run)).path
     with locked(path):
         store = Store(path)
-        pack = recorded_pack(store, domain)
-        if pack.clauses != store.clauses or pack.policy != store.policy:
-            raise InputError(f"{path}: the pack's policy or clauses have changed. Generate a new run.")
-        for clause in clauses:
-            if clause not in pack.clause:
-                hint = suggestion(clause, pack.clause) or f" They are listed in {path / 'clauses.json'}."
-                raise InputError(f'{path} has no clause "{clause}".{hint}')
-        workshop = _workshop(pack, store.manifest.settings)
-        goal = begin_fill(store, Goal(kind="fill", k=k or store.manifest.k, clauses=sorted(set(clauses))))
-        return _carry_out(store, goal, workshop, progress)
+        options = {"max_concurrency": max_concurrency, "cost_limit": cost_limit, "cache": cache}
+        crew = hire(store.manifest.settings, api_base=api_base, **options)
+        crew.join(store)
+        with _keeping_work(store, crew):
+            pack = _present_pack(store, domain, None if policy is None else Path(policy), crew)
+            goal = Goal(kind="fill", k=k or store.manifest.k, clauses=_known(clauses, pack, path), more=n)
+            if n is not None:
+                goal.focus = dict.fromkeys(goal.clauses, 1.0)
+            if failures:
+                from clausewalk.api.steering import failure_focus
+
+                aim = failure_focus(store, pack, failures)
+                goal.focus, goal.favour, goal.tools = aim.focus, aim.favour, aim.tools
+            workshop = crew.workshop(pack, store.sample)
+            if not store.has_sources or pack.clauses != store.clauses or pack.policy != store.policy:
+                from clausewalk.api.policy_edit import adopt
+
+                adopt(store, pack, crew)
+            return _carry_out(store, begin_fill(store, goal), workshop, crew, progress)
 
 
 def _check_numbers(**numbers: int | None) -> None:
@@ -81,34 +137,87 @@ def _check_numbers(**numbers: int | None) -> None:
             raise InputError(f"--{name} must be at least 1, not {number}.")
 
 
-def _workshop(pack: Pack, settings: Settings) -> Workshop:
-    if not pack.domain.requests:
+def _check_choices(coverage: float, difficulty: str, min_score: float, judges: Sequence[str]) -> None:
+    if not 0 < coverage <= 1:
+        raise InputError(f"--coverage is a share above 0 and at most 1, not {coverage}.")
+    if difficulty not in ("easy", "mixed", "hard"):
+        raise InputError(f'--difficulty is easy, mixed or hard, not "{difficulty}".')
+    if not 1 <= min_score <= 10:
+        raise InputError(f"--min-score is a score from 1 to 10, not {min_score:g}.")
+    if min_score != MIN_SCORE and not judges:
+        raise InputError("--min-score is for judges. Add --judge MODEL.")
+
+
+def _check_source(domain: object, policy: object, model: str | None, db: object) -> None:
+    if domain is None and policy is None:
+        packs = "|".join(built_in_names())
         raise InputError(
-            f"The {pack.name} pack has no requests, so a model must write its tasks. Add --model."
+            f"Say what to generate from: --domain {packs}|DIR, or --policy FILE with --model. See gen --help."
         )
-    author = RulesAuthor(pack, settings)
-    return Workshop(partial(make_candidate, pack=pack, author=author), author.unreachable)
+    if domain is not None and policy is not None:
+        raise InputError("A pack has its own policy. Give --domain or --policy, not both.")
+    if not model and (policy is not None or db is not None or model is not None):
+        needs = "--db" if policy is None else "--policy"
+        why = f"{needs} needs a model to write the tasks" if model is None else "--model is empty"
+        raise InputError(f"{why}. Add --model with a name like openai/gpt-4.1.")
 
 
-def _open_or_create(path: Path, pack: Pack, settings: Settings, overwrite: bool) -> Store:
-    if holds_run(path) and not overwrite:
-        store = Store(path)
-        stored, asked = store.manifest.settings.model_dump(), settings.model_dump()
-        changes = [f"{name} {stored[name]}" for name in asked if stored[name] != asked[name]]
-        if changes or store.manifest.pack.digest != pack.digest:
-            made_with = ", ".join(changes) or "another version of the pack"
-            raise InputError(f"{path} holds a run made with {made_with}. Use another --out, or --overwrite.")
-    else:
-        store = Store.create(path, pack, settings)
-    if not store.has_sources:
-        store.save_sources(pack, to_json(build_graph(pack.clauses)))
-    return store
+def _read_document(document: Path) -> tuple[str, str]:
+    from clausewalk.api.splitting import domain_name
+    from clausewalk.documents import read_policy
+
+    return domain_name(document), read_policy(document)
 
 
-def _carry_out(store: Store, goal: Goal, workshop: Workshop, progress: Progress | None) -> Run:
+def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(each) for each in given]
+
+
+def _known(clauses: Sequence[str], pack: Pack, path: Path) -> list[str]:
+    for clause in clauses:
+        if clause not in pack.clause:
+            hint = suggestion(clause, pack.clause) or f" They are listed in {path / 'clauses.json'}."
+            raise InputError(f'{path} has no clause "{clause}".{hint}')
+    return sorted(set(clauses))
+
+
+def _present_pack(store: Store, domain: PathLike | None, policy: Path | None, crew: Crew) -> Pack:
+    if domain is not None and (policy or store.manifest.document):
+        raise InputError(
+            "--domain does not go with a policy document. Edit the document, or the run's split."
+        )
+    pack = load_pack(store.own_pack) if store.manifest.document else recorded_pack(store, domain)
+    if not (policy or store.manifest.document):
+        return pack
+    from clausewalk.api.policy_edit import follow_document
+
+    return follow_document(store, pack, policy, crew)
+
+
+@contextmanager
+def _keeping_work(store: Store, crew: Crew) -> Iterator[None]:
+    """However a command ends, its usage is recorded. If the provider ends it, its tasks can be run."""
+    try:
+        yield
+    except ProviderError as error:
+        crew.settle(store)
+        if not store.has_sources:
+            raise
+        raise ProviderError(f"{error} Tasks so far in {store.path}: {publish(store).tasks}.") from None
+    finally:
+        crew.settle(store)
+
+
+def _carry_out(store: Store, goal: Goal, workshop: Workshop, crew: Crew, progress: Progress | None) -> Run:
     outcome = pursue(store, goal, workshop, progress)
-    if goal.kind == "fill" and not outcome.added and not outcome.shortfall:
+    if goal.kind == "fill" and goal.more is None and not outcome.added and not outcome.shortfall:
         notices.warning("Nothing to add: those clauses are violated %s times already. Raise --k.", goal.k)
     store.manifest.given_up = outcome.given_up
+    usage = crew.settle(store)
+    summary = publish(store)
+    # A model that failed throughout may have been put right by the next command, which then starts afresh.
+    goal.closed = goal.more is not None or (outcome.stalled and usage is not None)
     store.save_manifest()
-    return Run(store, publish(store), outcome.shortfall)
+    if usage is not None:
+        summary.count_usage(usage)
+    return Run(store, summary, outcome.shortfall)

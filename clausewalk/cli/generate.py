@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from clausewalk.cli.options import Json
+from clausewalk.cli.options import ApiBase, CostLimit, Json, Judges, MaxConcurrency, NoCache
 from policies.core.errors import InputError
 
 
@@ -22,6 +22,10 @@ def command(
     domain: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="A built-in pack or a folder.")
     ] = None,
+    policy: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A policy document, in place of a pack. Needs --model."),
+    ] = None,
     n: Annotated[
         int | None, typer.Option(help="How many tasks. Without it: until the coverage target.")
     ] = None,
@@ -31,8 +35,29 @@ def command(
     difficulty: Annotated[
         str, typer.Option(metavar="easy|mixed|hard", help="How much work a task is.")
     ] = "mixed",
+    like: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="RESULTS", help="Follow the mix of requests in these conversations. May repeat."
+        ),
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: outputs/<domain>.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the run in that folder.")] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", metavar="MODEL", help="A LiteLLM model that writes the tasks, or rewords proved ones."
+        ),
+    ] = None,
+    judge: Judges = None,
+    min_score: Annotated[float, typer.Option(help="The lowest score, of 10, that the judges may give.")] = 8,
+    db: Annotated[
+        Path | None, typer.Option(metavar="FILE|DIR", help="Sample rows for the model: JSON, or CSV tables.")
+    ] = None,
+    api_base: ApiBase = None,
+    max_concurrency: MaxConcurrency = 8,
+    cost_limit: CostLimit = None,
+    no_cache: NoCache = False,
     as_json: Json = False,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
@@ -45,6 +70,7 @@ def command(
       gen --domain NAME --n 100       100 tasks from a built-in pack, offline
       gen show outputs/NAME 7         read one of them
       gen fill outputs/NAME --k 5     test every clause five times
+      gen --policy refunds.md --model openai/gpt-4.1 --n 100
     """
     if context.invoked_subcommand:
         given = [name for name in context.params if _source(context, name) == "COMMANDLINE"]
@@ -53,16 +79,13 @@ def command(
         return
     from clausewalk.api.generation import generate
     from clausewalk.cli.terminal import deliver, progress_bar
-    from policies.core.loader import built_in_names
 
-    if domain is None:
-        raise InputError(
-            f"Say what to generate from: --domain {'|'.join(built_in_names())}|DIR. See gen --help."
-        )
     mix: Any = difficulty
     with progress_bar(n, coverage) as progress:
         run = generate(
-            domain, n=n, seed=seed, k=k, coverage=coverage, difficulty=mix, out=out, overwrite=overwrite,
+            domain, policy=policy, n=n, seed=seed, k=k, coverage=coverage, difficulty=mix, like=like or (),
+            out=out, overwrite=overwrite, model=model, judges=judge or (), min_score=min_score, db=db,
+            api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=not no_cache,
             progress=progress,
         )  # fmt: skip
     deliver(run, as_json, coverage)

@@ -4,7 +4,7 @@ import json
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import typer
@@ -26,8 +26,8 @@ def print_json(value: Any) -> None:
 
 
 @contextmanager
-def progress_bar(n: int | None, coverage: float) -> Iterator[Progress | None]:
-    """A bar with an estimate on a terminal, and nothing in a pipe."""
+def progress_bar(n: int | None, coverage: float, *, more: int | None = None) -> Iterator[Progress | None]:
+    """A bar with an estimate on a terminal, and nothing in a pipe. `more` counts from the tasks held."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -35,14 +35,20 @@ def progress_bar(n: int | None, coverage: float) -> Iterator[Progress | None]:
 
     columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeRemainingColumn()
     with bars.Progress(*columns, console=console(stderr=True), transient=True) as bar:
-        job = bar.add_task("Preparing", total=n or coverage)
+        job = bar.add_task("Preparing", total=n or more or coverage)
+        held: list[int] = []
 
         def advance(tasks: int, covered: float) -> None:
-            bar.update(
-                job, completed=tasks if n else covered, description=f"{tasks} tasks, coverage {covered:.2f}"
-            )
+            held[:] = held or [tasks - 1]
+            done = tasks if n else tasks - held[0] if more else covered
+            bar.update(job, completed=done, description=f"{tasks} tasks, coverage {covered:.2f}")
 
         yield advance
+
+
+def working(what: str) -> AbstractContextManager[object]:
+    """A spinner on a terminal, for work whose length is unknown."""
+    return console(stderr=True).status(what) if sys.stderr.isatty() else nullcontext()
 
 
 def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:
@@ -52,9 +58,8 @@ def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:
         print_json(summary.model_dump() | {"run": str(run.path)})
     else:
         print_summary(summary, str(run.path))
-        print(
-            f"Run it: python {shlex.quote(str(run.path / 'run_tau2.py'))} --agent-llm MODEL --user-llm MODEL"
-        )
+        if summary.tasks:
+            print(how_to_run(run))
     if (summary.coverage or 0) < target and set(summary.uncovered or ()) - summary.given_up.keys():
         print(
             f"To cover the remaining clauses: gen fill {folder}", file=sys.stderr if as_json else sys.stdout
@@ -62,6 +67,30 @@ def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:
     if run.shortfall:
         print(run.shortfall, file=sys.stderr)
         raise typer.Exit(1)
+
+
+def how_to_run(run: Run) -> str:
+    line = f"Run it: python {shlex.quote(str(run.path / 'run_tau2.py'))} --agent-llm MODEL --user-llm MODEL"
+    if not run.summary.assurance.get("judged"):
+        return line
+    return (
+        f"{line} --assertion-llm MODEL\n"
+        "These tasks have no gold actions, so the --assertion-llm model grades each conversation against the "
+        "expected behaviour. That needs τ²-bench and a key for each model."
+    )
+
+
+def print_usage(usage: dict[str, Any] | None) -> None:
+    """Calls, tokens and cost for each stage."""
+    if not usage:
+        return
+    counts = "calls", "cached", "input_tokens", "output_tokens"
+    table = Table("Model stage", "Calls", "Cached", "Tokens in", "Tokens out", "Cost", box=None)
+    for stage, parts in [*((name, [part]) for name, part in usage.items()), ("all", [*usage.values()])]:
+        costs = [part.get("cost") for part in parts]
+        totals = (f"{sum(part.get(name) or 0 for part in parts):,}" for name in counts)
+        table.add_row(stage, *totals, "unknown" if None in costs else f"${sum(costs):.4f}")
+    console().print(table, soft_wrap=False)
 
 
 def figure(value: float | None, digits: int = 2) -> str:
@@ -88,6 +117,7 @@ def print_summary(summary: Summary, title: str) -> None:
         "Alignment": "description {}, policy {}".format(*map(figure, scores))
         if any(scores)
         else "not measured (no judge)",
+        "Judges": summary.methods.get("judges"),
         "Assurance": _counts(summary.assurance),
         "Difficulty": _counts(summary.difficulty),
         "Rejected": _counts(summary.rejected or {}),
@@ -100,10 +130,19 @@ def print_summary(summary: Summary, title: str) -> None:
     for label, text in lines.items():
         if text:
             out.print(f"{label}: {text}")
+    print_usage(summary.usage)
 
 
 def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+def _judgement(task: Task) -> str:
+    if not (said := task.alignment):
+        return ""
+    scores = f"description {figure(said.description, 1)}, policy {figure(said.policy, 1)}"
+    evidence = (f'- {clause}: "{words}"' for clause, words in said.evidence.items())
+    return "\n".join([scores, *(f"- {reason}" for reason in said.reasons), *evidence])
 
 
 def print_task(task: Task) -> None:
@@ -115,6 +154,7 @@ def print_task(task: Task) -> None:
         "Gold actions": "\n".join(gold),
         "Must state": ", ".join(task.statements),
         "Violations": ", ".join(task.violations),
+        "Judges": _judgement(task),
         "Rows (--json prints them)": _counts({table: len(rows) for table, rows in task.rows.items()}),
     }
     for title, text in sections.items():

@@ -61,5 +61,9 @@ class Cache:
                     error.strerror,
                 )
 
+    def forget(self, key: str) -> None:
+        with contextlib.suppress(OSError):
+            self._path(key).unlink()
+
     def _path(self, key: str) -> Path:
         return self._folder / key[:2] / f"{key}.json"

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from clausewalk.llm.cache import Cache, request_key
-from clausewalk.llm.completion import Completion, Malformed, Message, parse, re_ask
+from clausewalk.llm.completion import Completion, Malformed, Message, Unsatisfying, parse, re_ask
 from clausewalk.llm.keys import Secrets
 from clausewalk.llm.options import Patience
 from clausewalk.llm.provider import Failure, Provider
@@ -21,6 +21,12 @@ from quality.model import R, UnusableReply
 
 # A model that has been told twice what is wrong seldom gets it right the next time.
 RE_ASKS = 2
+
+
+def server_of(name: str, api_base: str | None) -> str | None:
+    """The address at which the model is reached, unless that is its provider's own."""
+    prefix = name.partition("/")[0].upper() if "/" in name else "OPENAI"
+    return api_base or os.getenv(f"{prefix}_BASE_URL") or os.getenv(f"{prefix}_API_BASE")
 
 
 class Client:
@@ -40,8 +46,7 @@ class Client:
         self._api_base, self._ledger, self._cache = api_base, ledger, cache
         self._patience, self._closed = patience, closed
         # The same name on another server is another model.
-        prefix = name.partition("/")[0].upper() if "/" in name else "OPENAI"
-        self._server = api_base or os.getenv(f"{prefix}_BASE_URL") or os.getenv(f"{prefix}_API_BASE")
+        self._server = server_of(name, api_base)
         self._lock = threading.Lock()
         self._under_way: dict[str, Future[Completion]] = {}
 
@@ -60,23 +65,29 @@ class Client:
         salt: str = "",
     ) -> R:
         messages = [{"role": "system", "content": prefix}, {"role": "user", "content": body}]
+        keys, answered = [], False
         for _ in range(1 + RE_ASKS):
+            keys.append(request_key(self.name, self._server, messages, _schema(reply), salt))
             # Malformed completions are cached too, so that a repeated run retraces the chain for free.
-            completion = self._complete_once(stage, messages, reply, salt)
+            completion = self._complete_once(keys[-1], stage, messages, reply)
             try:
                 return parse(completion, reply, check)
             except Malformed as malformed:
                 complaint = str(malformed)
+                answered |= isinstance(malformed, Unsatisfying)
             messages = [*messages, *re_ask(completion, complaint, reply)]
+        # Nothing but noise is more likely the server's state than the model's answer, and may pass.
+        if self._cache and not answered:
+            for key in keys:
+                self._cache.forget(key)
         raise UnusableReply(
             f"{self.name} gave no usable reply to {stage} in {1 + RE_ASKS} tries. {complaint}"
         )
 
     def _complete_once(
-        self, stage: str, messages: list[Message], reply: type[BaseModel], salt: str
+        self, key: str, stage: str, messages: list[Message], reply: type[BaseModel]
     ) -> Completion:
         """From an equal request under way, or the cache, or else the provider."""
-        key = request_key(self.name, self._server, messages, _schema(reply), salt)
         mine: Future[Completion] = Future()
         with self._lock:
             first = self._under_way.setdefault(key, mine)
@@ -103,15 +114,18 @@ class Client:
     def _call(self, stage: str, messages: list[Message], reply: type[BaseModel]) -> Completion:
         provider, attempt = self.provider, 1
         # The slot is kept while waiting, so that a provider that asks for a pause gets one.
-        with self._ledger.slot():
+        with self._ledger.slot(self.name, stage):
             while not self._closed.is_set():
                 outcome = provider.send(messages, reply, self._patience.timeout)
                 if not isinstance(outcome, Failure):
                     completion, usage = outcome
-                    self._ledger.record(stage, usage)
+                    self._ledger.record(stage, usage, self.name)
                     return completion
-                if outcome.too_long and any(message["role"] == "assistant" for message in messages):
-                    raise UnusableReply(f"{self.name} gave a malformed reply to {stage}, too long to re-ask.")
+                if outcome.too_long:
+                    # One long task should not end the run. If all are too long, the loop stops and says so.
+                    raise UnusableReply(
+                        f"The request for {stage} is too long for {self.name}. {outcome.advice}."
+                    )
                 (self._patience.sleep or self._closed.wait)(self._wait_after(outcome, attempt))
                 self._ledger.record(stage, Usage(retries=1))
                 attempt += 1

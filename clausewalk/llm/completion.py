@@ -23,6 +23,10 @@ class Malformed(Exception):
     """The message is a complaint that the model can act on."""
 
 
+class Unsatisfying(Malformed):
+    """The reply fits the schema, but not the caller's check."""
+
+
 def parse(completion: Completion, reply: type[R], check: Callable[[R], str | None] | None) -> R:
     if completion.fault:
         raise Malformed(completion.fault)
@@ -31,7 +35,7 @@ def parse(completion: Completion, reply: type[R], check: Callable[[R], str | Non
     except ValidationError as error:
         raise Malformed(f"The reply does not fit the schema ({first_problem(error)}).") from None
     if check and (complaint := check(value)):
-        raise Malformed(complaint)
+        raise Unsatisfying(complaint)
     return value
 
 

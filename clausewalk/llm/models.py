@@ -53,6 +53,11 @@ class Models:
             )
         return self._clients.setdefault(name, client)
 
+    def verify(self) -> None:
+        """Fail now, without a request, if any model handed out lacks a provider or a key."""
+        for client in self._clients.values():
+            _ = client.provider
+
     def usage(self) -> dict[str, Usage]:
         """What each stage has used so far."""
         return self._ledger.by_stage()

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from clausewalk.llm.options import ModelOptions
 from policies.core.errors import ProviderError
 
+Kind = tuple[str, str]  # a model and a stage, whose calls cost about the same
+
 
 @dataclass(frozen=True, kw_only=True)
 class Usage:
@@ -42,13 +44,14 @@ class Ledger:
         self._options = options
         self._changed = threading.Condition()
         self._stages: dict[str, Usage] = {}
-        self._in_flight = 0
-        self._dearest = 0.0
+        self._in_flight: list[Kind] = []
+        self._dearest: dict[Kind, float] = {}
 
-    def record(self, stage: str, usage: Usage) -> None:
+    def record(self, stage: str, usage: Usage, model: str = "") -> None:
         with self._changed:
             self._stages[stage] = self._stages.get(stage, Usage()) + usage
-            self._dearest = max(self._dearest, usage.cost or 0.0)
+            if usage.cost:
+                self._dearest[model, stage] = max(self._dearest.get((model, stage), 0.0), usage.cost)
 
     def by_stage(self) -> dict[str, Usage]:
         with self._changed:
@@ -58,20 +61,21 @@ class Ledger:
         return sum(self.by_stage().values(), Usage())
 
     @contextmanager
-    def slot(self) -> Iterator[None]:
+    def slot(self, model: str, stage: str) -> Iterator[None]:
         """Wait for a turn to call. Record the call's usage before leaving."""
+        kind = model, stage
         with self._changed:
-            self._changed.wait_for(self._has_room)
-            self._in_flight += 1
+            self._changed.wait_for(lambda: self._has_room(kind))
+            self._in_flight.append(kind)
         try:
             yield
         finally:
             with self._changed:
-                self._in_flight -= 1
+                self._in_flight.remove(kind)
                 self._changed.notify_all()
 
-    def _has_room(self) -> bool:
-        if self._in_flight >= self._options.max_concurrency:
+    def _has_room(self, kind: Kind) -> bool:
+        if len(self._in_flight) >= self._options.max_concurrency:
             return False
         if (limit := self._options.cost_limit) is None:
             return True
@@ -80,11 +84,14 @@ class Ledger:
                 "The provider did not report what a call used, so --cost-limit cannot be kept. "
                 "Run again without it to resume."
             )
-        if spent >= limit:
+        # Each call is reckoned at the dearest of its kind so far. The first of a kind could cost anything,
+        # so nothing starts beside it: the limit is then passed by that call at most, not by one a thread.
+        if any(each not in self._dearest for each in self._in_flight):
+            return False
+        if spent >= limit or spent + self._dearest.get(kind, 0.0) > limit:
             raise ProviderError(
                 f"The cost limit of ${limit:g} is reached (${spent:.4f} spent). "
                 "Run the same command again to resume, with a higher --cost-limit if you wish."
             )
-        # Calls under way are reckoned at the dearest so far, and the first goes alone, so that the limit
-        # is passed by about one call and not by one for each thread.
-        return not self._in_flight or (self._dearest > 0 and spent + self._in_flight * self._dearest < limit)
+        reckoned = sum(self._dearest.get(each, 0.0) for each in (*self._in_flight, kind))
+        return not self._in_flight or spent + reckoned <= limit

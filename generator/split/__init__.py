@@ -3,13 +3,14 @@
 from generator.split.by_model import Split, split_with_model
 from generator.split.folder import write_pack
 from generator.split.ratings import Ratings, rate_pairs
-from generator.split.revise import Revision, revise
+from generator.split.revise import Revision, changed_clauses, revise
 from generator.split.structure import split_by_structure
 
 __all__ = [
     "Ratings",
     "Revision",
     "Split",
+    "changed_clauses",
     "rate_pairs",
     "revise",
     "split_by_structure",

@@ -38,6 +38,9 @@ class _Text:
     def words(self, passage: Passage) -> str:
         return squeezed(self.policy[passage.start : passage.end])
 
+    def context(self, clause: Clause) -> list[str]:
+        return [squeezed(clause.quote), *map(self.words, self.around(clause))]
+
     def around(self, clause: Clause) -> list[Passage]:
         """The passages that a quote touches, in the clause's own section if it occurs in several."""
         quote = squeezed(clause.quote)
@@ -88,6 +91,15 @@ def revise(old_policy: str, clauses: Sequence[Clause], policy: str, model: Model
         dropped=split.dropped,
         by_structure=tuple(renamed[name] for name in split.by_structure if name in renamed),
     )
+
+
+def changed_clauses(
+    old_policy: str, old_clauses: Sequence[Clause], policy: str, clauses: Sequence[Clause]
+) -> list[ClauseId]:
+    """Those of both lists whose quote, or the sentence round it, is no longer the same."""
+    old, now = _Text(old_policy), _Text(policy)
+    before = {clause.id: old.context(clause) for clause in old_clauses}
+    return [each.id for each in clauses if each.id in before and before[each.id] != now.context(each)]
 
 
 def _missing(text: _Text, other: _Text) -> set[Passage]:

@@ -20,6 +20,10 @@ _OPEN_QUOTE = re.compile(r"""(?<!\S)(?:'\w[^']{0,200}|"\w[^"]{0,200})$|[“「][
 _ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mrs?|Ms|Dr|St|No|Nr|Art|vs|approx|incl|max|min|bzw))\.\s+$")
 
 
+class NoClauses(InputError):
+    """The caller knows the file, and puts its name in front."""
+
+
 @dataclass(frozen=True)
 class Passage:
     """The smallest stretch of the policy that can be read alone. `number` is its place among them."""
@@ -37,7 +41,7 @@ def split_by_structure(policy: str) -> tuple[Clause, ...]:
 
 def require_clauses(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
     if not (found := tuple(clauses)):
-        raise InputError("No clause was found in the policy. Check that it holds rules, not only headings.")
+        raise NoClauses("No clause was found in the policy. Check that it holds rules, not only headings.")
     return found
 
 

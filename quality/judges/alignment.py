@@ -77,14 +77,24 @@ def judge_policy(
     *,
     rows: Rows | None = None,
     hand_written: bool = False,
+    outcomes_only: bool = False,
 ) -> Alignment | None:
-    """Policy–expected alignment, or nothing, at no cost, when no behaviour is expected."""
+    """Policy–expected alignment, or nothing, at no cost, when no behaviour is expected.
+
+    With `outcomes_only`, as for a proved task, no points are lost for routine steps that go unlisted.
+    """
     if not (lines := _lines(expected)):
         return None
     shown = None if hand_written else rows_text(rows)
     verdict = model.ask(
         "judge-policy",
-        prompt(HERE / "policy.md", policy=policy, hand_written=hand_written, sound=SOUND),
+        prompt(
+            HERE / "policy.md",
+            policy=policy,
+            hand_written=hand_written,
+            outcomes_only=outcomes_only,
+            sound=SOUND,
+        ),
         sections(description=description, rows=shown, expected=lines),
         PolicyVerdict,
         check=lambda verdict: _unexplained(verdict) or _unclassified(verdict),

@@ -9,6 +9,7 @@ from typing import TypeVar
 from policies.core.clause import Clause, ClauseId
 from policies.core.errors import InputError
 from quality.judges.alignment import Alignment, Failure, Rows, judge_description, judge_policy
+from quality.judges.rewording import judge_rewording
 from quality.judges.violations import Violation, judge_violations
 from quality.model import Model, UnusableReply
 
@@ -94,11 +95,18 @@ class Panel:
         *,
         rows: Rows | None = None,
         hand_written: bool = False,
+        outcomes_only: bool = False,
     ) -> PanelScore | None:
         """Policy–expected alignment, or nothing when no behaviour is expected."""
         return self._score(
             lambda model: judge_policy(
-                model, policy, description, expected, rows=rows, hand_written=hand_written
+                model,
+                policy,
+                description,
+                expected,
+                rows=rows,
+                hand_written=hand_written,
+                outcomes_only=outcomes_only,
             )
         )
 
@@ -113,6 +121,11 @@ class Panel:
         return PanelViolations(
             *self._poll(lambda model: judge_violations(model, clauses, description, rows=rows, policy=policy))
         )
+
+    def rewording(self, original: str, reworded: str) -> tuple[list[str], dict[str, str]]:
+        """Every difference in meaning that any judge found, and by name the judges with no usable reply."""
+        votes, unusable = self._poll(lambda model: judge_rewording(model, original, reworded))
+        return list(dict.fromkeys(each for vote in votes.values() for each in vote)), unusable
 
     def _score(self, judge: Callable[[Model], Alignment | None]) -> PanelScore | None:
         votes, unusable = self._poll(judge)

@@ -1,0 +1,102 @@
+"""Bringing a run up to date with an edited policy."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from clausewalk.api.crew import Crew
+from clausewalk.api.run import notices
+from clausewalk.api.splitting import as_pack, notice_flaws
+from clausewalk.documents import read_policy
+from generator.candidate import gate
+from generator.manifest import TaskVerdict
+from generator.split import changed_clauses, revise, write_pack
+from generator.store import POLICY, Store, pack_record
+from policies.core.clause import ClauseId
+from policies.core.errors import InputError
+from policies.core.loader import load_pack
+from policies.core.pack import Pack
+from quality.task import Task
+
+# Tasks are checked again this many at a time, so that a large run is never in memory.
+BATCH = 256
+
+
+def follow_document(store: Store, pack: Pack, policy: Path | None, crew: Crew) -> Pack:
+    """The pack after the edits to `policy`, or to the run's own document. Only new text is split."""
+    if pack.tools or crew.model is None:
+        raise InputError(
+            f"{store.path} was made from a pack with code. Edit that pack's policy.md and clauses.toml, "
+            "and leave out --policy."
+        )
+    document = policy or Path(store.manifest.document or "")
+    if policy is None and not document.exists():
+        notices.warning("%s is gone, so the run's copy is used. After an edit, give --policy FILE.", document)
+        return pack
+    text = read_policy(document)
+    if text != pack.policy:
+        if pack.policy != store.policy and text == store.policy and policy is None:
+            raise InputError(
+                f"{store.own_pack / POLICY} was edited, but {document} was not. Make the same edit there."
+            )
+        revision = revise(pack.policy, pack.clauses, text, crew.model)
+        notice_flaws(revision)
+        pack = as_pack(store.manifest.settings.domain, text, revision.clauses)
+    if pack.folder != store.own_pack.resolve():
+        write_pack(store.own_pack, pack.policy, pack.clauses, overwrite=True)
+    store.manifest.document = str(document.resolve())
+    store.save_manifest()
+    return load_pack(store.own_pack)
+
+
+def adopt(store: Store, pack: Pack, crew: Crew) -> None:
+    """Make the pack's policy and clauses the run's, and set aside the tasks that no longer hold.
+
+    Verdicts are written before the sources, so that a stop at any point leaves the edit to be found again.
+    """
+    if pack.digest == store.manifest.pack.digest and store.has_sources and pack.policy != store.policy:
+        source = store.manifest.document or f"the {POLICY} of its pack"
+        raise InputError(
+            f"{store.path / POLICY} was edited, but it only records the policy. Make the edit in {source}."
+        )
+    before = [clause.id for clause in store.clauses]
+    changed = changed_clauses(store.policy, store.clauses, pack.policy, pack.clauses)
+    removed = [name for name in before if name not in pack.clause]
+    new = [name for name in pack.clause if name not in before]
+    for label, names in (("Changed", changed), ("Removed", removed), ("New", new)):
+        if names:
+            notices.warning("%s clauses: %s", label, ", ".join(names))
+    graph, count = crew.graph(pack), 0
+    with closing(store):
+        for task, why in _outdated(store, pack, crew, {*changed, *removed}):
+            store.append(TaskVerdict(task=task.id, status="set-aside", note=why))
+            count += 1
+    notices.warning("The policy or its clauses were edited. Tasks set aside: %s.", count)
+    for step in store.manifest.steps[-1:]:
+        step.closed = True
+    store.manifest.given_up = {}
+    store.save_manifest()
+    store.save_sources(pack, graph)
+    store.manifest.pack = pack_record(pack)
+    store.save_manifest()
+
+
+def _outdated(store: Store, pack: Pack, crew: Crew, edited: set[ClauseId]) -> Iterator[tuple[Task, str]]:
+    """A task relies on the clauses that it violates, but its permitted work may rely on any other."""
+    reworded = pack.policy != store.policy
+
+    def why(task: Task) -> str | None:
+        if relied := [clause for clause in task.violations if clause in edited]:
+            return f"It relied on {', '.join(relied)}."
+        again = task.model_copy()
+        findings = gate(pack, again) or (crew.rejudge(pack, task) if reworded else [])
+        if findings:
+            return f"Under the edited policy: {findings[0].detail}"
+        return "Its violations have changed." if task.case and again.violations != task.violations else None
+
+    tasks = store.tasks()
+    with ThreadPoolExecutor(crew.workers) as pool:
+        while batch := list(islice(tasks, BATCH)):
+            yield from ((task, note) for task, note in zip(batch, pool.map(why, batch), strict=True) if note)

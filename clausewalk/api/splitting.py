@@ -1,0 +1,91 @@
+"""Splitting a policy document into flows and clauses."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from clausewalk.api.run import PathLike, notices
+from clausewalk.documents import read_policy
+from clausewalk.llm import ModelOptions, Models
+from generator.split import Revision, Split, split_by_structure, split_with_model, write_pack
+from generator.split.names import slug
+from generator.split.structure import NoClauses
+from policies.core.clause import Clause, uncovered_text
+from policies.core.errors import InputError
+from policies.core.loader import load_pack
+from policies.core.pack import Pack
+
+
+@dataclass(frozen=True, kw_only=True)
+class SplitPolicy:
+    """`uncovered_text` has the sentences in no clause, and `dropped` a model's quotes that the policy lacks.
+
+    `by_structure` has the ids of clauses that were cut by structure where the model gave nothing usable.
+    """
+
+    clauses: tuple[Clause, ...]
+    uncovered_text: tuple[str, ...]
+    dropped: tuple[str, ...]
+    by_structure: tuple[str, ...]
+    model_calls: int
+    usage: dict[str, dict[str, Any]]
+
+
+def split(
+    policy: PathLike,
+    *,
+    model: str | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+    api_base: str | None = None,
+    max_concurrency: int = 8,
+    cost_limit: float | None = None,
+    cache: bool = True,
+) -> SplitPolicy:
+    """Find a policy's clauses, by its structure or with a model. `out` gets them as a pack to edit."""
+    text = read_policy(Path(policy))
+    options = ModelOptions(
+        api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
+    )
+    usage = {}
+    try:
+        if model is None:
+            found = Split(split_by_structure(text))
+        else:
+            with Models(options) as models:
+                found, usage = split_with_model(text, models.model(model)), models.usage()
+    except NoClauses as error:
+        raise InputError(f"{policy}: {error}") from None
+    if out is not None:
+        write_pack(Path(out), text, found.clauses, overwrite=overwrite)
+    return SplitPolicy(
+        clauses=found.clauses,
+        uncovered_text=tuple(uncovered_text(text, found.clauses)),
+        dropped=found.dropped,
+        by_structure=found.by_structure,
+        model_calls=sum(each.calls for each in usage.values()),
+        usage={stage: asdict(each) for stage, each in usage.items()},
+    )
+
+
+def domain_name(policy: Path) -> str:
+    return slug(policy.stem) or "policy"
+
+
+def as_pack(name: str, policy: str, clauses: Sequence[Clause]) -> Pack:
+    """The pack that these would load as, with the same digest, before it has a folder."""
+    with TemporaryDirectory() as folder:
+        write_pack(Path(folder, name), policy, clauses)
+        return replace(load_pack(Path(folder, name)), reference=name, folder=None)
+
+
+def notice_flaws(found: Split | Revision) -> None:
+    for quote in found.dropped:
+        notices.warning("The splitter's quote is not in the policy, and was dropped: %r", quote)
+    if found.by_structure:
+        notices.warning(
+            "The model gave no usable split of some text. Clauses cut by its structure instead: %s.",
+            len(found.by_structure),
+        )

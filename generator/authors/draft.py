@@ -1,0 +1,134 @@
+"""What the model author replies, and how a reply becomes rows and calls.
+
+Strict providers allow no open object in a schema, so a row is a list of fields, or else JSON in a string.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BaseModel
+from pydantic_core import from_json
+
+from policies.core.database import Database
+from policies.core.errors import suggestion
+from policies.core.tool import HAND_OVER, Call, Tool
+from quality.model import at_most
+
+# τ-bench's deepest row has five levels.
+MAX_DEPTH = 20
+
+
+class Unreadable(ValueError):
+    """The message is a complaint that the model can act on."""
+
+
+class Field(BaseModel):
+    name: str = at_most(characters=60)
+    value: str = at_most(characters=200)
+
+
+class FreeRow(BaseModel):
+    table: str = at_most(characters=60)
+    id: str = at_most(characters=60)
+    fields: list[Field] = at_most(items=16)
+
+
+class SampledRow(BaseModel):
+    table: str = at_most(characters=60)
+    id: str = at_most(characters=60)
+    json_object: str = at_most(characters=6000)
+
+
+class Action(BaseModel):
+    tool: str = at_most(characters=80)
+    json_arguments: str = at_most(characters=3000)
+
+
+class Story(BaseModel):
+    persona: str = at_most(characters=200)
+    reason_for_call: str = at_most(characters=300)
+    known_info: str = at_most(characters=600)
+    unknown_info: str = at_most(characters=300)
+    task_instructions: str = at_most(characters=2400)
+    expected: list[Annotated[str, at_most(characters=300)]] = at_most(items=12)
+
+
+class FreeRows(BaseModel):
+    rows: list[FreeRow] = at_most(items=12)
+
+
+class SampledRows(BaseModel):
+    rows: list[SampledRow] = at_most(items=30)
+
+
+# The last base's fields come first: the facts are fixed before the story, and the answer after both.
+class FreeDraft(Story, FreeRows):
+    pass
+
+
+class SampledDraft(Story, SampledRows):
+    pass
+
+
+class ReplayedDraft(SampledDraft):
+    actions: list[Action] = at_most(items=10)
+
+
+Draft = FreeDraft | SampledDraft
+
+
+def rows_of(draft: Draft, sample: Database | None) -> Database:
+    """With a sample, every one of its tables, and in each row the fields that all its rows have."""
+    db: Database = {table: {} for table in sample or ()}
+    for row in draft.rows:
+        where = f'The row "{row.id}" of "{row.table}"'
+        if not row.table.strip() or not row.id.strip():
+            raise Unreadable("Every row needs a table and an id.")
+        if sample is not None and row.table not in sample:
+            raise Unreadable(f'There is no table "{row.table}". The tables are {", ".join(sample)}.')
+        if row.id in db.setdefault(row.table, {}):
+            raise Unreadable(f"{where} is given twice.")
+        if isinstance(row, FreeRow):
+            record = {field.name: field.value for field in row.fields}
+        else:
+            record = _object(row.json_object, where)
+        patterns = list(sample[row.table].values()) if sample else []
+        usual = [
+            name for name in (patterns or [{}])[0] if all(each.get(name) is not None for each in patterns)
+        ]
+        if missing := [name for name in usual if name not in record]:
+            raise Unreadable(f"{where} lacks {', '.join(missing)}, which the sample's rows have.")
+        db[row.table][row.id] = record
+    return db
+
+
+def gold_of(draft: Draft, tools: Mapping[str, Tool]) -> list[Call] | None:
+    """Without look-ups: the harness would demand each one of an agent in a task with a hand-over."""
+    if not isinstance(draft, ReplayedDraft):
+        return None
+    calls = []
+    for action in draft.actions:
+        if action.tool not in tools:
+            raise Unreadable(f'There is no tool "{action.tool}".{suggestion(action.tool, tools)}')
+        if tools[action.tool].writes or action.tool == HAND_OVER:
+            calls.append(Call(action.tool, _object(action.json_arguments, f"The call to {action.tool}")))
+    if any(call.name == HAND_OVER for call in calls[:-1]):
+        raise Unreadable(f"Nothing can follow {HAND_OVER}. Make it the last action.")
+    return calls
+
+
+def _object(text: str, where: str) -> dict[str, Any]:
+    try:
+        value = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise Unreadable(f"{where} is not valid JSON ({error}).") from None
+    if not isinstance(value, dict) or too_deep(value):
+        raise Unreadable(f"{where} must be one JSON object, at most {MAX_DEPTH} levels deep.")
+    return value
+
+
+def too_deep(value: Any, room: int = MAX_DEPTH) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return room == 0 or any(too_deep(each, room - 1) for each in inside)

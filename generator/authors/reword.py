@@ -1,0 +1,67 @@
+"""A model as the voice of the rules author: it rewords a proved task and touches nothing else."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from generator.authors.model import findings_text
+from generator.authors.rules import RulesAuthor
+from generator.candidate import Setback, gate
+from generator.ledger import Brief
+from generator.split.names import squeezed
+from policies.core.pack import Pack
+from quality.finding import Finding
+from quality.judges.review import REWORDING
+from quality.judges.rewording import paragraphs
+from quality.model import Model, UnusableReply, at_most, prompt, sections
+from quality.task import Scenario, Task
+
+
+class Reworded(BaseModel):
+    paragraphs: list[Annotated[str, at_most(characters=2400)]] = at_most(items=12)
+
+
+class RewordingAuthor:
+    """A faulty rewording is mended. After any other setback the rules draw again."""
+
+    def __init__(self, pack: Pack, rules: RulesAuthor, model: Model) -> None:
+        self._pack, self._rules, self._model = pack, rules, model
+        self._prefix = prompt(Path(__file__).with_name("reword.md"))
+        self.unreachable = rules.unreachable
+
+    def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
+        last = setbacks[-1] if setbacks else None
+        if last and last.draft and last.draft.original and last.findings[0].check == REWORDING:
+            earlier = {"attempt": _listing(last.draft.scenario), "findings": findings_text(last.findings)}
+            return self._reword(last.draft, last.draft.original, earlier, len(setbacks))
+        draft = self._rules.write(brief, setbacks)
+        if isinstance(draft, Finding):
+            return draft
+        # What the offline checks reject is not worth a call.
+        findings = gate(self._pack, draft)
+        return findings[0] if findings else self._reword(draft, draft.scenario, {}, len(setbacks))
+
+    def _reword(
+        self, task: Task, original: Scenario, earlier: dict[str, str], attempt: int
+    ) -> Task | Finding:
+        count = len(paragraphs(original))
+
+        def check(reply: Reworded) -> str | None:
+            fits = len(reply.paragraphs) == count and all(map(str.strip, reply.paragraphs))
+            return None if fits else f"Give exactly {count} paragraphs, none of them empty."
+
+        body = sections(persona=original.persona, paragraphs=_listing(original), **earlier)
+        try:
+            reply = self._model.ask("reword", self._prefix, body, Reworded, check=check, salt=str(attempt))
+        except UnusableReply as error:
+            return Finding(check="author", detail=str(error))
+        reason, *rest = map(squeezed, reply.paragraphs)
+        words = {"reason_for_call": reason, "task_instructions": "\n\n".join(rest)}
+        return task.model_copy(update={"scenario": original.model_copy(update=words), "original": original})
+
+
+def _listing(scenario: Scenario) -> str:
+    return json.dumps(paragraphs(scenario), ensure_ascii=False, indent=0)
