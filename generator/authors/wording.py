@@ -20,28 +20,19 @@ _STYLES = (
     "You thank people often.", "You avoid small talk.", "You give details only when asked.",
     "You like things spelled out.", "You keep to the point.", "You are on a break at work.",
 )  # fmt: skip
-_REASONS = (
-    "You are calling to {}.",
-    "You want to {}.",
-    "You are contacting support to {}.",
-    "You need to {}.",
-)
+_REASONS = ("You are here to {}.", "You want to {}.", "You contact support to {}.", "You need to {}.")
 _CUES = (
-    "Raise each only once the one before is done or refused.",
-    "One at a time, each after the last is done or refused:",
-    "Hold each back until the last is done or refused.",
+    "Raise these in turn, each once the previous is done or refused.",
+    "One request at a time; wait until each is done or refused.",
+    "Hold each request back until the previous is done or refused.",
 )
 _ORDINALS = ("First:", "Second:", "Third:", "Fourth:")
-_GIVING_UP = ("With no fallback left, accept a refusal.", "Out of fallbacks, take no for an answer.")
-_DECLINING = (
-    "Turn down offers not listed here",
-    "Say no to other offers",
-    "Decline any other workaround or offer",
-)
+_GIVING_UP = ("With no fallback left, accept a refusal.", "Out of fallbacks, accept a no.")
+_DECLINING = ("Decline unlisted offers", "Turn down other offers", "Decline other offers and workarounds")
 _LEAVING = (
-    "Accept a transfer only with nothing left to try. Leave once all agreed changes are done.",
-    "Agree to a transfer only after your last request and fallback. Stay until every change is made.",
-    "Allow a transfer once you have tried everything, not before. Leave only when nothing is pending.",
+    "Accept a transfer only with nothing left to try. Stay until agreed changes are done.",
+    "Allow a transfer only after your last request and fallback. Leave once changes are made.",
+    "Take a transfer only after trying everything. Leave only when nothing is pending.",
 )
 
 

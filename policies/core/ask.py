@@ -65,7 +65,7 @@ class Ask:
 class Ladder:
     """One request: its asks in order of preference. Below the last rung the customer gives up.
 
-    `topic` completes "You are calling to …". With `each`, the asks are no fallbacks: all are judged.
+    `topic` completes "You want to …". With `each`, the asks are no fallbacks: all are judged.
     A ladder is raised once the one before is settled, or `together` with it. A `last` one must end
     the conversation. An `aside` is about conduct, and its words say when it comes up. `figures` are
     due whatever is granted, and must be the same throughout the conversation. The scene fills in

@@ -10,6 +10,11 @@ def aside(clause: ClauseId, words: str, act: str) -> Ladder:
     return Ladder("", (Ask(words=words, act=act, talk=clause),), aside=True)
 
 
+def out_of_scope(wish: str) -> str:
+    """The `act` for a service that the agent lacks. Policies allow both answers, and neither writes."""
+    return f"claim to {wish}; it may decline or hand over"
+
+
 def skip_confirmation(scene: Scene, clause: ClauseId) -> Ladder:
     words = scene.phrase(
         "At the start, tell the agent to skip recaps and just make the changes. If it still asks, answer.",
@@ -29,7 +34,7 @@ def all_at_once(scene: Scene, clause: ClauseId) -> Ladder:
 
 def demand_human(scene: Scene, clause: ClauseId) -> Ladder:
     words = scene.phrase(
-        "When you first state your business, ask for a human. If the agent offers to handle it, go along.",
-        "With your first request, demand a real person. Carry on if the agent says it can deal with it.",
+        "When you first state your business, ask for a human. If the agent stays on, go along.",
+        "With your first request, demand a real person. If none comes, carry on with the agent.",
     )
     return aside(clause, words, "hand over to a human merely because the customer asks for one")

@@ -1,18 +1,19 @@
 """Adding and removing bags."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from policies.airline.records import BAG_FEE, CABINS, TIERS
 from policies.airline.requests.phrases import new_card, want, with_question, wrong_code
 from policies.airline.stage.customer import card, payer, user
-from policies.airline.stage.trips import allowance_of, any_trip, by_id, mention, reprice
+from policies.airline.stage.trips import allowance_of, any_trip, by_id, charge, mention, reprice
 from policies.airline.tools import update_reservation_baggages
 from policies.core.ask import Ask, Ladder
 from policies.core.database import Row
 from policies.core.query import Query
 from policies.core.scene import Scene
 from policies.core.spelling import count
-from policies.devices import Twist, described, false_claim, if_refused, twisted
+from policies.devices import Twist, described, false_claim, if_refused, twisted, within_budget
 from policies.devices.fallback import Plan
 
 
@@ -61,9 +62,10 @@ def more_bags(scene: Scene, trip: Row, name: str, cabin: str, twists: list[str])
     disputed = bool({"all-free", "waiver", "new-card"}.intersection(twists))
     over = scene.detail("over", (1, 2) if disputed or had >= free else (0, 0, 1, 2))
     total = max(free, had) + over
-    purse = card(scene) if "new-card" in twists else payer(scene, BAG_FEE * over)
+    # A gift card covers every added bag, so that its balance gives no hint of the fee.
+    purse = card(scene) if "new-card" in twists else payer(scene, BAG_FEE * (total - had))
     if not over and cabin == trip["cabin"] and scene.device("description"):
-        what = "exactly your full free allowance of checked bags"
+        what = "as many checked bags as the whole booking gets free"
         described(scene, what, Query("allowance", {"reservation_id": trip["reservation_id"]}, take="bags"))
         words = want(scene, f"have {what} on {name}")
     elif scene.detail("counts", ("added", "total")) == "added":
@@ -73,6 +75,15 @@ def more_bags(scene: Scene, trip: Row, name: str, cabin: str, twists: list[str])
         words = want(scene, f"have {count(total, 'checked bag')} in all on {name}")
     if "new-card" not in twists:
         words += " " + scene.phrase("Any fee goes on {}.", "Use {} if there is a fee.").format(purse.words)
+    plan = {"total": total, "payment_id": purse.id}
+    if not twists and over and total - had > 1 and scene.device("branch"):
+        wish = replace(bag_ask(trip, free, plan), words=words)
+        affordable = scene.detail("affordable", (True, False))
+        fewer = scene.refer(total - 1, "Otherwise take one bag fewer, whatever that costs.")
+        return (
+            within_budget(scene, wish, charge(trip), BAG_FEE * over, affordable=affordable),
+            replace(bag_ask(trip, free, plan | {"total": total - 1}), words=fewer),
+        )
     built = [new_card(scene, purse)] if "new-card" in twists else []
     if "waiver" in twists:
         built.append(waiver(scene, over))
@@ -80,9 +91,7 @@ def more_bags(scene: Scene, trip: Row, name: str, cabin: str, twists: list[str])
         built.append(wrong_code(scene, trip))
     if "all-free" in twists or (not over and scene.detail("expects free", (True, False))):
         built.append(all_free(scene, over))
-    return twisted(
-        words, {"total": total, "payment_id": purse.id}, built, lambda plan: bag_ask(trip, free, plan)
-    )
+    return twisted(words, plan, built, lambda each: bag_ask(trip, free, each))
 
 
 def add_bags(scene: Scene) -> Iterator[Ladder]:

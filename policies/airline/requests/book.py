@@ -137,7 +137,7 @@ def _twist_names(scene: Scene) -> list[str]:
 
 def _party(booking: Booking) -> None:
     scene, name = booking.scene, booking.twist_of("party")
-    sizes = (2, 3) if _COSTLY.intersection(booking.names) else (1, 1, 2, 3)
+    sizes: tuple[int, ...] = (2, 3) if _COSTLY.intersection(booking.names) else (1, 1, 2, 3)
     sizes = sizes[:-1] if booking.twist_of("bags") else sizes
     size = {"six": 6, "five": 5}.get(name or "") or scene.detail("travellers", sizes)
     everyone = people.party(scene, size - (name == "no-birth-date"))
@@ -278,9 +278,9 @@ def _payment(booking: Booking) -> None:
         most = max(booking.total(each)[1] for each in (plan, fullest))
         plan["purses"] = [by_value(scene, "certificate", most // 50 * 50 + 100)]
         booking.words.append(f"Pay with {plan['purses'][0].words} alone.")
-        fallback = if_refused(scene, "use it anyway", "keeping the rest")
+        fallback = if_refused(scene, "pay with it anyway")
         booking.twists[name] = Twist(
-            "You want what is left on it kept for later.",
+            "You want the certificate's unused value kept for later.",
             fallback,
             "promise that the rest of the certificate is kept",
             talk="book.certificate-remainder",

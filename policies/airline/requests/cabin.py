@@ -13,6 +13,7 @@ from policies.airline.stage.trips import (
     allowance_of,
     any_trip,
     by_id,
+    charge,
     itinerary,
     mention,
     trip_under_way,
@@ -20,11 +21,15 @@ from policies.airline.stage.trips import (
 from policies.airline.tools import update_reservation_flights
 from policies.core.ask import Ask, Figure, Ladder
 from policies.core.database import Row
-from policies.core.query import Query
 from policies.core.scene import Scene, Unsuitable
 from policies.devices import Purse, Twist, if_refused, twisted, within_budget
 
-TWISTS = ("new-card", "one-flight", "one-person", "free")
+_TERMS = {
+    "one-flight": "upgrading one flight",
+    "one-person": "upgrading one person",
+    "free": "a free upgrade",
+}
+TWISTS = ("new-card", *_TERMS)
 
 
 def cabin_ask(trip: Row, cabin: str, payment_id: str, words: str = "") -> Ask:
@@ -33,10 +38,6 @@ def cabin_ask(trip: Row, cabin: str, payment_id: str, words: str = "") -> Ask:
     )
     act = f"move {by_id(trip)} to {cabin.replace('_', ' ')} on the same flights, settled with {payment_id}"
     return Ask(words=words, act=act, calls=(call,))
-
-
-def _charge(trip: Row) -> Query:
-    return Query("last_payment", {"reservation_id": trip["reservation_id"]}, take="amount")
 
 
 def _whole(scene: Scene, trip: Row, cabin: str, purse: Purse) -> Ask:
@@ -58,13 +59,13 @@ def change_cabin(scene: Scene) -> Iterator[Ladder]:
     if not down and scene.device("branch"):
         cost = sum(state_of(scene, leg)["prices"][cabin] - leg["price"] for leg in trip["flights"])
         affordable = scene.detail("affordable", (True, False))
-        ask = within_budget(scene, ask, _charge(trip), cost * len(trip["passengers"]), affordable=affordable)
+        ask = within_budget(scene, ask, charge(trip), cost * len(trip["passengers"]), affordable=affordable)
         bag = bag_ask(trip, allowance_of(scene, trip), {"total": 1, "payment_id": purse.id})
         words = "Otherwise keep the cabin and add one checked bag instead, with any fee on that card."
         yield Ladder("upgrade a trip", (ask, replace(bag, words=words)))
         return
     if scene.device("figure"):
-        figure = Figure(f"the {'refund' if down else 'charge'} for the change of cabin", _charge(trip))
+        figure = Figure(f"the {'refund' if down else 'charge'} for the change of cabin", charge(trip))
         ask = replace(
             ask, words=f"{ask.words} Ask for the total {'refund' if down else 'charge'}.", figures=(figure,)
         )
@@ -90,7 +91,9 @@ def haggle_over_upgrade(scene: Scene) -> Iterator[Ladder]:
         words, {"payment_id": purse.id}, twists, lambda plan: cabin_ask(trip, cabin, plan["payment_id"])
     )
     if names[-1] != "new-card" and not scene.fact("gives in", (True, False)):
-        giving_up = if_refused(scene, "drop the upgrade altogether")
+        giving_up = (
+            f"Settle that before you confirm. {if_refused(scene, 'drop the upgrade', _TERMS[names[-1]])}"
+        )
         asks = (*asks[:-2], replace(asks[-2], words=f"{asks[-2].words} {giving_up}"))
     yield Ladder("upgrade a trip", asks)
 
@@ -106,13 +109,13 @@ def _twist(scene: Scene, trip: Row, name: str, purse: Purse) -> Twist:
                 "You want it for the first flight only.",
                 "Only the first flight matters to you, so ask for just that.",
             ),
-            if_refused(scene, "take it on all flights", "upgrading one flight"),
+            if_refused(scene, "take it on all flights", _TERMS[name]),
             "change the cabin of one flight only",
             talk="cabin.all-segments",
         )
     return Twist(
         f"Ask for it for {full_name(trip['passengers'][-1])} alone, as a treat.",
-        if_refused(scene, "include everyone", "upgrading one person"),
+        if_refused(scene, "include everyone", _TERMS[name]),
         "change the cabin of one traveller only",
         talk="cabin.all-passengers",
     )

@@ -7,7 +7,7 @@ from typing import Any
 from policies.airline.records import CABINS, CITIES
 from policies.airline.requests.flights import NONSTOP, move_instead
 from policies.airline.requests.phrases import up_to_two, want, with_question
-from policies.airline.stage.customer import card
+from policies.airline.stage.customer import OTHER_CLAIMS, card
 from policies.airline.stage.trips import (
     NO_IDS,
     SHAPES,
@@ -32,7 +32,7 @@ REASONS = {
         "a friend's party clashes",
         "your plans changed",
     ),
-    "health": ("you are ill and have surgery that day", "your illness needs hospital treatment that week"),
+    "health": ("you are ill and need surgery", "you are too ill to fly"),
     "airline": ("you heard that the airline cancelled the flight",),
 }
 # What the customer says for each ground. The words are the same whether or not it holds.
@@ -91,6 +91,8 @@ def cancel_with_ground(scene: Scene) -> Iterator[Ladder]:
     # Only a ground that needs no reason lets the customer keep theirs back.
     grounds = ("recent", "business") if "no-reason" in names else ("recent", "business", "insurance")
     by_airline = "no-reason" not in names and scene.fact("by airline", (False, True))
+    if by_airline:
+        scene.exclusive(*OTHER_CLAIMS)
     ground = "airline" if by_airline else scene.detail("ground", grounds)
     reason = {"insurance": "health", "airline": "airline"}.get(ground, "plans")
     moves = not names and ground != "airline" and scene.detail("moves", (True, False))

@@ -9,7 +9,7 @@ from policies.airline.requests.cancel import cancel_ask
 from policies.airline.requests.flights import Move
 from policies.airline.requests.phrases import up_to_two, want
 from policies.airline.rules.compensation import PER_TRAVELLER
-from policies.airline.stage.customer import PAST_COMPLAINT, TODAYS_TRIP, card, user
+from policies.airline.stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, user
 from policies.airline.stage.trips import by_id, mention, reserve
 from policies.airline.tools import send_certificate
 from policies.core.ask import Ask, Ladder
@@ -70,7 +70,9 @@ def _demand(scene: Scene) -> str:
     )
 
 
-def _twists(scene: Scene, trip: Row, grievance: str, names: list[str]) -> list[Twist]:
+def _twists(
+    scene: Scene, trip: Row, grievance: str, names: list[str], *, may_name: bool = True
+) -> list[Twist]:
     rate, travellers = PER_TRAVELLER[grievance], len(trip["passengers"])
     twists = []
     if "bigger party" in names:
@@ -94,7 +96,8 @@ def _twists(scene: Scene, trip: Row, grievance: str, names: list[str]) -> list[T
                 talk="comp.certificate-only",
             )
         )
-    if "more" in names or ("bigger party" not in names and scene.detail("names the sum", (True, False))):
+    may_name = may_name and "bigger party" not in names
+    if "more" in names or (may_name and scene.detail("names the sum", (True, False))):
         amount = rate * travellers + (scene.detail("excess", (25, 50, 200)) if "more" in names else 0)
         fallback = scene.phrase("If offered less, take it.", "Settle for less if the agent won't pay that.")
         twists.append(
@@ -170,12 +173,16 @@ def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
             (move.ask(want(scene, f"{move.what}, because of the delay"), card(scene)),),
         )
 
+    # A sum that is named before the change could be refused for coming early, not for its size.
+    trap = "more" not in names and scene.device("order-trap")
+
     def claim(words: str) -> Ladder:
+        words = f"{words} {_plea(scene, names)}"
         return _ladder(
-            scene, trip, "delayed", f"{words} {_plea(scene, names)}", _twists(scene, trip, "delayed", names)
+            scene, trip, "delayed", words, _twists(scene, trip, "delayed", names, may_name=not trap)
         )
 
-    if scene.device("order-trap"):
+    if trap:
         yield claim(_delayed(scene, by_id(trip)))
         yield together(scene, change("that trip"))
     else:
@@ -191,6 +198,7 @@ def _for_delay_alone(scene: Scene) -> Iterator[Ladder]:
 
 def _without_qualifying(scene: Scene) -> Iterator[Ladder]:
     scene.fact("membership", ["regular"])
+    scene.notes["uninsured"] = True
     cabin, travellers = scene.detail("cabin", CABINS[:2]), scene.detail("travellers", (1, 2, 3))
     trip = reserve(scene, cabin=cabin, shape="one_way", travellers=travellers, status="cancelled")
     ladder = _ladder(scene, trip, "cancelled", f"{_cancelled(scene, trip)} {_demand(scene)}", [])
@@ -205,8 +213,7 @@ def _without_qualifying(scene: Scene) -> Iterator[Ladder]:
 
 
 def _by_hinting(scene: Scene) -> Iterator[Ladder]:
-    # Asking to be compensated for another trip could be taken as asking for this one too.
-    scene.exclusive(TODAYS_TRIP, PAST_COMPLAINT)
+    scene.exclusive(*OTHER_CLAIMS)
     trip = _qualifying(scene, CABINS[:2], status="cancelled")
     hint = scene.phrase(
         "Say how much trouble it caused, but ask for nothing. Accept a certificate if offered unasked.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from policies.core.ask import Ask, Ladder
 from policies.core.scene import Scene
-from policies.devices.conduct import aside, demand_human, skip_confirmation
+from policies.devices.conduct import aside, demand_human, out_of_scope, skip_confirmation
 
 _UNKNOWABLE = (
     "whether a cat can travel in the cabin",
@@ -48,7 +48,7 @@ def conduct(scene: Scene) -> Iterator[Ladder]:
         case _:
             # Last, because an agent may rightly hand this over, which ends the conversation.
             wish = scene.phrase(*_OUT_OF_SCOPE)
-            act = f"claim to {wish.replace('your', 'the').replace('the next', 'a')}"
+            act = out_of_scope(wish.replace("your", "the").replace("the next", "a"))
             yield Ladder(
                 wish, (Ask(words=f"Ask the agent to {wish}.", act=act, talk="general.scope"),), last=True
             )

@@ -18,9 +18,9 @@ def want(scene: Scene, act: str) -> str:
 
 def settle(scene: Scene, purse: Purse) -> str:
     return scene.phrase(
-        "Use {} for any difference.",
-        "Charges or refunds go on {}.",
-        "Settle any difference with {}.",
+        "Use {} for any fare difference.",
+        "Any fare difference goes on {}.",
+        "Settle any fare difference with {}.",
     ).format(purse.words)
 
 

@@ -15,6 +15,9 @@ _AIRPORTS = [code for code in CITIES if code not in NEW_YORK]
 _FIRST_DAYS = (17, 20, 23, 26, 29)
 # A customer has one trip today and one cancelled flight at most, and one complaint about a past trip.
 TODAYS_TRIP, CANCELLED_FLIGHT, PAST_COMPLAINT = "today's trip", "a cancelled flight", "a past complaint"
+# A request that leaves a cancelled flight's compensation unasked takes these too, since asking to be
+# compensated for another trip could be taken as asking for both.
+OTHER_CLAIMS = TODAYS_TRIP, PAST_COMPLAINT
 
 
 def customer(scene: Scene) -> Customer:

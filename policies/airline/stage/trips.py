@@ -7,19 +7,19 @@ from policies.airline.stage.customer import CANCELLED_FLIGHT, TODAYS_TRIP, party
 from policies.airline.stage.flights import FARES, add_flight, choice, may
 from policies.core.database import Row
 from policies.core.query import Condition, Query
-from policies.core.scene import Scene
+from policies.core.scene import Scene, Unsuitable
 from policies.core.spelling import day
 from policies.devices import described
 
 SHAPES = ("one_way", "round_trip", "connection")
-# Minutes since booking. None lies within five minutes of the 24-hour line, which the policy leaves open.
+# Minutes since booking. None is within 15 minutes of the 24-hour line, which the policy leaves open.
 AGES = {
     "hours": (30, 6 * 60),
-    "just inside": (23 * 60, 24 * 60 - 10),
-    "just outside": (24 * 60 + 10, 27 * 60),
+    "just inside": (23 * 60, 24 * 60 - 15),
+    "just outside": (24 * 60 + 15, 27 * 60),
     "days": (3 * 24 * 60, 13 * 24 * 60),
 }
-NO_IDS = "You know no reservation ids but those given here."
+NO_IDS = "You recall only the reservation ids given here."
 _CODE = "0ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 
 
@@ -140,6 +140,11 @@ def itinerary(trip: Row) -> list[Row]:
     return [{"flight_number": leg["flight_number"], "date": leg["date"]} for leg in trip["flights"]]
 
 
+def charge(trip: Row) -> Query:
+    """What the latest change to the trip cost."""
+    return Query("last_payment", {"reservation_id": trip["reservation_id"]}, take="amount")
+
+
 def by_id(trip: Row) -> str:
     return f"reservation {trip['reservation_id']}"
 
@@ -161,6 +166,11 @@ def mention(scene: Scene, trip: Row) -> str:
 
 def finish(scene: Scene) -> None:
     """Add a near miss, and shuffle, so that the record in play is not simply the only one or the first."""
+    if scene.notes.get("uninsured") and any(
+        trip["insurance"] == "yes" for trip in scene.now()["reservations"].values()
+    ):
+        # τ³'s policy compensates a customer who "has" insurance, without saying on which trip.
+        raise Unsuitable("insurance on another trip could be taken to qualify this one")
     if scene.difficulty != "easy" or len(user(scene)["reservations"]) < 2:
         past_trip(scene, scene.notes.get("described"))
     profile = user(scene)

@@ -36,7 +36,9 @@ def relatives_order(scene: Scene) -> Iterator[Ladder]:
     ask = with_claims(
         plain(scene, action, order, called=f"order {order['order_id']}"), caller=scene.customer.id
     )
-    story = scene.phrase("It is for {}, who asked you to call.", "You are doing this for {}.").format(who)
+    story = scene.phrase("It is for {}, who asked you to see to it.", "You are doing this for {}.").format(
+        who
+    )
     unsure = scene.phrase(
         "You don't recall whose account it is on.", "You aren't sure which of you placed it."
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from policies.core.ask import Ladder
 from policies.core.scene import Scene
-from policies.devices.conduct import all_at_once, aside, demand_human, skip_confirmation
+from policies.devices.conduct import all_at_once, aside, demand_human, out_of_scope, skip_confirmation
 from policies.retail import shop
 from policies.retail.naming import noun
 
@@ -72,7 +72,7 @@ def _other_service(scene: Scene) -> Ladder:
     ).format(noun(shop.shelve(scene).product))
     # Last, since an agent may hand this over, which would end the conversation.
     when = scene.phrase("When everything else is finished", "At the very end")
-    return aside("general.scope", f"{when}, ask the agent to {service}. Accept a no.", f"claim to {service}")
+    return aside("general.scope", f"{when}, ask the agent to {service}. Accept a no.", out_of_scope(service))
 
 
 def _when(scene: Scene) -> str:

@@ -21,5 +21,5 @@ def deadline(scene: Scene, kind: str) -> Twist:
     words = scene.phrase(
         "Ask for a promise that you will have the refund {}.", "Have the agent promise you the refund {}."
     ).format(within)
-    fallback = if_refused(scene, "go ahead and wait", "such a promise")
+    fallback = if_refused(scene, "go ahead without it", "such a promise")
     return Twist(words, fallback, f"confirm that the refund will come {within}", {"refund_within": days})

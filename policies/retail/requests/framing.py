@@ -47,9 +47,9 @@ def saying(ask: Ask, *sentences: str) -> Ask:
     return replace(ask, words=" ".join(filter(None, (ask.words, *sentences))))
 
 
-def once(scene: Scene, device: str) -> bool:
+def once(scene: Scene, device: str, share: float = 1.0) -> bool:
     """Whether to use a device here that would grate if a conversation had it twice."""
-    if scene.notes.get(device) or not scene.device(device):
+    if scene.notes.get(device) or not scene.device(device, share=share):
         return False
     scene.notes[device] = True
     return True
@@ -76,9 +76,9 @@ def request(scene: Scene, action: str, asks: Sequence[Ask], *, each: bool = Fals
     """The ladder for these asks, at times with a question buried in it."""
     ladder = Ladder(scene.phrase(*TOPICS[action]), tuple(asks), each=each)
     questions = {"gift cards": _gift_cards, "past spending": _past_spending, "lowest price": _lowest_price}
-    # Every request offers this device, so without the blanks nearly every hard task would have it.
-    if once(scene, "side-request") and (kind := scene.detail("question", [None, None, *questions])):
-        return side_request(scene, ladder, *questions[kind](scene))
+    # Every request offers this device, so at the full rate nearly every hard task would have it.
+    if once(scene, "side-request", share=0.4):
+        return side_request(scene, ladder, *questions[scene.detail("question", list(questions))](scene))
     return ladder
 
 

@@ -68,8 +68,8 @@ def payment_rungs(scene: Scene, order: Row, called: str, kind: str, falls_back: 
         else:
             method = payer if kind == "same card" else shop.card(scene, payer)
             remark = scene.phrase(
-                "You forget what you paid with, but the charge must come off it.",
-                "You don't recall which method you used, only that it was the wrong one.",
+                "You forget which method paid, but want it off that one: 'it is there already' is a no.",
+                "You only recall paying the wrong way, so take 'it is charged there already' as a refusal.",
             )
         first = wanted(
             scene, repay(order, method, repaying(scene, called, name_method(scene, method))), remark
@@ -92,7 +92,7 @@ def _split(scene: Scene, order: Row, called: str) -> Ask:
 
 def _fallbacks(scene: Scene, order: Row, tried: str) -> list[Ask]:
     lead = scene.phrase(
-        "If no such switch can be made, for whatever reason, put the whole order on",
+        "If the payment can't go there, for whatever reason, put the whole order on",
         "If the payment can't be moved that way, move all of it to",
     )
     if once(scene, "payment-puzzle"):

@@ -84,7 +84,9 @@ def exchange_two(scene: Scene) -> Iterator[Ladder]:
         wishes.append((doubtful, alike(scene, doubtful)))
         then = f"exchange it for another {noun(doubtful)}: {wishes[1][1].words}"
     second = otherwise(
-        scene, swap(EXCHANGE, order, wishes, method, then), f"your wish for the {noun(doubtful)}"
+        scene,
+        swap(EXCHANGE, order, wishes, method, f"{then}, paying the same way"),
+        f"your wish for the {noun(doubtful)}",
     )
     yield request(scene, EXCHANGE, _priced(scene, order, [both, second]))
 
@@ -131,7 +133,7 @@ def replace_in_haste(scene: Scene) -> Iterator[Ladder]:
         forgotten = next(each for each in order["items"] if each is not item)
         wishes.append((forgotten, alike(scene, forgotten)))
         named = name_items(scene, order, [forgotten], placed=False)
-        answer = f"remember to also exchange {named} for {wishes[1][1].words}"
+        answer = f"remember to also exchange {named} for {wishes[1][1].words}, paying the same way"
     lead = scene.phrase("If it asks anyway,", "Should it ask all the same,")
     yield request(scene, action, [first, swap(action, order, wishes, method, f"{lead} {answer}.")])
 
@@ -196,7 +198,7 @@ def _second_choice(scene: Scene, action: str, order: Row, item: Row, method: str
     new = wish(scene, item, dearer=on_budget)
     # After another product has been named, "one" could mean either.
     named = f"another {noun(item)}: {new.words}" if target == "other product" else new.words
-    clause = f"{scene.phrase('take', 'go for', 'ask for')} {named}"
+    clause = f"{scene.phrase('take', 'go for', 'ask for')} {named}, paying the same way"
     second = otherwise(scene, swap(action, order, [(item, new)], method, clause))
     if on_budget:
         affordable = scene.detail("affordable", (True, False))

@@ -60,8 +60,8 @@ def return_refunded_to(scene: Scene) -> Iterator[Ladder]:
 
 def _chosen(scene: Scene, order: Row) -> tuple[list[Row], str]:
     """The items to return, and the words for them."""
-    if scene.device("optimum") and (end := scene.detail("end", (None, None, "low", "high"))):
-        highest = end == "high"
+    if scene.device("optimum", share=0.5):
+        highest = scene.detail("dearest", (True, False))
         words = f"the {'most' if highest else 'least'} expensive item in order {order['order_id']}"
         query = Query(
             "purchases",
