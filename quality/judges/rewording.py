@@ -17,7 +17,7 @@ from quality.task import Scenario, Task
 _NUMBER_WORDS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2))
 _DIGITS = {word: str(number) for number, word in _NUMBER_WORDS.items()}
 _TOKEN = re.compile(r"[a-z0-9_]+(?:[.,:/@-][a-z0-9_]+)*")
-_NAME = re.compile(r"(?<=[\w,)] |\w \()[A-Z][A-Za-z]+")
+_NAME = re.compile(r"(?:(?<=[\w,)] )|(?<=\())[A-Z][A-Za-z]+")
 
 
 class RewordingVerdict(BaseModel):
