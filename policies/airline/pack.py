@@ -1,4 +1,4 @@
-from policies.airline import lookups, records, tools
+from policies.airline import lookups, records, tau1_tools, tools
 from policies.airline.detours import detours
 from policies.airline.requests import bags, book, cabin, cancel, compensation, conduct, flights, travellers
 from policies.airline.rules import book as book_rules
@@ -17,6 +17,7 @@ domain = Domain(
     tables={"flights": records.Flight, "users": records.User, "reservations": records.Reservation},
     invariants=records.invariants,
     tools=declared(Tool, lookups, tools),
+    tau1_tools=declared(Tool, tau1_tools),
     rules=declared(Rule, book_rules, modify_rules, cancel_rules, compensation_rules),
     claims={tools.cancel_reservation.name: cancel_rules.POSSIBLE_CLAIMS},
     views=VIEWS,

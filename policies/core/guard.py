@@ -13,7 +13,7 @@ from policies.core.errors import PackError, crash, defined_at
 from policies.core.files import first_problem
 from policies.core.pack import Domain, Request
 from policies.core.query import View
-from policies.core.scene import Customer, Scene
+from policies.core.scene import Customer, Draw, Scene
 from policies.core.tool import Call
 
 Function = Callable[..., Any]
@@ -25,6 +25,7 @@ def guarded(domain: Domain) -> Domain:
         domain,
         customer=domain.customer and _customer(domain.customer),
         requests=[_request(each) for each in domain.requests],
+        finish=_finish(domain),
         views=[_view(each) for each in domain.views],
         detours=domain.detours and _detours(domain.detours),
     )
@@ -59,6 +60,21 @@ def _request(function: Function) -> Request:
             yield _checked(function, ladder, Ladder)
 
     return request
+
+
+def _finish(domain: Domain) -> Callable[[Scene], None]:
+    """The last of a pack's code to run for a task, and so the place to check what the task will store."""
+
+    def finish(scene: Scene) -> None:
+        if domain.finish:
+            domain.finish(scene)
+            _check_rows(domain.finish, scene.rows)
+        assert domain.customer
+        _checked(domain.customer, Draw("", scene.traits), Draw)
+        for draw in scene.draws:
+            _checked(scene.pack.requests[draw.request], draw, Draw)
+
+    return wraps(domain.finish)(finish) if domain.finish else finish
 
 
 def _check_rows(function: Function, rows: Database) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -94,6 +94,12 @@ class Pack:
     @cached_property
     def row_types(self) -> dict[str, TypeAdapter[Any]]:
         return {table: TypeAdapter(kind) for table, kind in self.domain.tables.items()}
+
+    def in_tau1(self) -> Pack:
+        """The pack with its tools as the first τ-bench has them."""
+        changed = {each.name: each.function for each in self.domain.tau1_tools}
+        tools = [replace(each, function=changed.get(each.name, each.function)) for each in self.domain.tools]
+        return replace(self, domain=replace(self.domain, tools=tools))
 
     def writes(self, call: Call) -> bool:
         return call.name in self.tools and self.tools[call.name].writes

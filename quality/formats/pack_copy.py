@@ -1,4 +1,4 @@
-"""The copy of a user's pack that a τ² export carries, with the code that the pack imports."""
+"""The copy of a user's pack that an export carries, with the code that the pack imports."""
 
 import shutil
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from policies.core.errors import InputError
 from policies.core.files import read_json, write_text
 from policies.core.loader import BUILT_IN, CODE, built_in_names, pack_digest, pack_files
 
-PACK, ENGINE = Path("tau2", "pack"), Path("tau2", "engine")
+PACK, ENGINE = "pack", "engine"
 _ROOT = BUILT_IN.parent
 # These need only pydantic, which the harness has, so an export runs without clausewalk and never ages.
 _ENGINE_FILES = (
@@ -42,7 +42,8 @@ def recorded_toolset(run: Path, domain: str) -> Toolset:
     original = BUILT_IN / record["reference"] if built_in else Path(record["reference"])
     if (original / CODE).is_file() and _digest_or_none(original) == record["digest"]:
         return Toolset(folder=original)
-    return Toolset(folder=run / PACK if (run / PACK / CODE).is_file() else None)
+    copy = run / "tau2" / PACK
+    return Toolset(folder=copy if (copy / CODE).is_file() else None)
 
 
 def _digest_or_none(folder: Path) -> str | None:
@@ -59,10 +60,20 @@ def copy_toolset(toolset: Toolset, out: Path) -> None:
         if toolset.folder is not None:
             _copy(pack_files(toolset.folder), toolset.folder, out / PACK)
     if not toolset.stock:
-        _copy((path for pattern in _ENGINE_FILES for path in _ROOT.glob(pattern)), _ROOT, out / ENGINE)
-        for package in ("clausewalk", "policies", "quality"):
-            write_text(out / ENGINE / package / "__init__.py", _OPEN_PACKAGE)
-        write_text(out / ENGINE / "quality" / "formats" / "__init__.py", "")
+        _copy_engine(out)
+
+
+def copy_built_in(folder: Path, out: Path) -> None:
+    """A built-in pack imports itself by name, so its copy goes inside the engine."""
+    _copy_engine(out)
+    _copy(pack_files(folder), _ROOT, out / ENGINE)
+
+
+def _copy_engine(out: Path) -> None:
+    _copy((path for pattern in _ENGINE_FILES for path in _ROOT.glob(pattern)), _ROOT, out / ENGINE)
+    for package in ("clausewalk", "policies", "quality"):
+        write_text(out / ENGINE / package / "__init__.py", _OPEN_PACKAGE)
+    write_text(out / ENGINE / "quality" / "formats" / "__init__.py", "")
 
 
 def _copy(files: Iterable[Path], source: Path, target: Path) -> None:

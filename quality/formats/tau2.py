@@ -1,6 +1,5 @@
 """The τ² export: a data directory that the harness runs as it is, and a launcher."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +8,14 @@ from typing import Any
 from pydantic_core import to_json
 
 from policies.core.files import replacing, write_json, write_text
-from quality.checks.duplicate import case_key
 from quality.formats.pack_copy import Toolset, copy_toolset, recorded_toolset
+from quality.formats.splits import Splits
 from quality.task import Task
 
 FILES = Path(__file__).parent / "files"
 # The harness drops keys that it does not know, so what it has no place for goes here, one task a line.
 SIDE_FILE = "cases.jsonl"
 _SIDE_KEYS = {"id", "domain", "difficulty", "assurance", "targets", "violations", "case", "original"}
-TEST_SHARE = 5  # one case in five
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,36 +32,33 @@ class Benchmark:
 def export_tau2(benchmark: Benchmark, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> int:
     """Write the export and return the number of tasks."""
     folder = out / "tau2" / "domains" / benchmark.domain
-    splits: dict[str, list[str]] = defaultdict(list, base=[], train=[], test=[])
+    splits = Splits()
     graded: set[str] = set()
     with replacing(folder / "tasks.json") as file, replacing(folder / SIDE_FILE) as side:
         file.write("[")
         for task in tasks:
-            file.write(",\n" if splits["base"] else "\n")
+            file.write(",\n" if splits.tasks else "\n")
             file.write(to_json(as_tau2(task, benchmark, grade_talk=grade_talk)).decode())
-            side.write(task.model_dump_json(include=_SIDE_KEYS) + "\n")
+            side.write(side_line(task))
             graded.update(reward_basis(task, grade_talk))
-            for split in splits_of(task):
-                splits[split].append(task.id)
+            splits.add(task)
         file.write("\n]\n")
-    write_json(folder / "split_tasks.json", splits)
+    splits.write(folder)
     write_json(folder / "db.json", {table: {} for table in benchmark.tables})
     write_text(folder / "policy.md", benchmark.policy)
     guidelines = (FILES / "simulation_guidelines.md").read_text("utf-8")
     write_text(out / "tau2" / "user_simulator" / "simulation_guidelines.md", guidelines)
     toolset = benchmark.toolset or recorded_toolset(out, benchmark.domain)
-    copy_toolset(toolset, out)
+    copy_toolset(toolset, out / "tau2")
     tools = "stock" if toolset.stock else "pack" if toolset.folder or "DB" in graded else "none"
     settings = {"domain": benchmark.domain, "tools": tools, "assertions": "NL_ASSERTION" in graded}
     write_json(out / "tau2" / "benchmark.json", settings)
     write_text(out / "run_tau2.py", (FILES / "run_tau2.py").read_text("utf-8"))
-    return len(splits["base"])
+    return splits.tasks
 
 
-def splits_of(task: Task) -> list[str]:
-    """The case alone decides train or test, so no case is in both, even across runs."""
-    part = "train" if case_key(task) % TEST_SHARE else "test"
-    return ["base", part, *([task.difficulty] if task.difficulty else [])]
+def side_line(task: Task) -> str:
+    return task.model_dump_json(include=_SIDE_KEYS) + "\n"
 
 
 def as_tau2(task: Task, benchmark: Benchmark, *, grade_talk: bool = False) -> dict[str, Any]:

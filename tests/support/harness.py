@@ -15,6 +15,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,12 @@ class Script:
 
 def gold(task):
     return Script(tuple(task.actions or ()), tuple(task.statements))
+
+
+def first_asks(task):
+    """An agent that grants whatever is asked first, and states every figure that is due."""
+    asks = [ask for ladder in task.case.ladders for ask in ladder.asks[: None if ladder.each else 1]]
+    return Script(tuple(call for ask in asks for call in ask.calls), tuple(task.statements))
 
 
 @dataclass(frozen=True)
@@ -237,6 +244,30 @@ def launch(export, scripts, *arguments, judge=None, python=sys.executable):
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
     (results,) = (p for p in set(export.glob("simulations/**/*.json")) - before if "simulations" in _read(p))
     return results
+
+
+def launch_tau1(export, scripts, *arguments, python):
+    """Run the tasks in `scripts` through run_tau1.py: {task id: [the reward of each trial]}."""
+    export = Path(export).resolve()
+    tasks = _read(export / "tasks.json")
+    cast = Cast(scripts, {task["id"]: [task["instruction"]] for task in tasks if task["id"] in scripts})
+    with tempfile.TemporaryDirectory() as logs:
+        done = run_launcher(
+            export / "run_tau1.py",
+            cast,
+            *("--model", "agent", "--model-provider", "openai", "--log-dir", logs),
+            *("--user-model", "openai/customer", "--user-model-provider", "openai"),
+            *("--num-trials", max(map(len, cast.scripts.values())), "--task-ids", *scripts, *arguments),
+            python=python,
+        )
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+        (episodes,) = map(_read, Path(logs).glob("*.json"))
+    found = defaultdict(list)
+    for episode in episodes:
+        # The harness scores a crash as 0, which must not pass for an idle agent's 0.
+        assert "error" not in episode["info"], episode["info"]["traceback"]
+        found[tasks[episode["task_id"]]["id"]].append(episode["reward"])
+    return dict(found)
 
 
 def rewards(results):

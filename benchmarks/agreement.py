@@ -1,0 +1,110 @@
+"""Does the real harness agree with our answers? Needs the `test` extra, and no key or network.
+
+    python benchmarks/agreement.py seeds          100 tasks of each domain, for seeds 0 to 4
+    python benchmarks/agreement.py scale          1,000 tasks of each domain at every difficulty
+    python benchmarks/agreement.py tau2 PYTHON    the launcher, on the τ²-bench installed for that Python
+    python benchmarks/agreement.py tau1 PYTHON    the tau1 export, in the first τ-bench's own runner
+
+Agents and customers are scripted. The status is 1 if the harness disagrees anywhere, or an idle agent passes.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+import clausewalk
+from clausewalk.api.export import export
+from clausewalk.api.init import init
+from policies.core.loader import built_in_names, load_pack
+from policies.core.tool import HAND_OVER
+from quality.checks.duplicate import case_key, masked
+from tests.support.harness import Harness, Script, first_asks, gold, launch, launch_tau1, rewards
+
+
+def in_process(domain, run):
+    """The harness's own models, tools and evaluators, without its conversation loop."""
+    pack, harness, tasks = load_pack(domain), Harness(run.path), list(run.tasks())
+    faults = [f"{task.id}: {why}" for task in tasks if (why := harness.disagreement(pack, task))]
+    idle = sum(harness.play(task.id, ()).reward for task in tasks)
+    granting = sum(harness.play(t.id, first_asks(t).calls, t.statements).reward for t in tasks)
+    figures = {
+        "loaded": len(harness.tasks),
+        "agree": len(tasks) - len(faults),
+        "idle passes": int(idle),
+        "first-ask agent fails": len(tasks) - int(granting),
+        "distinct cases": len(set(map(case_key, tasks))),
+        "distinct masked texts": len(set(map(masked, tasks))),
+        "coverage": round(run.summary.coverage, 2),
+    }
+    return figures, faults + ["an idle agent passes"] * bool(idle)
+
+
+def through_tau2(run, python):
+    scripts = {task.id: [gold(task), Script()] for task in run.tasks()}
+    return _gold_and_idle(rewards(launch(run.path, scripts, python=python)), len(scripts))
+
+
+def through_tau1(run, python):
+    done = export(run.path, format="tau1", out=run.path.with_name(f"{run.path.name}-tau1"))
+    scripts = {t.id: [_tau1_gold(t), Script()] for t in run.tasks() if t.id not in done.left_out}
+    figures, faults = _gold_and_idle(launch_tau1(done.path, scripts, python=python), len(scripts))
+    return {"left out": len(done.left_out)} | figures, faults
+
+
+def _tau1_gold(task):
+    """A hand-over ends the episode there, and a script speaks last, so one with figures to state omits it."""
+    calls = [call for call in task.actions if not (task.statements and call.name == HAND_OVER)]
+    return Script(tuple(calls), tuple(task.statements))
+
+
+def _gold_and_idle(scored, expected):
+    figures = {
+        "ran": len(scored),
+        "gold passes": sum(each[0] == 1 for each in scored.values()),
+        "idle passes": sum(each[1] != 0 for each in scored.values()),
+    }
+    faults = [f"{id_}: gold and idle score {each}" for id_, each in scored.items() if each != [1, 0]]
+    return figures, faults + ["some tasks did not run"] * (len(scored) != expected)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=["seeds", "scale", "tau2", "tau1"])
+    parser.add_argument("python", nargs="?", default=sys.executable)
+    parser.add_argument("--n", type=int, help="tasks a run")
+    parser.add_argument(
+        "--domain", action="append", help="default: the built-in packs and that of `gen init`"
+    )
+    given = parser.parse_args()
+    n = given.n or (1000 if given.what == "scale" else 100)
+    settings = {
+        "seeds": [("mixed", seed) for seed in range(5)] + [("hard", 0)],
+        "scale": [(difficulty, 0) for difficulty in ("easy", "mixed", "hard")],
+    }.get(given.what, [("mixed", 0)])
+    failed, header = False, True
+    with tempfile.TemporaryDirectory() as scratch:
+        starter = [] if given.what == "scale" else [init(Path(scratch, "shop"))]
+        for domain in given.domain or [*built_in_names(), *starter]:
+            for difficulty, seed in settings:
+                out = Path(scratch, f"{Path(domain).name}-{difficulty}-{seed}")
+                run = clausewalk.generate(domain, n=n, seed=seed, difficulty=difficulty, out=out)
+                if through := {"tau2": through_tau2, "tau1": through_tau1}.get(given.what):
+                    figures, faults = through(run, given.python)
+                else:
+                    figures, faults = in_process(domain, run)
+                row = {"run": out.name, "tasks": run.summary.tasks} | figures
+                if header:
+                    print(f"| {' | '.join(row)} |\n{'|---' * len(row)}|")
+                print(f"| {' | '.join(map(str, row.values()))} |", flush=True)
+                for fault in filter(None, [run.shortfall, *faults]):
+                    print(fault, file=sys.stderr)
+                    failed = True
+                header = False
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()
