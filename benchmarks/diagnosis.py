@@ -6,16 +6,21 @@ Needs the `test` extra. FOLDER must be new; it gets the run, and the results in 
 """
 
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import clausewalk
 from clausewalk.api.score import score
 from policies.core.loader import load_pack
+from policies.core.pack import Pack
+from quality.scoring.statistics import LEVEL, paired_p
+from quality.task import Task
+from tests.support.harness import gold
 from tests.support.scripted_agents import graded_clauses, ignoring, run_agents, slipping
 
 # The last is the third again, with other luck.
 SLIPS = {"slip-0": 0, "slip-0.1": 0.1, "slip-0.3": 0.3, "slip-0.6": 0.6, "slip-0.3-again": 0.3}
-TRIALS = 4
+TRIALS, RERUNS = 4, 200
 
 
 def main(folder: str, domain: str = "airline", seed: str = "0") -> None:
@@ -36,6 +41,17 @@ def main(folder: str, domain: str = "airline", seed: str = "0") -> None:
     print(*(f"{agent.name}: pass^1 {agent.pass_hat_k[1]:.3f}" for agent in scores.agents), sep="\n")
     for pair in scores.comparisons:
         print(f"{pair.first} against {pair.second}: {pair.verdict}, p {pair.p:.4f}")
+    alarms = sum(called_different(pack, tasks, number) for number in range(RERUNS))
+    print(f"Two runs of slip-0.3 were called different in {alarms} of {RERUNS} further pairs.")
+
+
+def called_different(pack: Pack, tasks: list[Task], number: int) -> bool:
+    """The paired test alone, with no harness: a trial passes if its script is the gold."""
+
+    def passes(task: Task, side: int) -> int:
+        return sum(slipping(pack, task, 0.3, (number, side, trial)) == gold(task) for trial in range(TRIALS))
+
+    return paired_p([Fraction(passes(task, 0) - passes(task, 1), TRIALS) for task in tasks]) < LEVEL
 
 
 if __name__ == "__main__":

@@ -33,7 +33,12 @@ def score(
     if out is not None and Path(out).exists() and not Path(out).is_dir():
         raise InputError(f"{out} is a file. Give a folder with --out.")
     benchmarks = [Benchmark.open(path, domain) for path in _paths(run)]
-    scores = scoreboard(open_entrants(_paths(results), benchmarks, domain=domain, db=db), progress)
+    entrants = open_entrants(_paths(results), benchmarks, domain=domain, db=db)
+    scores = scoreboard(entrants, progress)
+    if benchmarks:
+        given = " or ".join(str(each.path) for each in benchmarks)
+        strangers = (entrant.name for entrant in entrants if not entrant.known)
+        scores.warnings[:0] = [f"{name}: none of its tasks is in {given}. Check --run." for name in strangers]
     if out is not None:
         from clausewalk.report.scores import write_scores  # the terminal alone needs no templates
 

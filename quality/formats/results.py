@@ -1,6 +1,5 @@
 """Finding and reading agents' results, and plain logs of conversations."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,8 +9,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from policies.core.errors import InputError
-from policies.core.files import first_problem, parse_json, read_json, read_text
+from policies.core.files import first_problem
 from quality.formats import results_tau1, results_tau2
+from quality.formats.results_json import read_saved
 from quality.formats.results_messages import Attempt, Message, attempts
 from quality.formats.results_record import Results
 
@@ -60,7 +60,7 @@ def _summarised(file: Path) -> Path:
     """The full results, if this is only the summary beside them."""
     for ending in _SUMMARIES:
         full = file.parent / f"{file.stem.removesuffix(ending)}{file.suffix}"
-        if file.stem.endswith(ending) and full.is_file() and not _is_results(read_json(file)):
+        if file.stem.endswith(ending) and full.is_file() and not _is_results(read_saved(file)):
             return full
     return file
 
@@ -73,7 +73,7 @@ def _is_results(data: Any) -> bool:
 
 def read_results(path: Path) -> Results:
     """The results in one file, in whichever harness's format."""
-    return _results(path, read_json(path))
+    return _results(path, read_saved(path))
 
 
 def _results(path: Path, data: Any) -> Results:
@@ -101,7 +101,7 @@ def _simulations(path: Path, inline: Any) -> Iterator[results_tau2.Simulation]:
         yield from _each(results_tau2.Simulation, inline, path)
     elif path.name == HEADER or inline is None:
         for file in sorted((path.parent / CONVERSATIONS).glob("[!.]*.json")):
-            yield _checked(results_tau2.Simulation, read_json(file), file)
+            yield _checked(results_tau2.Simulation, read_saved(file), file)
 
 
 def _numbered(results: Results) -> Results:
@@ -131,7 +131,7 @@ def _checked(model: type[M], data: Any, where: object) -> M:
 
 def read_calls(path: Path) -> Iterator[list[Attempt]]:
     """Each conversation's tool calls, from results or from OpenAI-style messages in JSON or JSON Lines."""
-    data = _json_or_lines(path)
+    data = read_saved(path)
     if _is_results(data):
         yield from (episode.conversation.attempts for episode in _results(path, data).episodes)
         return
@@ -144,13 +144,3 @@ def read_calls(path: Path) -> Iterator[list[Attempt]]:
         if not isinstance(messages, list):
             raise InputError(f'{where} has no messages. Give a list of them, or an object with "messages".')
         yield attempts([_checked(Message, message, where) for message in messages])
-
-
-def _json_or_lines(path: Path) -> Any:
-    text = read_text(path)
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    try:
-        json.loads(lines[0][1] if len(lines) > 1 else "")
-    except (ValueError, RecursionError):
-        return parse_json(text, path)
-    return [parse_json(line, f"{path}, line {number}") for number, line in lines]

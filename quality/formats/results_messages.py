@@ -1,6 +1,5 @@
 """Conversations, in τ²'s layout or OpenAI's: the agent's tool calls, and what came of each."""
 
-import json
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from policies.core.errors import InputError
 from policies.core.tool import Arguments
+from quality.formats.results_json import parse_saved
 
 
 class _Function(BaseModel):
@@ -81,7 +82,7 @@ def _attempt(call: _Function) -> Attempt:
     arguments = call.arguments
     if isinstance(arguments, str):
         try:
-            arguments = json.loads(arguments)
-        except (ValueError, RecursionError):
+            arguments = parse_saved(arguments, "arguments")
+        except InputError:
             arguments = None
     return Attempt(call.name or "", arguments if isinstance(arguments, dict) else None)

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from statistics import fmean, stdev
 
 from policies.core.clause import ClauseId
+from policies.core.errors import PackError
 from policies.core.pack import Pack
 from policies.core.tool import ToolError
 from quality.formats.results_messages import Attempt
@@ -39,7 +40,7 @@ def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> Age
     trial_rates = [fmean(passes) for passes in by_trial.values()]
     costs = [episode.cost for episode in graded if episode.cost is not None]
     attempts = [attempt for episode in graded for attempt in episode.conversation.attempts]
-    diagnosed = list(_diagnose(entrant, tick))
+    diagnosed, errors = _diagnose(entrant, tick)
     breaches = _breaches(entrant, diagnosed) if diagnosed and pack and pack.domain.rules else None
     broken_in = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches or ()})
     lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
@@ -69,6 +70,7 @@ def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> Age
         conditions=_conditions(entrant),
         replayed=len(diagnosed),
         diverged=sum(diagnosis.diverged for _, diagnosis in diagnosed),
+        replay_errors=errors,
         breaches=breaches,
         breaches_by_clause=None if breaches is None else dict(sorted(broken_in.items(), key=_most_first)),
         undone=[lapse for lapse in lapses if lapse.kind != "extra"] if diagnosed else None,
@@ -105,14 +107,22 @@ def _well_formed(attempt: Attempt, pack: Pack | None) -> bool:
     return True
 
 
-def _diagnose(entrant: Entrant, tick: Callable[[], None] | None) -> Iterator[tuple[Episode, Diagnosis]]:
+def _diagnose(entrant: Entrant, tick: Callable[[], None] | None) -> tuple[Diagnosed, list[str]]:
+    """Agents make calls that no pack writer foresaw. One that crashes the pack costs only its conversation."""
+    diagnosed: Diagnosed = []
+    errors = []
     for id_, episodes in groupby(entrant.graded, key=lambda episode: episode.task):
         if entrant.pack and entrant.pack.tools and (rows := entrant.rows(id_)) is not None:
-            examiner = Examiner(entrant.pack, entrant.tasks[id_], rows)
+            examiner = None
             for episode in episodes:
-                yield episode, examiner.diagnose(episode)
+                try:
+                    examiner = examiner or Examiner(entrant.pack, entrant.tasks[id_], rows)
+                    diagnosed.append((episode, examiner.diagnose(episode)))
+                except PackError as error:
+                    errors.append(f"task {id_}, trial {episode.trial}: {error}")
                 if tick:
                     tick()
+    return diagnosed, errors
 
 
 def _breaches(entrant: Entrant, diagnosed: Diagnosed) -> list[Broken]:

@@ -22,7 +22,7 @@ def compare(scored: Sequence[Scored]) -> list[Comparison]:
             pairs.append(_paired(one[1], other[1], differences))
     for pair in _decided(pairs):
         if pair.difference is None:
-            pair.verdict = "not compared: they have no task in common"
+            pair.verdict = "not compared: no task in common (if one ran a variation, give that with --run)"
         elif pair.different:
             pair.verdict = f"{pair.first if pair.difference > 0 else pair.second} is better"
         else:
@@ -50,14 +50,12 @@ def variations(scored: Sequence[Scored]) -> list[Comparison]:
 
 
 def _drops(source: Entrant, varied: Entrant) -> list[Fraction]:
-    originals = {task.id: (task, source.rates[source.keys[id_]]) for id_, task in source.tasks.items()}
-    drops = []
-    for id_, task in varied.tasks.items():
-        if task.varied_from in originals and varied.keys[id_] not in source.rates:
-            original, rate = originals[task.varied_from]
-            if original.varied_from != task.varied_from:
-                drops.append(rate - varied.rates[varied.keys[id_]])
-    return drops
+    originals = {task.id: source.rates[source.keys[id_]] for id_, task in source.tasks.items()}
+    return [
+        originals[task.varied_from] - varied.rates[varied.keys[id_]]
+        for id_, task in varied.tasks.items()
+        if task.varied_from in originals
+    ]
 
 
 def _paired(

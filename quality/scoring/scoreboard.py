@@ -49,11 +49,19 @@ def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
         yield "breaches are not measured. Give --run RUN, or --domain with --db."
     elif not pack.domain.rules:
         yield f"breaches are not measured, since the {pack.name} pack has no rules."
-    elif agent.replayed < graded:
-        share = f" in {graded - agent.replayed} of {graded} conversations" if agent.replayed else ""
+    elif rowless := graded - agent.replayed - len(agent.replay_errors):
+        share = f" in {rowless} of {graded} conversations" if rowless < graded else ""
         yield f"breaches are not measured{share}: the results hold no rows. Give --run RUN or --db FILE."
-    elif agent.breaches and not entrant.known:
-        yield "no run records what the customers claimed, so only breaches that no claim excuses count."
+    if agent.breaches is not None and (caseless := sum(not task.case for task in entrant.tasks.values())):
+        yield (
+            f"for {caseless} of {agent.tasks} tasks no run records what the customer claimed, so only "
+            "breaches that no claim excuses are listed."
+        )
+    if agent.replay_errors:
+        yield (
+            f"{len(agent.replay_errors)} conversations could not be replayed, so their breaches are not "
+            f"measured. The first is {agent.replay_errors[0]}"
+        )
     if agent.diverged:
         yield (
             f"in {agent.diverged} of {agent.replayed} conversations a write fared otherwise in the replay "

@@ -49,7 +49,8 @@ class AgentScore(BaseModel):
 
     `endings` counts the harness's reasons for the conversations that were cut off or crashed. `replayed`
     is the number of conversations behind `breaches`, and `diverged` that of those in which a write fared
-    otherwise than in the harness. `failures` counts failed conversations by their first cause.
+    otherwise than in the harness. `replay_errors` has a line for each on which the pack's code crashed.
+    `failures` counts failed conversations by their first cause.
     """
 
     name: str
@@ -73,6 +74,7 @@ class AgentScore(BaseModel):
     conditions: dict[str, str | None]
     replayed: int
     diverged: int
+    replay_errors: list[str]
     breaches: list[Broken] | None
     breaches_by_clause: dict[ClauseId, int] | None
     undone: list[Lapse] | None
