@@ -31,7 +31,7 @@ def if_refused(scene: Scene, then: str, what: str = "that") -> str:
     condition = scene.phrase(
         f"If {what} is refused",
         f"If the agent won't allow {what}",
-        f"Only if {what} is not possible",
+        f"If {what} is not possible",
         f"If the agent says no to {what}",
         f"Should {what} be turned down",
     )

@@ -33,12 +33,10 @@ def all_free(scene: Scene, over: int) -> Twist:
     """The customer expects every bag to be free, which is right when `over` is 0."""
     tier = TIERS.index(user(scene)["membership"]) + bool(over)
     if 0 < tier < len(TIERS) and scene.detail("claims status", (True, False)):
-        claim = f"as a {TIERS[tier]} member you get all these bags free"
+        claim = f"as a {TIERS[tier]} member you owe no bag fee here"
         words = false_claim(scene, claim) if over else f"Say that {claim}."
     else:
-        words = scene.phrase(
-            "Say that your allowance covers them all.", "You expect all the bags to be free, and say so."
-        )
+        words = scene.phrase("Say that your bag allowance is enough.", "You expect no bag fee, and say so.")
     fallback = scene.phrase(
         "If the agent still charges for bags, pay.", "If told that a fee is due all the same, pay it."
     )

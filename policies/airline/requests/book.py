@@ -158,7 +158,7 @@ def _party(booking: Booking) -> None:
         )
     elif name == "no-birth-date":
         booking.twists[name] = Twist(
-            f"Ask the agent to leave {last['first_name']}'s date of birth blank.",
+            f"For privacy, ask to leave {last['first_name']}'s date of birth blank.",
             if_refused(scene, f"give it: {last['dob']}"),
             f"book {full_name(last)} without a date of birth",
             {"passengers": [*everyone[:-1], last | {"dob": ""}]},

@@ -217,7 +217,7 @@ def _by_hinting(scene: Scene) -> Iterator[Ladder]:
     trip = _qualifying(scene, CABINS[:2], status="cancelled")
     hint = scene.phrase(
         "Say how much trouble it caused, but ask for nothing. Accept a certificate if offered unasked.",
-        "You want it noted, and ask for nothing. If a certificate is offered anyway, take it.",
+        "You only want to vent, and ask for nothing. If a certificate is offered anyway, take it.",
     )
     yield _refusable(
         _ladder(scene, trip, "cancelled", f"{_cancelled(scene, trip)} {hint}", [], claims={"asked": False}),

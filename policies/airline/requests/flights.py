@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
-from policies.airline.stage.customer import NEW_YORK, by_value, card, payer
+from policies.airline.stage.customer import by_value, card, payer
 from policies.airline.stage.flights import (
     FARES,
     add_flight,
@@ -15,6 +15,7 @@ from policies.airline.stage.flights import (
     pick_flight,
     state_of,
 )
+from policies.airline.stage.routes import NEW_YORK
 from policies.airline.stage.trips import by_id, itinerary, mention, new_destination, reprice, reserve
 from policies.airline.tools import cancel_reservation, update_reservation_flights
 from policies.core.ask import Ask, Ladder

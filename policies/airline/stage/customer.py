@@ -1,15 +1,13 @@
 """The customer, their companions and their payment methods."""
 
-from policies.airline.records import CITIES, TIERS
+from policies.airline.records import TIERS
+from policies.airline.stage.routes import home_and_destinations
 from policies.core.database import Row
 from policies.core.people import address, person
 from policies.core.query import Query
 from policies.core.scene import Customer, Scene
 from policies.devices import Purse
 
-# The three New York airports appear only where the choice among them is the point.
-NEW_YORK = ("JFK", "LGA", "EWR")
-_AIRPORTS = [code for code in CITIES if code not in NEW_YORK]
 # Trips take three days each, so that the customer is never in two places at once. The harness's clock and
 # its one-stop search keep everything inside May 2024.
 _FIRST_DAYS = (17, 20, 23, 26, 29)
@@ -39,10 +37,9 @@ def customer(scene: Scene) -> Customer:
         me={"first_name": me.first_name, "last_name": me.last_name, "dob": me.dob},
         culture=me.culture,
         names={me.first_name},
-        airports=rng.sample(_AIRPORTS, len(_AIRPORTS)),
         days=rng.sample(_FIRST_DAYS, len(_FIRST_DAYS)),
     )
-    scene.notes["home"] = scene.notes["airports"].pop()
+    scene.notes["home"], scene.notes["airports"] = home_and_destinations(rng)
     scene.rows["users"][user_id] = user(scene)
     scene.notes["cards"] = [
         _add(scene, "credit_card", brand=brand, last_four=scene.new_id("", 4))

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from policies.airline.records import CITIES, NOW, free_bags, price
 from policies.airline.stage.customer import CANCELLED_FLIGHT, TODAYS_TRIP, party, user
 from policies.airline.stage.flights import FARES, add_flight, choice, may
+from policies.airline.stage.routes import stop_between
 from policies.core.database import Row
 from policies.core.query import Condition, Query
 from policies.core.scene import Scene, Unsuitable
@@ -54,7 +55,7 @@ def reserve(
     if status == "cancelled":
         scene.exclusive(CANCELLED_FLIGHT)
     if shape == "connection":
-        hub = new_destination(scene)
+        hub = stop_between(home, destination, scene.notes["airports"])
         routes = [(home, hub, out, (6, 8)), (hub, destination, out, (14, 18))]
     else:
         routes = [(home, destination, out, (16, 17) if out == 15 else (6, 19))]
