@@ -1,5 +1,6 @@
 """A variation: the cases of a proved run, built again on a new surface and gated again."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -105,35 +106,39 @@ def vary_task(
     pack: Pack, original: Task, index: int, seed: int, avoid: Container[str], seen: Seen
 ) -> Task | Rejection:
     """An id that comes up in two drafts is one that the pack fixes, and only such an id may be kept."""
-    case, problem, drafts = original.case, "It has no stored case, since a model wrote it.", 0
+    if (case := original.case) is None:
+        return _unvaried(original, index, "It has no stored case, since a model wrote it.")
+    if gone := [draw.request for draw in case.draws if draw.request not in pack.requests]:
+        return _unvaried(original, index, f"The pack no longer has the request {gone[0]}.")
     name = f"{original.id.rpartition('-')[0]}-v{seed}-{index:04d}"
     brief = Brief(index, name, original.difficulty or "medium", original.targets)
     recurring: set[str] = set()
-    if case and (gone := [draw.request for draw in case.draws if draw.request not in pack.requests]):
-        case, problem = None, f"The pack no longer has the request {gone[0]}."
-    while case and drafts < MAX_DRAFTS:
-        structure, surface = (
-            stream(CHECK, original.id, seed, drafts, use) for use in ("structure", "surface")
-        )
+    problems: Counter[str] = Counter()
+    for attempt in range(MAX_DRAFTS):
+        key = CHECK, original.id, seed, attempt
+        structure, surface = stream(*key, "structure"), stream(*key, "surface")
         draft = compose(pack, brief, case.draws, structure, surface, case.traits, avoid)
-        drafts += 1
         if isinstance(draft, Finding):
-            problem = draft.detail
+            problems[draft.detail] += 1
         elif kept := {each for each in record_ids(draft) if each in avoid} - recurring:
             recurring |= kept
-            problem = f"It keeps the id {min(kept)}. Have the pack draw ids with scene.new_id."
+            problems[f"It keeps the id {min(kept)}. Have the pack draw ids with scene.new_id."] += 1
         elif findings := gate(pack, draft):
-            problem = findings[0].detail
+            problems[findings[0].detail] += 1
         elif change := _change(original, draft):
-            problem = change
+            problems[change] += 1
         elif repeat := seen.admit(draft):
-            problem = repeat.detail
+            problems[repeat.detail] += 1
         else:
-            draft.varied_from, draft.repairs = original.id, drafts - 1
+            draft.varied_from, draft.repairs = original.id, attempt
             draft.passed.append("duplicate")
             return draft
-    finding = Finding(check=CHECK, detail=f"{original.id}: {problem}")
-    return Rejection(index=index, targets=original.targets, findings=[finding], repairs=max(0, drafts - 1))
+    return _unvaried(original, index, problems.most_common(1)[0][0])
+
+
+def _unvaried(original: Task, index: int, why: str) -> Rejection:
+    finding = Finding(check=CHECK, detail=f"{original.id}: {why}")
+    return Rejection(index=index, targets=original.targets, findings=[finding])
 
 
 def _change(original: Task, draft: Task) -> str | None:
