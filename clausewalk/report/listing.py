@@ -79,6 +79,10 @@ class Listing:
         """Each listed task as JSON, in the order in which they came."""
         return [entry for _, entry in sorted(pair for kept in self._kept for pair in kept)]
 
+    def quotes(self) -> Markup:
+        """Each clause's id with its quote, as JSON."""
+        return _embedded([(clause.id, clause.quote) for clause in self.clauses])
+
     def rows(self) -> Iterable[tuple[int, Markup]]:
         """Each task's `number`, with its rows as JSON."""
         return self._rows.items()
@@ -107,14 +111,31 @@ class Listing:
             "id": task.id,
             "facets": facets,
             "review": review,
-            "gist": task.scenario.reason_for_call or task.scenario.task_instructions[:300],
+            "gist": _gist(task),
             "text": task.scenario.text,
             "tables": {table: len(rows) for table, rows in task.rows.items()},
             "findings": findings,
         } | {name: getattr(task, name) for name in _AS_THEY_ARE}
 
 
-_AS_THEY_ARE = "assurance", "violations", "expected", "actions", "statements", "alignment", "passed"
+_AS_THEY_ARE = (
+    "assurance",
+    "violations",
+    "expected",
+    "actions",
+    "statements",
+    "alignment",
+    "passed",
+    "varied_from",
+)
+
+
+def _gist(task: Task) -> str:
+    """A case's reason for calling names only its first request, so all of them are listed."""
+    if task.case and (topics := [ladder.topic for ladder in task.case.ladders if not ladder.aside]):
+        text = "; ".join(dict.fromkeys(topics))
+        return text[:1].upper() + text[1:]
+    return (task.scenario.reason_for_call or task.scenario.task_instructions)[:300]
 
 
 def _embedded(value: Any) -> Markup:

@@ -66,6 +66,7 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # each template is rendered once, so compiling it is most of its cost
     )
     environment.filters |= {"number": _number, "percent": _percent}
     return environment

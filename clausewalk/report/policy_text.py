@@ -1,5 +1,6 @@
 """The policy as HTML, with each clause's quote marked."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -21,6 +22,7 @@ _WRAPPERS = {
     "code_block": Markup("<pre>{}</pre>"),
     "fence": Markup("<pre>{}</pre>"),
 }
+_WORD = re.compile(r"\S+\s*|\s+")
 # The page's own headings are the first two levels.
 _HEADINGS = {"h1": "h3", "h2": "h4", "h3": "h5", "h4": "h6", "h5": "h6"}
 
@@ -38,28 +40,34 @@ def marked_policy(policy: str, clauses: Sequence[Clause], heat: Heat) -> Markup:
     tokens = parser.parse(policy)
     spans = {clause.id: locate(policy, clause.quote) for clause in clauses}
     quotes = deque(sorted(_Quote(span[1], span[0], clause) for clause, span in spans.items() if span))
-    pieces = list(_placed(tokens, policy))
-    for number, (token, start) in enumerate(pieces, 1):
-        following = pieces[number][1] if number < len(pieces) else len(policy)
-        html = _marked(token.content, start, following, quotes, heat)
+    runs = list(_placed(tokens, policy))
+    following = iter([*(start for _, pieces in runs for _, start in pieces), len(policy)][1:])
+    for token, pieces in runs:
+        html = Markup().join(_marked(text, start, next(following), quotes, heat) for text, start in pieces)
         token.type, token.content = "html_inline", _WRAPPERS[token.type].format(html)
     for token in tokens:
         token.tag = _HEADINGS.get(token.tag, token.tag)
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _placed(tokens: Sequence[Token], policy: str) -> Iterator[tuple[Token, int]]:
-    """Each run of text with its offset in the policy. The parser itself only knows lines."""
+def _placed(tokens: Sequence[Token], policy: str) -> Iterator[tuple[Token, list[tuple[str, int]]]]:
+    """Each run of text, in pieces with their offsets in the policy. The parser itself only knows lines."""
     lines = [0, *accumulate(len(line) + 1 for line in policy.split("\n"))]
     cursor = 0
     for block in tokens:
         if block.map and (block.type == "inline" or block.type in _WRAPPERS):
-            cursor = max(cursor, lines[block.map[0]])
+            cursor, end = max(cursor, lines[block.map[0]]), lines[block.map[1]]
             for token in block.children or [block]:
                 if token.type in _WRAPPERS and token.content:
-                    found = policy.find(token.content, cursor, lines[block.map[1]])
-                    yield token, max(found, cursor)
-                    cursor = cursor if found < 0 else found + len(token.content)
+                    pieces = []
+                    # Code loses its indents and line breaks, so it may have to be found word by word.
+                    whole = token.type.startswith("text") or policy.find(token.content, cursor, end) >= 0
+                    for text in [token.content] if whole else _WORD.findall(token.content):
+                        sought = text if whole else text.strip()
+                        found = policy.find(sought, cursor, end)
+                        pieces.append((text, max(found, cursor)))
+                        cursor = cursor if found < 0 else found + len(sought)
+                    yield token, pieces
 
 
 def _marked(text: str, start: int, following: int, quotes: deque[_Quote], heat: Heat) -> Markup:

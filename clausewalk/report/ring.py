@@ -14,6 +14,7 @@ RADIUS = 200
 LINKS_PER_CLAUSE = 3
 # Beyond this, names round the ring would overlap.
 MAX_LABELS = 110
+_DEGREES_PER_LETTER = 2.4  # of a flow's name, which is left out where it would not fit
 _GAP = 1.2  # between flows, in places
 
 
@@ -33,11 +34,12 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Ring:
-    """`arcs` maps each flow to the path that spans its clauses."""
+    """`arcs` maps each flow to the path that spans its clauses, and `middles` to the angle of its name."""
 
     nodes: list[Node]
     links: list[Link]
     arcs: dict[str, str]
+    middles: dict[str, float]
     labelled: bool
 
 
@@ -49,7 +51,7 @@ def lay_out(clauses: Sequence[Clause], edges: Iterable[Any]) -> Ring:
     step = 360 / (len(clauses) + _GAP * len(flows))
     scale = min(1.0, step / 5)
     nodes: list[Node] = []
-    arcs = {}
+    arcs, middles = {}, {}
     for number, (flow, members) in enumerate(flows.items()):
         first = (len(nodes) + _GAP * (number + 1)) * step - 90
         for place, clause in enumerate(members):
@@ -57,13 +59,15 @@ def lay_out(clauses: Sequence[Clause], edges: Iterable[Any]) -> Ring:
                 Node(clause, round(first + place * step, 2), round((3 + clause.challenge) * scale, 1))
             )
         arcs[flow] = _arc(first - 0.4 * step, nodes[-1].degrees + 0.4 * step)
+        if len(members) * step >= _DEGREES_PER_LETTER * min(len(flow), 16):
+            middles[flow] = round((first + nodes[-1].degrees) / 2, 2)
     strongest = _strongest({node.clause.id: place for place, node in enumerate(nodes)}, edges)
     top = max(strongest.values(), default=1)
     links = [
         Link(ends, _chord(nodes[ends[0]].degrees, nodes[ends[1]].degrees), round(0.4 + 1.8 * weight / top, 1))
         for ends, weight in sorted(strongest.items())
     ]
-    return Ring(nodes, links, arcs, len(nodes) <= MAX_LABELS)
+    return Ring(nodes, links, arcs, middles, len(nodes) <= MAX_LABELS)
 
 
 def _strongest(places: dict[ClauseId, int], edges: Iterable[Any]) -> dict[tuple[int, int], float]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from clausewalk.report.listing import Listing
 from clausewalk.report.task_set import write_report
+from generator.manifest import Rejection
 from generator.store import Store
 from quality.metrics import Summary
 from quality.task import Task
@@ -16,11 +17,17 @@ class ReportedRun(Store):
     def __init__(self, store: Store) -> None:
         super().__init__(store.path)
         self.manifest = store.manifest
+        self._examples: dict[str, str] = {}
 
     def tasks(self) -> Iterator[Task]:
         confirmed = {task: status for task, status in self.statuses().items() if status == "confirmed"}
         self._listing = Listing(self.clauses, self.manifest.k, confirmed)
         return self._listing.watch(super().tasks())
+
+    def rejections(self) -> Iterator[Rejection]:
+        for rejection in super().rejections():
+            self._examples.setdefault(rejection.findings[0].check, rejection.findings[0].detail)
+            yield rejection
 
     def write_report(self, summary: Summary) -> None:
         """Call it once the tasks have been read to the end."""
@@ -32,6 +39,7 @@ class ReportedRun(Store):
             summary=summary,
             policy=self.policy,
             graph=self.graph,
+            rejections=self._examples,
         )
 
     def _about(self) -> str:

@@ -36,12 +36,16 @@ def write_report(
     kind: str = "Benchmark",
     about: str = "",
     sections: Sequence[Section] = (),
+    rejections: Mapping[str, str] | None = None,
 ) -> None:
-    """`graph` is in node-link form; without it one is built. `sections` follow the figures."""
+    """`graph` is in node-link form; without it one is built. `sections` follow the figures.
+
+    `rejections` maps a check to an example of what it rejected.
+    """
     clauses, heat = listing.clauses, Heat(summary.clauses, summary.k)
     measured = summary.clauses is not None and clauses and listing.total
     curve = coverage_curve(listing.reached, len(clauses), listing.total) if measured else None
-    parts = [section("figures", "Figures", "figures.html", summary=summary, listing=listing), *sections]
+    parts = []
     if curve:
         parts.append(
             section("coverage", "Coverage", "coverage.html", summary=summary, listing=listing, curve=curve)
@@ -52,11 +56,15 @@ def write_report(
     if clauses:
         drawn = ring.lay_out(clauses, (graph or to_json(build_graph(clauses)))["edges"])
         parts.append(section("graph", "Graph", "graph.html", ring=drawn, heat=heat, layout=ring))
-    parts += [
-        section("gate", "Gate", "gate.html", summary=summary, checks=_checks(summary, listing)),
+    checks = _checks(summary, listing)
+    verdicts = [
+        section("gate", "Gate", "gate.html", summary=summary, checks=checks, examples=rejections),
         section("tasks", "Tasks", "tasks.html", listing=listing, limits=limits),
     ]
-    write_page(path, parts, title=title, kind=kind, about=about)
+    # Where something is wrong, that is what a reader came for.
+    parts = [*verdicts, *parts] if listing.worst else [*parts, *verdicts]
+    figures = section("figures", "Figures", "figures.html", summary=summary, listing=listing)
+    write_page(path, [figures, *sections, *parts], title=title, kind=kind, about=about)
 
 
 def _checks(summary: Summary, listing: Listing) -> list[_Check]:

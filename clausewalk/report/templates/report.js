@@ -19,6 +19,9 @@ function part(title, ...children) {
 const bullets = (lines) => lines.length && make("ul", lines.map((line) => make("li", line)));
 const spaced = (value) => JSON.stringify(value, null, 1).replace(/\n */g, " ");
 
+const quotes = new Map(JSON.parse(byId("quotes")?.textContent ?? "[]"));
+const quoted = (clause) => [make("code", clause), " ", quotes.has(clause) && make("q", quotes.get(clause))];
+
 function rowsOf(task) {
   const stored = byId(`rows-${task.number}`);
   const counts = Object.entries(task.tables).map(([table, count]) => `${table} ${count}`);
@@ -38,7 +41,8 @@ function judged(alignment) {
 }
 
 function opened(task) {
-  const findings = task.findings.map((each) =>
+  const gravest = [...task.findings].sort((one, other) => one.severity.localeCompare(other.severity));
+  const findings = gravest.map((each) =>
     make("p", make(`span.tag.${each.severity}`, each.severity), " ",
       make("code", [each.check, each.clause].filter(Boolean).join(" · ")), " ", each.detail));
   const gold = task.actions?.length
@@ -47,15 +51,17 @@ function opened(task) {
   return make("div.opened",
     part("Findings", findings),
     make("div.columns",
-      part("Description", make("p.description", task.text)),
+      part("Description", make("div.description", task.text.split("\n\n").map((text) => make("p", text)))),
       make("div",
         part("Expected behaviour", bullets(task.expected)),
         part("Gold actions", gold),
         part("Must state", task.statements.length && make("p", task.statements.join(" · "))),
+        part("Violations", bullets(task.violations.map(quoted))),
         part("Judges", judged(task.alignment)),
         part("Rows", rowsOf(task)),
         part("Checks passed", task.passed.length && make("p.method", task.passed.join(", "))),
-        part("Assurance", task.assurance && make("p.method", task.assurance)))));
+        part("Assurance", task.assurance && make("p.method", task.assurance)),
+        part("Varied from", task.varied_from && make("p.method", task.varied_from)))));
 }
 
 function listed(task) {
@@ -94,11 +100,15 @@ function setUpTasks() {
   function filter() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const chosen = selects.filter((select) => select.value);
-    matching = tasks.filter((task) =>
-      chosen.every((select) => task.facets[select.name].includes(select.value)) &&
-      words.every((word) => (task.words ?? searchable(task)).includes(word)));
-    byId("found").textContent = `${matching.length.toLocaleString("en")} of ${tasks.length.toLocaleString("en")} tasks`;
     byId("clear").hidden = !words.length && !chosen.length;
+    show(tasks.filter((task) =>
+      chosen.every((select) => task.facets[select.name].includes(select.value)) &&
+      words.every((word) => (task.words ?? searchable(task)).includes(word))));
+  }
+
+  function show(these) {
+    matching = these;
+    byId("found").textContent = `${matching.length.toLocaleString("en")} of ${tasks.length.toLocaleString("en")} tasks`;
     list.replaceChildren();
     extend();
   }
@@ -120,7 +130,22 @@ function setUpTasks() {
   for (const link of document.querySelectorAll("a[data-clause], a[data-mark]")) {
     link.addEventListener("click", () => choose(link.dataset));
   }
+  // report.html#task=ID opens that task, so that a link can point at it.
+  function follow() {
+    const id = new URLSearchParams(location.hash.slice(1)).get("task");
+    if (id === null) return;
+    choose({});
+    search.value = id;
+    filter();
+    const exact = tasks.filter((task) => task.id === id);
+    if (exact.length) show(exact);
+    list.firstElementChild?.toggleAttribute("open", exact.length > 0);
+    byId("tasks").scrollIntoView();
+  }
+
+  addEventListener("hashchange", follow);
   filter();
+  follow();
 }
 
 function setUpRing(ring) {
@@ -132,8 +157,6 @@ function setUpRing(ring) {
     }
   }
   for (const type of ["pointerover", "pointerleave", "focusin"]) ring.parentElement.addEventListener(type, light);
-  const frame = ring.parentElement;
-  frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
 }
 
 if (byId("entries")) setUpTasks();
