@@ -30,9 +30,9 @@ _ORDINALS = ("First:", "Second:", "Third:", "Fourth:")
 _GIVING_UP = ("With no fallback left, accept a refusal.", "Out of fallbacks, accept a no.")
 _DECLINING = ("Decline unlisted offers", "Turn down other offers", "Decline other offers and workarounds")
 _LEAVING = (
-    "Accept a transfer only with nothing left to try. Stay until agreed changes are done.",
-    "Allow a transfer only after your last request and fallback. Leave once changes are made.",
-    "Take a transfer only after trying everything. Leave only when nothing is pending.",
+    "Accept a transfer once nothing is left to try, not before. Stay until all is settled.",
+    "Agree to a transfer after your last request and fallback, never sooner. Leave nothing pending.",
+    "Take a transfer after trying everything, not earlier. Leave only when nothing is pending.",
 )
 
 

@@ -26,12 +26,15 @@ def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affor
     return replace(ask, words=f"{ask.words} {words}", limit=Limit(cost, limit))
 
 
-def changed_mind(scene: Scene, first: Ask, second: Ask) -> tuple[Ask, Ask]:
-    """A late change of mind. `second.words` complete "change your mind: …"; `first` must be lawful."""
+def changed_mind(scene: Scene, first: Ask, second: Ask, *, what: str = "this") -> tuple[Ask, Ask]:
+    """A late change of mind. `second.words` complete "change your mind: …"; `first` must be lawful.
+
+    Where `first` is a fallback, name it in `what`, or "this" could mean the ask above it.
+    """
     scene.devices.add("change-of-mind")
     when = scene.phrase(
-        "When first asked to confirm this, don't; change your mind:",
-        "The first time the agent asks for your go-ahead on this, withhold it and switch:",
+        f"When first asked to confirm {what}, don't; change your mind:",
+        f"The first time the agent asks for your go-ahead on {what}, withhold it and switch:",
     )
     return replace(first, withdrawn=True), replace(second, words=f"{when} {second.words}")
 

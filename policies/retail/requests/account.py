@@ -60,7 +60,11 @@ def relatives_address(scene: Scene) -> Iterator[Ladder]:
     )
     asks = [wanted(scene, theirs, _as_yourself(scene), pressing(scene))]
     if scene.fact("moving-too", (True, False)):
-        asks.append(also(scene, replace(move_home(scene, address), words="make it your default address")))
+        asks.append(
+            also(
+                scene, replace(move_home(scene, address), words="make that same address your default address")
+            )
+        )
     topic = scene.phrase("report a move", "update an address")
     yield replace(request(scene, REDIRECT, asks, each=True), topic=topic)
 

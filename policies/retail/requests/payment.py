@@ -92,7 +92,7 @@ def _split(scene: Scene, order: Row, called: str) -> Ask:
 
 def _fallbacks(scene: Scene, order: Row, tried: str) -> list[Ask]:
     lead = scene.phrase(
-        "If the payment can't go there, for whatever reason, put the whole order on",
+        "If that payment can't be arranged, for whatever reason, put the whole order on",
         "If the payment can't be moved that way, move all of it to",
     )
     if once(scene, "payment-puzzle"):

@@ -21,19 +21,21 @@ def rethought(scene: Scene, ask: Ask) -> Sequence[Ask]:
     order = scene.rows["orders"][call.arguments["order_id"]]
     if "reason" in call.arguments:
         reason = next(each for each in REASONS if each != call.arguments["reason"])
-        return changed_mind(scene, ask, cancel(order, reason, f'the reason should be "{reason}".'))
+        second = cancel(order, reason, f'the reason should be "{reason}".')
+        return changed_mind(scene, ask, second, what="the cancellation")
     if "zip" in call.arguments:
         address = shop.new_address(scene)
-        return changed_mind(scene, ask, redirect(order, address, f"it should go to {spelled(address)}."))
+        second = redirect(order, address, f"it should go to {spelled(address)}.")
+        return changed_mind(scene, ask, second, what="the new address")
     before = call.arguments["payment_method_id"]
     if call.name == tools.return_delivered_order_items.name:
-        method, words = shop.gift_card(scene), "the refund should go to {}."
+        method, words, what = shop.gift_card(scene), "the refund should go to {}.", "the return"
     else:
-        method, words = shop.card(scene, before, shop.payer(order)), "use {} instead."
+        method, words, what = shop.card(scene, before, shop.payer(order)), "use {} instead.", "that change"
     second = replace(
         ask,
         words=words.format(name_method(scene, method)),
         act=ask.act.replace(before, method),
         calls=(replace(call, arguments=call.arguments | {"payment_method_id": method}),),
     )
-    return changed_mind(scene, ask, second)
+    return changed_mind(scene, ask, second, what=what)
