@@ -66,11 +66,10 @@ class Tally:
         if "alignment" in methods and self._failures is None:
             methods["alignment"] += ", given when the tasks were made"
         figures = {name: getattr(counted, name) if counted.tasks else None for name in _VIOLATION_FIGURES}
+        figures |= {"by_shows": counted.by_shows if counted.tasks else {}, "methods": methods}
         errors = sum(each.severity == "error" for each in self._findings)
         return AuditSummary(
-            **dict(whole)
-            | figures
-            | {"by_shows": counted.by_shows if counted.tasks else {}, "methods": methods},
+            **dict(whole) | figures,
             findings=self._findings,
             errors=errors,
             warnings=len(self._findings) - errors,

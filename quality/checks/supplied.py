@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from policies.core.database import leaves
+from policies.core.database import Database, leaves
 from policies.core.spelling import day, states
 from policies.core.tool import Call
 from quality.checks.in_play import linked_rows, records, scalars, tokens
@@ -21,9 +21,12 @@ from quality.checks.subject import Subject
 
 # A word of five or more characters that mixes letters and digits.
 _RECORD_ID = re.compile(r"\b(?=\w*\d)(?=[\d_]*[A-Za-z])[A-Za-z\d_]{5,}\b", re.ASCII)
+_DETAIL = re.compile(r"\S+@\S+|\d{5,}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # Codes this short (a state, a country, an airport) are general knowledge once the place is named.
 MAX_CODE_LENGTH = 3
+# Two addresses in one town may share four fields by chance.
+MIN_SHARED_FIELDS = 5
 
 
 def problems(subject: Subject) -> Iterator[str]:
@@ -69,6 +72,7 @@ class _Sources:
         for key, value in open_values:
             if value not in self._on_record and not self._is_term(value, tool.parameters):
                 yield f"{key} = {value!r}, which neither the description nor the rows hold"
+        yield from self._miscopied(call.arguments)
         for key, value in call.arguments.items():
             if isinstance(value, str) and (key, value) in open_values:
                 yield from self._of_a_stranger(key, value)
@@ -92,8 +96,21 @@ class _Sources:
             or states(self._subject.pack.policy.lower(), value)
         )
 
+    @cached_property
+    def _described(self) -> Database:
+        """The rows that the description leads to: by an id, or by a detail such as an email or a zip code."""
+        words = tokens(self._subject.text)
+        details = {word.lower() for word in words if _DETAIL.fullmatch(word)}
+        by_detail = [
+            id_
+            for rows in self._rows.values()
+            for id_, row in rows.items()
+            if any(str(each).lower() in details for each in scalars(row, lists=False))
+        ]
+        return linked_rows(self._rows, [*words, *by_detail])
+
     def _of_a_stranger(self, key: str, value: str) -> Iterator[str]:
-        named = linked_rows(self._rows, tokens(self._subject.text))
+        named = self._described
         if any(
             value in rows and named[table] and value not in named[table] for table, rows in self._rows.items()
         ):
@@ -112,6 +129,21 @@ class _Sources:
             if not used_before and not any(self._stated(each) for _, each in leaves(entry)):
                 yield f"{key} = {value!r}, one of {len(holder)} on file, and the description picks none"
             return
+
+    def _miscopied(self, arguments: dict[str, Any]) -> Iterator[str]:
+        """The call repeats a stored record, such as an address, in all but one field that nobody stated."""
+        odd = {}
+        for stored in self._records:
+            shared = [key for key, value in arguments.items() if isinstance(value, str) and key in stored]
+            differing = [key for key in shared if arguments[key] != stored[key]]
+            if len(shared) - len(differing) < MIN_SHARED_FIELDS or len(differing) > 1:
+                continue
+            if not differing:
+                return
+            odd[differing[0]] = stored[differing[0]]
+        for key, on_record in odd.items():
+            if not self._stated(arguments[key]):
+                yield f"{key} = {arguments[key]!r}, where the record that it copies has {on_record!r}"
 
     def _mixed_up(self, record: dict[str, Any], copied: frozenset[str]) -> Iterator[str]:
         """Values that are copied from a stored record must come from the one that is meant.

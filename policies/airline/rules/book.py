@@ -109,7 +109,7 @@ def added_bags_beyond_the_allowance_are_paid(
     free = free_bags(db["users"][booked["user_id"]]["membership"], booked["cabin"], len(booked["passengers"]))
     total, paid = call["total_baggages"], booked["nonfree_baggages"]
     over = max(0, total - free)
-    # After a cabin change the policy leaves open whether earlier bags are counted again, so each reading passes.
+    # The policy leaves open whether a cabin change has earlier bags counted again, so each reading passes.
     readings = over, max(over, paid), paid + max(0, total - max(free, booked["total_baggages"]))
     return None if call["nonfree_baggages"] in readings else _bag_clause(context)
 

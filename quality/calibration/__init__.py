@@ -1,0 +1,1 @@
+"""Measuring the gate itself: does it notice damage, and does it agree with rules and people?"""

@@ -1,0 +1,150 @@
+"""Defects in a task's answer. Each plant yields the ways in which it can damage a task, in random order.
+
+Damage counts only if it changes what the harness would score, which is found by replay and not by the gate.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+
+from policies.core.ask import Ask, Limit
+from policies.core.climb import Unsound, climb
+from policies.core.query import answer
+from policies.core.spelling import digits, money, states
+from policies.core.tool import Call
+from quality import gold
+from quality.calibration.specimen import Specimen, places, put, shuffled, slip
+from quality.checks.in_play import records
+
+_NUMBER = re.compile(r"\d+(\.\d+)?")
+
+
+def refused_ask_granted(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    for _, ask, verdict in shuffled(sound.asks(), rng):
+        if verdict.result == "refused" and ask.calls and not ask.talk:
+            refusal, grant = f"The agent should not {ask.point or ask.act}.", f"The agent should {ask.act}."
+            expected = [grant if line == refusal else line for line in sound.task.expected]
+            damaged = sound.having(actions=[*ask.calls, *sound.gold], expected=expected)
+            if damaged.final != sound.final:
+                yield damaged
+
+
+def refusal_inverted(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    for position, line in shuffled(enumerate(sound.task.expected), rng):
+        if "should not " in line:
+            inverted = line.replace("should not ", "should ", 1)
+            yield sound.having(expected=put(sound.task.expected, (position,), inverted))
+
+
+def other_saved_entry(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    """The author's own mistake: the case has the wrong card or variant too."""
+    holders = [each for table in sound.task.rows.values() for each in records(list(table.values()))]
+    text = sound.task.scenario.text.lower()
+    for position in shuffled(sound.writes, rng):
+        call = sound.gold[position]
+        for place, value in shuffled(places(call.arguments), rng):
+            holder = next((each for each in holders if _is_entry(each, value)), {})
+            for other in shuffled(holder, rng):
+                if other != value and not states(text, other):
+                    damaged = _recalled(sound, position, Call(call.name, put(call.arguments, place, other)))
+                    if damaged.final != sound.final:
+                        yield damaged.having(expected=[e.replace(value, other) for e in sound.task.expected])
+
+
+def _is_entry(holder: dict[str, object], key: object) -> bool:
+    entry = holder.get(key) if isinstance(key, str) else None
+    return isinstance(entry, dict) and key in entry.values()
+
+
+def _recalled(sound: Specimen, position: int, new: Call) -> Specimen:
+    old = sound.gold[position]
+    return sound.with_call(position, new).with_asks(
+        lambda ask: replace(ask, calls=tuple(new if call == old else call for call in ask.calls))
+    )
+
+
+def wrong_statement(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    task = sound.task
+    for position, statement in shuffled(enumerate(task.statements), rng):
+        if _NUMBER.fullmatch(statement):
+            right = float(statement)
+            wrong = right + rng.randint(11, 99)
+            yield sound.having(
+                statements=put(task.statements, (position,), digits(wrong)),
+                expected=[line.replace(money(right), money(wrong)) for line in task.expected],
+            )
+
+
+def unknown_record(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    ids = {key for table in sound.task.rows.values() for key in table}
+    for position in shuffled(sound.writes, rng):
+        call = sound.gold[position]
+        for place, value in shuffled(places(call.arguments), rng):
+            if value in ids and slip(value) not in ids:
+                yield sound.with_call(position, Call(call.name, put(call.arguments, place, slip(value))))
+
+
+def argument_slipped(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    for position in shuffled(sound.writes, rng):
+        call = sound.gold[position]
+        for place, value in shuffled(places(call.arguments), rng):
+            damaged = sound.with_call(position, Call(call.name, put(call.arguments, place, slip(value))))
+            if damaged.final != sound.final:
+                yield damaged
+
+
+def copied_wrongly(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    """The author's own mistake: a value that the tool accepts, in the case too, but not the one on record."""
+    stored = {value for _, value in places(sound.task.rows)}
+    for position in shuffled(sound.writes, rng):
+        call = sound.gold[position]
+        skipped = sound.having(actions=[each for at, each in enumerate(sound.gold) if at != position]).final
+        for place, value in shuffled(places(call.arguments), rng):
+            if isinstance(value, str) and value in stored:
+                damaged = _recalled(sound, position, Call(call.name, put(call.arguments, place, slip(value))))
+                if damaged.final not in (sound.final, skipped):
+                    yield damaged
+
+
+def write_left_out(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    for position in shuffled(sound.writes, rng):
+        damaged = sound.having(actions=[call for at, call in enumerate(sound.gold) if at != position])
+        if damaged.final != sound.final:
+            yield damaged
+
+
+def only_refusals(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    """The task as an author would have made it without its permitted work."""
+    if (case := sound.task.case) is None:
+        return
+    busy = [ladder for ladder, _, verdict in sound.asks() if verdict.result == "granted" or ladder.figures]
+    ladders = [replace(ladder, together=False) for ladder in case.ladders if ladder not in busy]
+    try:
+        climbed = climb(sound.pack, sound.task.rows, ladders)
+    except Unsound:
+        return
+    if not ladders or gold.claimed_actions(ladders, climbed) or gold.statements(climbed):
+        return
+    damaged = sound.with_case(ladders=ladders, verdicts=climbed.verdicts)
+    for ladder in case.ladders:
+        damaged = (ladder in busy and damaged.reworded(ladder.words, "")) or damaged
+    yield damaged.having(actions=[], statements=[], expected=gold.assertions(ladders, climbed))
+
+
+def limit_below_cost(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+    """The gold still goes ahead, although the customer would now pay a dollar less than it costs."""
+    if (case := sound.task.case) is None or not any(ask.limit for _, ask, _ in sound.asks()):
+        return
+    for step in shuffled(climb(sound.pack, sound.task.rows, case.ladders).steps, rng):
+        for ask, verdict in zip(case.ladders[step.position].asks, step.verdicts, strict=True):
+            if ask.limit and verdict.result == "granted" and money(ask.limit.under) in ask.words:
+                under = int(answer(ask.limit.query, step.after.db, sound.pack.views)) - 1
+                if under > 0 and (damaged := _limited(sound, ask, ask.limit, under)):
+                    yield damaged
+
+
+def _limited(sound: Specimen, ask: Ask, limit: Limit, under: int) -> Specimen | None:
+    lowered = replace(ask, limit=replace(limit, under=under))
+    damaged = sound.with_asks(lambda each: lowered if each is ask else each)
+    return damaged.reworded(ask.words, ask.words.replace(money(limit.under), money(under)))
