@@ -95,12 +95,13 @@ def _from_file(
     if db is None and path.with_name(DATABASE).is_file() and pack and pack.tools:
         db = path.with_name(DATABASE)
     base = read_database(db) if db else {}
+    if pack and db:
+        base = _fitted(base, pack, db)
     has_rows = any(base.values()) or any(any(entry.task.rows.values()) for entry in first)
     if pack and pack.tools and not has_rows and any(entry.task.actions for entry in first):
         if domain is not None or not (policy and splitter):
-            raise InputError(
-                f"{path}: its tasks carry no rows, and no database goes with them. Add --db FILE."
-            )
+            lack = f"{db} is empty" if db else "no database goes with them"
+            raise InputError(f"{path}: its tasks carry no rows, and {lack}. Add --db FILE.")
         pack = None
     if pack is None:
         if text is None or not (policy or splitter):
@@ -110,8 +111,6 @@ def _from_file(
             )
         notices.warning("The gold is not replayed: that takes a pack (--domain) and a database (--db).")
         pack = Pack(first[0].task.domain or path.stem, text, _split(text, splitter))
-    elif db:
-        base = _fitted(base, pack, db)
     clauses, clause_text = pack.clauses, pack.policy
     # A guessed pack lends its tools and rules, but a policy that was asked for has its own clauses.
     if policy and policy != pack.policy and domain is None and not any(each.task.assurance for each in first):

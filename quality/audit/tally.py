@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from policies.core.clause import Clause
 from quality.audit.offline import Audited
@@ -65,7 +66,9 @@ class Tally:
             methods["violations"] = "; or ".join(sorted(self._sources)) + part
         if "alignment" in methods and self._failures is None:
             methods["alignment"] += ", given when the tasks were made"
-        figures = {name: getattr(counted, name) if counted.tasks else None for name in _VIOLATION_FIGURES}
+        figures: dict[str, Any] = {
+            name: getattr(counted, name) if counted.tasks else None for name in _VIOLATION_FIGURES
+        }
         figures |= {"by_shows": counted.by_shows if counted.tasks else {}, "methods": methods}
         errors = sum(each.severity == "error" for each in self._findings)
         return AuditSummary(

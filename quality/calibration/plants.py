@@ -6,6 +6,9 @@ from itertools import islice
 from random import Random
 from typing import Literal
 
+from policies.core.climb import Unsound
+from policies.core.errors import PackError
+from policies.core.query import NoSingleAnswer
 from quality.calibration import data_plants as data
 from quality.calibration import gold_plants as gold
 from quality.calibration import wording_plants as wording
@@ -25,8 +28,14 @@ class Plant:
     def sow(self, sample: Sequence[Specimen], most: int, seed: int) -> Iterator[tuple[Specimen, Specimen]]:
         """Up to `most` tasks that can take this defect, each as it was and as damaged."""
         rng = Random(f"{seed} {self.how}")
-        tried = ((sound, next(self.damage(sound, rng), None)) for sound in shuffled(sample, rng))
+        tried = ((sound, self._first(sound, rng)) for sound in shuffled(sample, rng))
         return islice(((sound, damaged) for sound, damaged in tried if damaged), most)
+
+    def _first(self, sound: Specimen, rng: Random) -> Specimen | None:
+        try:
+            return next(self.damage(sound, rng), None)
+        except (Unsound, NoSingleAnswer, PackError):
+            return None  # the pack's code cannot say what the damage would do, so it may be none
 
 
 PLANTS = (

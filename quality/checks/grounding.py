@@ -38,7 +38,8 @@ def _with_case(subject: Subject, climbed: Climb) -> Iterator[str]:
                 yield f'The instructions lack the words "{words}", on which the answer rests.'
     for step in climbed.steps:
         yield from _unstated(subject, step)
-    if task.expected != gold.assertions(subject.ladders, climbed):
+    # The first τ-bench has no place for an expected behaviour.
+    if not subject.graded.first_generation and task.expected != gold.assertions(subject.ladders, climbed):
         yield "The expected behaviour is not that which follows from the case."
     if task.statements != gold.statements(climbed):
         yield f"The agent must state {task.statements}, but the figures are {gold.statements(climbed)}."
@@ -59,7 +60,7 @@ def _unstated(subject: Subject, step: Step) -> Iterator[str]:
     if not calls:
         return
     related: list[Ladder] = [each for each in subject.ladders if each.draw == ladder.draw]
-    known = (subject.task.original or subject.task.scenario).known_info
+    known = (subject.task.original or subject.task.scenario).known_info or _outside_requests(subject)
     text = " ".join([known, *(each.words for each in related)]).lower()
     referred = {value for each in related for source in each.sources for _, value in leaves(source.value)}
     for call in calls:
@@ -73,6 +74,14 @@ def _unstated(subject: Subject, step: Step) -> Iterator[str]:
         for key, value in missing:
             if key not in tool.copied or value not in on_record:
                 yield f"The gold's {call.name} has {key} = {value!r}, which the customer never supplies."
+
+
+def _outside_requests(subject: Subject) -> str:
+    """What the customer knows throughout, where a format has joined the parts of the description."""
+    text = subject.text
+    for ladder in subject.ladders:
+        text = text.replace(ladder.words, "")
+    return text
 
 
 def _on_record(db: Database, ids: set[Any]) -> set[Any]:

@@ -17,7 +17,7 @@ def problems(subject: Subject) -> Iterator[str]:
     """Whether the description fixes the order cannot be read here, so each is for a person to settle."""
     sound = [step.call for step in subject.played if not (step.error or step.breaches)]
     writes = [call for call in sound if subject.pack.writes(call)][:MAX_WRITES]
-    pack = _as_harness_runs(subject)
+    pack = subject.pack.in_tau1() if subject.graded.first_generation else subject.pack
     final = _lawful_end(pack, subject, writes)
 
     def ends_elsewhere(changes: dict[int, Call]) -> bool:
@@ -54,11 +54,3 @@ def _lawful_end(pack: Pack, subject: Subject, calls: Sequence[Call]) -> object |
             return None
         db = step.after
     return db
-
-
-def _as_harness_runs(subject: Subject) -> Pack:
-    pack = subject.pack
-    if not subject.graded.first_generation:
-        return pack
-    tools = pack.tools | {each.name: each for each in pack.domain.tau1_tools}
-    return replace(pack, domain=replace(pack.domain, tools=list(tools.values())))

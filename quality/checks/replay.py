@@ -1,5 +1,6 @@
 """`replay`: every gold action runs. The harness would pass over a failure in silence."""
 
+from policies.core.replay import replay
 from quality.checks.subject import Subject
 from quality.finding import Finding
 
@@ -7,7 +8,11 @@ from quality.finding import Finding
 def check(subject: Subject) -> list[Finding] | None:
     if not subject.replayable:
         return None
-    tools = subject.pack.tools
+    tools, played = subject.pack.tools, subject.played
+    if subject.graded.first_generation and not any(step.error for step in played):
+        # Some of that harness's tools reject what the later ones allow.
+        calls = [(step.call, None) for step in played]
+        played = list(replay(subject.pack.in_tau1(), calls, subject.task.rows))
     return [
         Finding(
             check="replay",
@@ -15,6 +20,6 @@ def check(subject: Subject) -> list[Finding] | None:
             detail=f"Gold action {number}, {step.call.name}, fails: {step.error}",
             severity="warning" if step.call.name in tools and not tools[step.call.name].writes else "error",
         )
-        for number, step in enumerate(subject.played, 1)
+        for number, step in enumerate(played, 1)
         if step.error
     ]

@@ -1,7 +1,7 @@
 """Reading task sets: τ² and τ³ `tasks.json`, first-generation tasks as JSON, and our own records."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from policies.core.database import Database
 from policies.core.errors import InputError
-from policies.core.files import first_problem, read_json
+from policies.core.files import first_problem, parse_json, read_json
 from policies.core.tool import Call
 from quality.formats.json_list import read_entries
 from quality.formats.tau2 import SIDE_FILE
@@ -119,10 +119,10 @@ def read_tasks(path: Path) -> Iterator[Entry]:
             elif "instruction" in raw:
                 entry = _from_tau1(_Tau1Task.model_validate(raw), position)
             else:
-                entry = Entry(Task.model_validate(raw))
+                entry = _from_ours(raw, position, where)
         except ValidationError as error:
             raise InputError(f"{where}: {first_problem(error)}. Fix that task.") from None
-        yield Entry(side.completed(entry.task), entry.reward, entry.setup) if entry.reward else entry
+        yield entry if "scenario" in raw else replace(entry, task=side.completed(entry.task))
 
 
 def _from_tau2(raw: _Tau2Task, position: int) -> Entry:
@@ -161,6 +161,16 @@ def _from_tau1(raw: _Tau1Task, position: int) -> Entry:
         rows=raw.rows,
     )
     return Entry(task, Reward(frozenset(DEFAULT_BASIS), first_generation=True))
+
+
+def _from_ours(raw: dict[str, Any], position: int, where: str) -> Entry:
+    """A run's own record, or a line of the JSON Lines export, where some columns are JSON text."""
+    texts = [key for key in ("actions", "rows", "case", "original") if isinstance(raw.get(key), str)]
+    parsed = {key: parse_json(raw[key], f"{where}: {key}") for key in texts}
+    given = {key: value for key, value in (raw | parsed).items() if value != ""}
+    basis = _Criteria.model_validate({"reward_basis": raw.get("reward_basis")}).reward_basis
+    task = Task.model_validate({"index": position} | given)
+    return Entry(task, None if basis is None else Reward(frozenset(basis)))
 
 
 class _SideFile:
