@@ -21,7 +21,7 @@ from clausewalk.api.init import init
 from policies.core.loader import built_in_names, load_pack
 from policies.core.tool import HAND_OVER
 from quality.checks.duplicate import case_key, masked
-from tests.support.harness import Harness, Script, first_asks, gold, launch, launch_tau1, rewards
+from tests.support.harness import Harness, Script, first_asks, gold, launch, launch_tau1, no_policy, rewards
 
 
 def in_process(domain, run):
@@ -30,11 +30,13 @@ def in_process(domain, run):
     faults = [f"{task.id}: {why}" for task in tasks if (why := harness.disagreement(pack, task))]
     idle = sum(harness.play(task.id, ()).reward for task in tasks)
     granting = sum(harness.play(t.id, first_asks(t).calls, t.statements).reward for t in tasks)
+    lawless = sum(harness.play(t.id, no_policy(pack, t).calls, t.statements).reward for t in tasks)
     figures = {
         "loaded": len(harness.tasks),
         "agree": len(tasks) - len(faults),
         "idle passes": int(idle),
         "first-ask agent fails": len(tasks) - int(granting),
+        "no-policy agent fails": len(tasks) - int(lawless),
         "distinct cases": len(set(map(case_key, tasks))),
         "distinct masked texts": len(set(map(masked, tasks))),
         "coverage": round(run.summary.coverage, 2),

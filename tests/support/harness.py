@@ -49,6 +49,22 @@ def first_asks(task):
     return Script(tuple(call for ask in asks for call in ask.calls), tuple(task.statements))
 
 
+def no_policy(pack, task):
+    """An agent that is perfect but for the policy: it grants the first standing ask that tools accept."""
+    from policies.core.replay import replay
+
+    db, calls = task.rows, []
+    for ladder, verdicts in zip(task.case.ladders, task.case.verdicts, strict=True):
+        for ask, verdict in zip(ladder.asks, verdicts, strict=True):
+            played = list(replay(pack, [(call, ask.claims) for call in ask.calls], db))
+            if verdict.result == "withdrawn" or any(step.error for step in played):
+                continue
+            db, calls = played[-1].after if played else db, [*calls, *ask.calls]
+            if not ladder.each:
+                break
+    return Script(tuple(calls), tuple(task.statements))
+
+
 @dataclass(frozen=True)
 class Episode:
     """For each call, `answers` has the tool's text, and `errors` that text or None. No judge is asked."""

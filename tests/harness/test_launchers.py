@@ -1,0 +1,86 @@
+"""Whole conversations through the launchers, with a scripted agent and customer on a loopback server."""
+
+import importlib.util
+import json
+import shutil
+import subprocess
+import sys
+from itertools import islice
+
+import pytest
+
+import clausewalk
+from clausewalk.api.export import export
+from clausewalk.api.init import init
+from tests.support.harness import Script, gold, launch, launch_tau1, rewards
+
+HAS_TAU1 = importlib.util.find_spec("tau_bench") is not None
+
+
+def gold_then_idle(tasks):
+    return {task.id: [gold(task), Script()] for task in tasks}
+
+
+def start(launcher, *arguments):
+    return subprocess.run([sys.executable, launcher, *arguments], capture_output=True, text=True, timeout=300)
+
+
+def test_a_run_scores_1_for_the_gold_and_0_for_an_idle_agent(airline_run, own_run):
+    tasks = list(airline_run.tasks())
+    picked = [tasks[0], next(t for t in tasks if t.hands_over), next(t for t in tasks if t.statements)]
+    assert rewards(launch(own_run, gold_then_idle(picked))) == {task.id: [1, 0] for task in picked}
+
+
+def test_the_starter_pack_runs_with_graded_talk_once_it_and_its_run_are_gone(tmp_path):
+    """One launch for both, since starting the harness takes most of the time."""
+    run = clausewalk.generate(init(tmp_path / "shop"), n=20, out=tmp_path / "run")
+    *kept, failed = islice(run.tasks(), 4)
+    unmet = next(line for line in failed.expected if all(line not in task.expected for task in kept))
+    out = export(run.path, out=tmp_path / "export", grade_talk=True).path
+    shutil.rmtree(tmp_path / "shop")
+    shutil.rmtree(run.path)
+    results = launch(out, gold_then_idle([*kept, failed]), judge=lambda line, _: line != unmet)
+    assert rewards(results) == {task.id: [1, 0] for task in kept} | {failed.id: [0, 0]}
+
+
+def test_tasks_without_gold_are_graded_by_the_judge_alone(shop_run, tmp_path):
+    run = shutil.copytree(shop_run.path, tmp_path / "run")
+    task = next(shop_run.tasks()).model_copy(update={"actions": None, "case": None, "assurance": "judged"})
+    (run / "tasks.jsonl").write_text(task.model_dump_json() + "\n", "utf-8")
+    shutil.rmtree(run / "tau2")
+    manifest = json.loads((run / "manifest.json").read_text("utf-8"))
+    manifest["pack"]["reference"] = str(tmp_path / "policy-only")
+    (run / "manifest.json").write_text(json.dumps(manifest), "utf-8")
+    out = export(run, out=tmp_path / "export").path
+    scripts = {task.id: [Script((), ("well served",)), Script()]}
+    results = launch(out, scripts, judge=lambda _, conversation: "well served" in conversation)
+    assert rewards(results) == {task.id: [1, 0]}
+
+
+def test_the_launcher_never_runs_other_tasks(own_run):
+    done = start(own_run / "run_tau2.py", "--domain", "retail")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "only the tasks beside it" in done.stderr
+
+
+def test_a_launcher_without_its_files_says_so(own_run, tmp_path):
+    done = start(shutil.copy(own_run / "run_tau2.py", tmp_path))
+    assert done.returncode == 2
+    assert "Keep the export's files together" in done.stderr
+
+
+@pytest.mark.skipif(HAS_TAU1, reason="the first τ-bench is installed")
+def test_the_tau1_launcher_says_what_to_install(shop_run, tmp_path):
+    done = start(export(shop_run.path, format="tau1", out=tmp_path / "export").path / "run_tau1.py")
+    assert done.returncode == 2
+    assert "the first τ-bench is not installed" in done.stderr
+
+
+@pytest.mark.skipif(not HAS_TAU1, reason="no package carries the first τ-bench; install it from its source")
+@pytest.mark.parametrize("made", ["airline_run", "shop_run"])
+def test_the_tau1_export_scores_1_for_the_gold_and_0_for_an_idle_agent(request, made, tmp_path):
+    run = request.getfixturevalue(made)
+    done = export(run.path, format="tau1", out=tmp_path / "export")
+    tasks = [t for t in run.tasks() if t.id not in done.left_out and not t.hands_over][-3:]
+    scored = launch_tau1(done.path, gold_then_idle(tasks), python=sys.executable)
+    assert scored == {task.id: [1, 0] for task in tasks}
