@@ -48,7 +48,9 @@ class Entry:
     def of(cls, record: Task | Rejection, *, withdrawn: bool = False) -> "Entry":
         lead = record.targets[0] if record.targets else None
         if isinstance(record, Rejection):
-            return cls(record.index, lead, failure=f"{record.findings[0].check}: {record.findings[0].detail}")
+            first = record.findings[0]
+            why = NOT_VIOLATED if first.check == "coverage" else f"{first.check}: {first.detail}"
+            return cls(record.index, lead, failure=why)
         if withdrawn:
             return cls(record.index, None)
         tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}

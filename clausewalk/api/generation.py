@@ -110,6 +110,8 @@ def fill(
     path = Store(Path(run)).path
     with locked(path):
         store = Store(path)
+        if not store.has_sources and not store.manifest.steps:
+            raise InputError(f"{path} was stopped before its first task. Run the same gen command again.")
         options = {"max_concurrency": max_concurrency, "cost_limit": cost_limit, "cache": cache}
         crew = hire(store.manifest.settings, api_base=api_base, **options)
         crew.join(store)

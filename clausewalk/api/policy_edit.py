@@ -42,6 +42,8 @@ def follow_document(store: Store, pack: Pack, policy: Path | None, crew: Crew) -
                 f"{store.own_pack / POLICY} was edited, but {document} was not. Make the same edit there."
             )
         revision = revise(pack.policy, pack.clauses, text, crew.model)
+        if len(revision.removed) == len(pack.clauses):
+            raise InputError(f"{document} shares no clause with {store.path}. Generate a new run from it.")
         notice_flaws(revision)
         pack = as_pack(store.manifest.settings.domain, text, revision.clauses)
     if pack.folder != store.own_pack.resolve():
@@ -56,6 +58,11 @@ def adopt(store: Store, pack: Pack, crew: Crew) -> None:
 
     Verdicts are written before the sources, so that a stop at any point leaves the edit to be found again.
     """
+    if pack.name != store.manifest.settings.domain:
+        raise InputError(
+            f"{store.path} was made from the {store.manifest.settings.domain} pack, and {pack.name} has "
+            "another name and another policy. Generate a new run from it."
+        )
     if pack.digest == store.manifest.pack.digest and store.has_sources and pack.policy != store.policy:
         source = store.manifest.document or f"the {POLICY} of its pack"
         raise InputError(

@@ -98,7 +98,9 @@ class Staff:
 
     def violations(self, parts):
         clauses = re.findall(r"^(\S+) \(.*?\): (.*)$", parts["clauses"], re.MULTILINE)
-        found = [{"evidence": quote, "clause": id_} for id_, quote in clauses if quote in parts["description"]]
+        found = [
+            {"evidence": quote, "clause": id_} for id_, quote in clauses if quote in parts["description"]
+        ]
         return {"violations": found}
 
     def description(self, parts):

@@ -93,14 +93,29 @@ def test_a_malformed_reply_is_asked_again_and_then_unusable(bad, complaint):
 
 
 def test_a_repeated_run_retraces_re_asks_without_a_call():
-    with FakeOpenAI([chat('{"score": 1}'), GOOD, chat("?")]) as server:
+    with FakeOpenAI([chat('{"score": 1}'), GOOD]) as server:
         for _ in range(2):
             models = connect(server)
             assert ask(models, check=lambda mark: "Too low." if mark.score < 2 else None) == 2
             with pytest.raises(UnusableReply):
-                ask(models, salt="another")
+                ask(models, salt="another", check=lambda mark: "Never.")
     assert len(server.requests) == 5
     assert models.total() == Usage(cached=5)
+
+
+def test_replies_that_were_all_noise_are_not_kept_for_the_next_run():
+    with FakeOpenAI([chat("")] * 3 + [GOOD]) as server:
+        with pytest.raises(UnusableReply):
+            ask(connect(server))
+        assert ask(connect(server)) == 2
+
+
+def test_a_request_that_is_too_long_is_unusable_and_stops_nothing():
+    with FakeOpenAI([error(400, "This model's maximum context length is 8 tokens"), GOOD]) as server:
+        models = connect(server)
+        with pytest.raises(UnusableReply, match="longer context"):
+            ask(models)
+        assert ask(models) == 2
 
 
 def test_a_damaged_cache_entry_is_a_miss():
@@ -164,7 +179,6 @@ def test_a_time_out_stops_the_run_after_its_retries():
         (error(404), "Check the model's name"),
         (error(429, "You exceeded your current quota", code="insufficient_quota"), "Add credit"),
         (error(429, retry_after=3600), "wait of 3600 seconds"),
-        (error(400, "This model's maximum context length is 8 tokens"), "longer context"),
     ],
 )
 def test_a_lasting_failure_stops_at_once(failure, advice):
@@ -178,8 +192,8 @@ def test_the_cost_limit_holds_across_threads_and_paid_replies_survive_it():
         models = connect(server, cost_limit=2.5 * PRICE)
         with ThreadPoolExecutor(8) as pool:
             asked = [pool.submit(ask, models, PRICED, salt=str(n)) for n in range(8)]
-        assert sum("cost limit" in str(each.exception()) for each in asked) == 5
-        assert len(server.requests) == 3
+        assert sum("cost limit" in str(each.exception()) for each in asked) == 6
+        assert len(server.requests) == 2
         resumed = connect(server)
         assert [ask(resumed, PRICED, salt=str(n)) for n in range(8)] == [2] * 8
     assert len(server.requests) == 8
