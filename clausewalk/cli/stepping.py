@@ -11,6 +11,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from clausewalk.cli.terminal import console, print_task
 from generator.manifest import TaskVerdict
 from generator.review import HIGHEST, LOWEST, STATUS_WORDS, Review
+from policies.core.sheet import shown
 from quality.task import Task
 
 KEYS = f"[c]onfirm [r]eject {LOWEST}-{HIGHEST} [s]kip [b]ack [d]ata [p]olicy [q]uit ?"
@@ -49,10 +50,9 @@ def _show(review: Review, task: Task) -> None:
         out.print("Violations", style="bold")
         out.print(review.quoted(task) + "\n")
     standing = review.standing(task.id)
-    if said := [
-        each for each in (standing.status, standing.score and f"{standing.score:g}", standing.note) if each
-    ]:
-        out.print(f"So far: {', '.join(said)}\n")
+    said = standing.status, standing.score and f"{standing.score:g}", standing.note and shown(standing.note)
+    if any(said):
+        out.print(f"So far: {', '.join(each for each in said if each)}\n")
 
 
 def _ask(review: Review, task: Task, *, can_go_back: bool) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -40,7 +41,7 @@ class SheetRow:
 
     def number(self, column: str, low: float, high: float) -> float | None:
         """None for an empty cell. A comma is a decimal mark, so this is not for numbers in the thousands."""
-        text = self.text(column)
+        text = unicodedata.normalize("NFKC", self.text(column))  # full-width digits
         if not text:
             return None
         if not _NUMBER.fullmatch(text) or not low <= (value := float(text.replace(",", "."))) <= high:

@@ -178,7 +178,7 @@ def test_a_sheet_reads_the_same_however_a_spreadsheet_saved_it(run, ids, tmp_pat
     header, *rows = sheet_rows(run, tmp_path / "a.csv")
     rows[0][1:4] = " Confirmed", "7,5", ""
     rows[2][1:4] = "NO", "", "déjà vu; “twice”"
-    rows[5][1:4] = "", "3", ""
+    rows[5][1:4] = "", "3" if encoding == "cp1252" else "３", ""
     shuffled = [[cell.upper() for cell in header], [""] * len(header), *reversed(rows), [], rows[0]]
     path = save(tmp_path / "b.csv", [row[::-1] for row in shuffled], encoding, delimiter=separator)
     for _ in ("once", "and again"):
