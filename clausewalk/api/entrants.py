@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
-from clausewalk.api.run import PathLike, pack_reference
-from clausewalk.api.task_set import open_task_set
+from clausewalk.api.run import PathLike, notices, pack_reference
+from clausewalk.api.task_set import DATABASE, open_task_set
 from policies.core.database import Database
 from policies.core.errors import InputError
 from policies.core.loader import built_in_names, load_pack
@@ -56,13 +57,15 @@ def open_entrants(
         for place in recogniser.meet(benchmark.tasks()):
             packs.setdefault(place, benchmark.pack)
     asked = None if domain is None else load_pack(pack_reference(domain))
-    base = None if db is None else read_database(Path(db))
+    database = cache(read_database)
     entrants = []
     for place, (name, results) in enumerate(zip(_names(every), every, strict=True)):
         pack = packs.get(place) or _pack(results, asked, benchmarks)
-        if base is not None:
-            _check_database(base, pack, db)
-        entrants.append(Entrant(name, results, recogniser.known[place], pack, base))
+        entrant = Entrant(name, results, recogniser.known[place], pack)
+        if file := Path(db) if db is not None else _database_beside(entrant):
+            _check_database(database(file), pack, file)
+            entrant = replace(entrant, base=database(file))
+        entrants.append(entrant)
     return entrants
 
 
@@ -71,9 +74,11 @@ def _pack(results: Results, asked: Pack | None, benchmarks: Sequence[Benchmark])
     if asked and not _fits(results, asked):
         raise InputError(f"{results.path}: these are not results on the {asked.name} domain. Check --domain.")
     offered = [asked] if asked else [each.pack for each in benchmarks]
-    if fitting := next((pack for pack in offered if _fits(results, pack)), None):
-        return fitting
-    return load_pack(results.domain) if results.domain and results.domain in built_in_names() else None
+    if given := next((pack for pack in offered if _fits(results, pack)), None):
+        return given
+    names = [name for name in built_in_names() if results.domain in (None, name)]
+    fitting = [pack for pack in map(load_pack, names) if _fits(results, pack)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _fits(results: Results, pack: Pack) -> bool:
@@ -84,13 +89,23 @@ def _fits(results: Results, pack: Pack) -> bool:
     return 2 * len(called & pack.tools.keys()) > len(called)
 
 
-def _check_database(base: Database, pack: Pack | None, path: PathLike | None) -> None:
+def _database_beside(entrant: Entrant) -> Path | None:
+    file = entrant.results.path.with_name(DATABASE)
+    if not (entrant.pack and entrant.pack.tools and file.is_file()) or any(
+        map(entrant.has_rows, entrant.tasks)
+    ):
+        return None
+    notices.warning("%s is replayed on %s, which lies beside it.", entrant.name, file)
+    return file
+
+
+def _check_database(base: Database, pack: Pack | None, path: Path) -> None:
     if pack is None:
         raise InputError(f"{path}: the results do not say which domain this database is of. Add --domain.")
     if base and pack.domain.tables and base.keys() != pack.domain.tables.keys():
         raise InputError(
             f"{path} has the tables {', '.join(base)}, but the {pack.name} domain has "
-            f"{', '.join(pack.domain.tables)}. Check --db and --domain."
+            f"{', '.join(pack.domain.tables)}. Give the database that the agent ran on."
         )
 
 

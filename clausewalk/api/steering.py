@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clausewalk.api.entrants import Benchmark, open_entrants
-from clausewalk.api.run import PathLike, notices
+from clausewalk.api.run import notices
 from generator.store import Store
 from policies.core.clause import ClauseId
 from policies.core.errors import InputError
@@ -32,13 +32,13 @@ class Steering:
     tools: dict[str, float] = field(default_factory=dict)
 
 
-def failure_focus(store: Store, pack: Pack, results: Sequence[Path], db: PathLike | None = None) -> Steering:
+def failure_focus(store: Store, pack: Pack, results: Sequence[Path]) -> Steering:
     """Aim at the clauses that agents broke, and at the work that they got wrong.
 
-    The results may be of other tasks in the same domain. If those carry no rows, `db` supplies them.
+    The results may be of other tasks in the same domain. If those carry no rows, a db.json beside them does.
     """
     failures = Failures(pack)
-    for entrant in open_entrants(results, [Benchmark(store.path, store.all_tasks, pack)], db=db):
+    for entrant in open_entrants(results, [Benchmark(store.path, store.all_tasks, pack)]):
         if entrant.pack is None or entrant.pack.name != pack.name:
             raise InputError(
                 f"{entrant.results.path}: these are not results on the {pack.name} domain of {store.path}. "
@@ -47,7 +47,7 @@ def failure_focus(store: Store, pack: Pack, results: Sequence[Path], db: PathLik
         if unreplayed := failures.add(entrant):
             notices.warning(
                 "%s: %s failed conversations cannot be replayed without their database, so only the tools "
-                "that they called are a guide.",
+                "that they called are a guide. Put that database beside the results, as db.json.",
                 entrant.results.path,
                 unreplayed,
             )

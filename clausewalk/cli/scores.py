@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from rich.cells import cell_len
 
@@ -11,8 +12,8 @@ from clausewalk.report import score_tables as tables
 from clausewalk.report.score_tables import Grid
 from quality.scoring.scores import AgentScore, Rate, Scores, Separation
 
-# How many entries of a long list are named.
-FEW = 5
+# How many entries of a long list are named in a line, and in a table.
+FEW, MOST_ROWS = 3, 12
 
 
 @contextmanager
@@ -69,18 +70,24 @@ def _diagnosis(agent: AgentScore) -> None:
     for grid in (tables.broken(agent), tables.lapses(agent)):
         if grid.rows:
             _line("")
-            _grid(grid)
+            _grid(replace(grid, rows=grid.rows[:MOST_ROWS]))
+        if len(grid.rows) > MOST_ROWS:
+            _line(f"  and {len(grid.rows) - MOST_ROWS} more")
     weakest = {clause: rate for clause, rate in list(agent.by_clause.items())[:FEW] if rate.pass_rate < 1}
-    groups = {"by difficulty": agent.by_difficulty, "by flow": agent.by_flow, "on its worst clauses": weakest}
+    groups = {
+        "by difficulty": agent.by_difficulty,
+        "by flow": agent.by_flow,
+        "by clause, the lowest": weakest,
+    }
     if any(groups.values()):
         _line("")
     for label, rates in groups.items():
         if rates:
-            _line(f"  pass^1 {label}: {_rates(rates)}")
+            _line(f"  pass^1 (tasks) {label}: {_rates(rates)}")
 
 
 def _rates(rates: Mapping[str, Rate]) -> str:
-    return ", ".join(f"{name} {rate.pass_rate:.2f} of {rate.tasks}" for name, rate in rates.items())
+    return ", ".join(f"{name} {rate.pass_rate:.2f} ({rate.tasks})" for name, rate in rates.items())
 
 
 def _separation(group: Separation) -> None:
@@ -99,7 +106,7 @@ def _separation(group: Separation) -> None:
 
 
 def _few(ids: Sequence[str]) -> str:
-    return f" ({', '.join(ids[:3])}{', …' if len(ids) > 3 else ''})" if ids else ""
+    return f" ({', '.join(ids[:FEW])}{', …' if len(ids) > FEW else ''})" if ids else ""
 
 
 def _heading(text: str, *, first: bool = False) -> None:

@@ -44,6 +44,7 @@ def _inside(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
             )
         return _inside(folder / CONVERSATIONS, suffixes)
     files = [each for each in folder.iterdir() if each.suffix.lower() in suffixes and each.name[0] != "."]
+    files = [each for each in files if each.name != "db.json"]
     if not (files := sorted([*files, *folder.glob(f"*/{HEADER}")])):
         raise InputError(f"{folder}: no results in this folder. Give the file that the harness saved.")
     return files

@@ -36,12 +36,13 @@ class Conversation:
     attempts: list[Attempt]
     said: str
     reply_seconds: list[float]
+    turns: int
 
     @classmethod
     def of(cls, messages: Sequence[Message]) -> "Conversation":
         own = [message for message in messages if message.role == "assistant"]
         seconds = [each.generation_time_seconds for each in own if each.generation_time_seconds]
-        return cls(attempts(messages), "\n".join(message.text for message in own), seconds)
+        return cls(attempts(messages), "\n".join(message.text for message in own), seconds, len(own))
 
 
 @dataclass(frozen=True, slots=True)

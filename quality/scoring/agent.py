@@ -108,10 +108,10 @@ def _well_formed(attempt: Attempt, pack: Pack | None) -> bool:
 
 
 def _diagnose(entrant: Entrant, tick: Callable[[], None] | None) -> tuple[Diagnosed, list[str]]:
-    """Agents make calls that no pack writer foresaw. One that crashes the pack costs only its conversation."""
+    """Agents make calls that nobody foresaw. One that crashes the pack costs only its conversation."""
     diagnosed: Diagnosed = []
     errors = []
-    for id_, episodes in groupby(entrant.graded, key=lambda episode: episode.task):
+    for id_, episodes in groupby(entrant.transcribed, key=lambda episode: episode.task):
         if entrant.pack and entrant.pack.tools and (rows := entrant.rows(id_)) is not None:
             examiner = None
             for episode in episodes:

@@ -30,6 +30,11 @@ class Entrant:
         return [episode for episode in self.results.episodes if episode.ending != "crashed"]
 
     @cached_property
+    def transcribed(self) -> list[Episode]:
+        """Results may keep only rewards. An agent with no saved turn must not pass for one that was idle."""
+        return [episode for episode in self.graded if episode.conversation.turns]
+
+    @cached_property
     def trials(self) -> dict[str, list[bool]]:
         trials = defaultdict(list)
         for episode in self.graded:

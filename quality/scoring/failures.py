@@ -39,7 +39,7 @@ class Failures:
             task = entrant.tasks[episode.task]
             for clause in task.violations:
                 self._clauses[clause] += Fraction(1, len(task.violations))
-            if self._pack.tools and not entrant.has_rows(episode.task):
+            if self._pack.tools and episode.conversation.turns and not entrant.has_rows(episode.task):
                 unreplayed += 1
                 for name in _unlike_gold(episode, task):
                     self.tools[name] += 1

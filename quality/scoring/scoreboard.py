@@ -11,7 +11,7 @@ from quality.scoring.separation import separation
 
 
 def scoreboard(entrants: Sequence[Entrant], progress: Callable[[int, int], None] | None = None) -> Scores:
-    done, total = count(1), sum(len(entrant.graded) for entrant in entrants)
+    done, total = count(1), sum(len(entrant.transcribed) for entrant in entrants)
     tick = (lambda: progress(next(done), total)) if progress else None
     scored = [(entrant, score_agent(entrant, tick)) for entrant in entrants]
     agents = {agent.name: agent for _, agent in scored}
@@ -40,9 +40,11 @@ def scoreboard(entrants: Sequence[Entrant], progress: Callable[[int, int], None]
 
 def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
     """What was not measured, or not well, and what would mend that."""
-    graded, pack = len(entrant.graded), entrant.pack
+    graded, pack = len(entrant.transcribed), entrant.pack
     if agent.crashed:
         yield f"{agent.crashed} of {agent.conversations} conversations crashed, and count in no figure."
+    if silent := len(entrant.graded) - graded:
+        yield f"{silent} conversations were saved with no turn of the agent, so only their rewards count."
     if not graded:
         return
     if pack is None:

@@ -235,6 +235,19 @@ def test_rows_that_crash_the_pack_cost_only_their_conversation(airline, tasks, t
     assert "1 conversations could not be replayed" in scores.warnings[-1]
 
 
+def test_results_that_keep_only_rewards_are_not_diagnosed(airline, tasks, tmp_path):
+    played = [simulation(airline, task, Script(), messages=None) for task in tasks[:3]]
+    scores = score(write(tmp_path / "a.json", results(airline, tasks[:3], played)))
+    assert (scores.agents[0].pass_hat_k, scores.agents[0].breaches, scores.agents[0].undone) == (
+        {1: 0},
+        None,
+        None,
+    )
+    assert scores.warnings == [
+        "a: 3 conversations were saved with no turn of the agent, so only their rewards count."
+    ]
+
+
 def test_the_wrong_domain_or_database_is_refused(gen, airline, tasks, tmp_path):
     file, db = save(tmp_path / "a.json", airline, tasks[:9]), write(tmp_path / "db.json", {"orders": {}})
     for options, cause in {("--domain", "retail"): "not results on", ("--db", db): "has the tables"}.items():
