@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from generator.publish import measure
+from generator.review import Review
 from generator.store import Store
 from policies.core.errors import InputError
 from policies.core.files import write_json
@@ -49,6 +50,15 @@ class Run:
 def open_run(path: PathLike) -> Run:
     """Open a run for reading. This runs no code of its pack."""
     return Run(Store(Path(path)))
+
+
+def withdrawal(run: PathLike, task: str) -> str | None:
+    """A sentence on why this task has left the benchmark, if it has."""
+    standing = Review(Store(Path(run))).standing(task)
+    how = {"rejected": "rejected in review", "set-aside": "set aside after a policy edit"}
+    if standing.status not in how:
+        return None
+    return f"{task} was {how[standing.status]}, and is in no export. {standing.note}".strip()
 
 
 def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:

@@ -131,6 +131,14 @@ def test_rejected_tasks_leave_the_export_the_report_and_the_coverage_until_fill(
     assert not set(wrong) & set(exported(own_run))
 
 
+def test_show_says_that_a_task_was_rejected(typed, gen, run, ids):
+    typed("r too vague\n", run)
+    assert (
+        gen("show", run, ids[0]).err == f"{ids[0]} was rejected in review, and is in no export. too vague\n"
+    )
+    assert gen("show", run, ids[1]).err == ""
+
+
 def test_a_review_needs_no_pack(typed, run, ids):
     store = Store(run)
     store.manifest.pack.reference = str(run / "gone")

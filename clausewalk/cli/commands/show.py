@@ -20,14 +20,18 @@ def command(
       gen show RUN
       gen show RUN 7 --json
     """
-    from clausewalk.api.run import open_run
+    from clausewalk.api.run import notices, open_run, withdrawal
     from clausewalk.cli.terminal import print_json, print_summary, print_task
 
     opened = open_run(run)
-    if task is not None and as_json:
-        print_json(opened.task(task).model_dump(mode="json"))
-    elif task is not None:
-        print_task(opened.task(task))
+    if task is not None:
+        found = opened.task(task)
+        if why := withdrawal(run, found.id):
+            notices.warning("%s", why)
+        if as_json:
+            print_json(found.model_dump(mode="json"))
+        else:
+            print_task(found)
     elif as_json:
         ids = {"ids": [each.id for each in opened.tasks()]} if listing else {}
         print_json(opened.summary.model_dump() | ids)
