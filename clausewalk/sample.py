@@ -21,8 +21,10 @@ ROWS, ENTRIES, MAX_CHARACTERS = 3, 4, 60_000
 # A column's type is read off this many rows.
 TYPED_ROWS = 200
 _SHEETS = (".csv", ".tsv")
-# A leading zero makes a code of it. Three digits after a comma may be thousands, so those stay text.
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+|,\d\d?)?")
+# A leading zero makes a code of it. "1,300" could be either of two numbers, so it stays text.
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+([eE][+-]?[0-9]{1,2})?|,[0-9]{1,2})?")
+_THOUSANDS = re.compile(r"(?<=\d)[., \xa0\u202f](?=\d{3}([., \xa0\u202f]\d{3})*[.,]\d\d$)")
+_NO_NUMBER = ("", "-", "n/a", "na", "nan", "none", "null")
 _ID_COLUMN = re.compile(r"(^|[\W_])(id|zip|code|phone)$", re.IGNORECASE)
 
 
@@ -93,6 +95,8 @@ def _shortened(value: Any) -> Any:
 def _sheet(path: Path) -> list[Row]:
     header = _header(path)
     rows = list(islice(read_sheet(path, header), TYPED_ROWS))
+    # A row of units or totals has nothing in the first column.
+    rows = [row for row in rows if row.text(header[0])] or rows
     columns = {name: _column(name, rows) for name in header}
     return [{name: values[place] for name, values in columns.items()} for place in range(len(rows))]
 
@@ -123,8 +127,9 @@ def _column(name: str, rows: list[SheetRow]) -> list[Any]:
     filled = [cell for cell in cells if cell]
     if all(cell.lower() in ("true", "false") for cell in filled):
         return [cell.lower() == "true" if cell else None for cell in cells]
-    if not _ID_COLUMN.search(name) and all(map(_NUMBER.fullmatch, filled)):
-        return [json.loads(cell.replace(",", ".") or "null") for cell in cells]
+    plain = ["" if cell.lower() in _NO_NUMBER else _THOUSANDS.sub("", cell) for cell in cells]
+    if not _ID_COLUMN.search(name) and any(plain) and all(_NUMBER.fullmatch(each) for each in plain if each):
+        return [json.loads(each.replace(",", ".") or "null") for each in plain]
     return [_nested(row, name) for row in rows]
 
 

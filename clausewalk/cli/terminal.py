@@ -4,7 +4,7 @@ import json
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -44,11 +44,6 @@ def progress_bar(n: int | None, coverage: float, *, more: int | None = None) -> 
             bar.update(job, completed=done, description=f"{tasks} tasks, coverage {covered:.2f}")
 
         yield advance
-
-
-def working(what: str) -> AbstractContextManager[object]:
-    """A spinner on a terminal, for work whose length is unknown."""
-    return console(stderr=True).status(what) if sys.stderr.isatty() else nullcontext()
 
 
 def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:

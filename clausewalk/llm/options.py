@@ -1,6 +1,7 @@
 """How a run uses its models."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,6 +27,13 @@ class ModelOptions:
             raise InputError(f"--cost-limit is {self.cost_limit}. Give an amount in US dollars, 0 or more.")
 
 
+def _timeout() -> float:
+    given = os.environ.get("CLAUSEWALK_TIMEOUT", "").strip() or "300"
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", given) or not float(given):
+        raise InputError("CLAUSEWALK_TIMEOUT is not a number of seconds above 0. Give one like 900.")
+    return float(given)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Patience:
     """How long to bear with a provider. Times are in seconds, and `sleep` replaces the real wait."""
@@ -36,5 +44,5 @@ class Patience:
     # Told to wait longer than this, it is kinder to stop: the run can be resumed.
     longest_wait: float = 300.0
     # For one attempt. Reasoning models and local ones can take minutes.
-    timeout: float = 300.0
+    timeout: float = field(default_factory=_timeout)
     sleep: Callable[[float], object] | None = None

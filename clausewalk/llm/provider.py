@@ -146,7 +146,9 @@ class Provider:
             return Failure(detail=detail, advice="Add credit to the account")
         if status == 429:
             advice = "Wait, or lower --max-concurrency"
-        elif isinstance(status, int) and (status in (408, 409) or status >= 500):
+        elif status == 408:
+            advice = "Check that the server is up, or give it more seconds in CLAUSEWALK_TIMEOUT"
+        elif isinstance(status, int) and (status == 409 or status >= 500):
             advice = "Check that the server is up and can be reached"
         else:
             return Failure(detail=detail, advice="Check the model's name and --api-base")

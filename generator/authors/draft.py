@@ -30,7 +30,7 @@ class Field(BaseModel):
 class FreeRow(BaseModel):
     table: str = at_most(characters=60)
     id: str = at_most(characters=60)
-    fields: list[Field] = at_most(items=16)
+    fields: list[Field] = at_most(items=12)
 
 
 class SampledRow(BaseModel):
@@ -54,7 +54,7 @@ class Story(BaseModel):
 
 
 class FreeRows(BaseModel):
-    rows: list[FreeRow] = at_most(items=12)
+    rows: list[FreeRow] = at_most(items=8)
 
 
 class SampledRows(BaseModel):

@@ -63,8 +63,8 @@ def _lines(policy: str) -> Iterator[_Line]:
 
     starts = [0, *(match.end() for match in re.finditer("\n", policy)), len(policy)]
     front = _FRONT_MATTER.match(policy)
-    # In a policy, indented text is prose and not code.
-    tokens = MarkdownIt().enable("table").disable("code").parse(policy)
+    # In a policy, indented text is prose and not code, and a no-break space after # is a slip.
+    tokens = MarkdownIt().enable("table").disable("code").parse(policy.replace("\xa0", " "))
     for index, token in enumerate(tokens):
         if not token.map or (front and starts[token.map[0]] < front.end()):
             continue

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from generator.split.names import id_from_quote, slug, squeezed, unused
 from generator.split.structure import Passage, as_clauses, passages, split_by_structure
@@ -16,13 +17,15 @@ from quality.model import Model, UnusableReply, at_most, prompt, sections
 
 # Given more at once, models skip clauses and replies get cut off.
 EXCERPT_CHARACTERS, EXCERPT_PASSAGES = 4000, 24
+# No quote is longer than the first, and on average no clause is shorter than the second.
+QUOTE_CHARACTERS, CLAUSE_CHARACTERS = 800, 30
 # What may stand between a quote's words: models drop emphasis and bullets and straighten quotation marks.
 # Signs that carry meaning (< > % $ and the like) are not among them.
 _GAP = r"""[\s*_`\\|•'"‘’“”–—-]"""
 
 
 class FoundClause(BaseModel):
-    quote: str = at_most(characters=800)
+    quote: str = at_most(characters=QUOTE_CHARACTERS)
     flow: str = at_most(characters=40)
     name: str = at_most(characters=40)
     challenge: Literal[1, 2, 3, 4, 5]
@@ -30,6 +33,16 @@ class FoundClause(BaseModel):
 
 class FoundClauses(BaseModel):
     clauses: list[FoundClause] = at_most(items=2 * EXCERPT_PASSAGES)
+
+
+@cache
+def _reply_type(most_clauses: int, longest_quote: int) -> type[FoundClauses]:
+    """Bounds that fit the excerpt, since a small model writes on until it meets them."""
+    found: Any = create_model(
+        "FoundClause", __base__=FoundClause, quote=(str, at_most(characters=longest_quote))
+    )
+    clauses = (list[found], at_most(items=most_clauses))
+    return create_model("FoundClauses", __base__=FoundClauses, clauses=clauses)
 
 
 @dataclass(frozen=True)
@@ -63,7 +76,7 @@ def split_passages(policy: str, parts: Sequence[Passage], model: Model, flows: S
         excerpt = _excerpt(policy, group)
         known = dict.fromkeys([*flows, *(clause.flow for clause in clauses.values())])
         body = sections(flows_in_use=", ".join(known) or None, excerpt=excerpt)
-        found, lost = _ask(model, prefix, body, excerpt, policy)
+        found, lost = _ask(model, prefix, body, excerpt, policy, len(group))
         dropped += lost
         for clause in as_clauses(policy, group) if found is None else found:
             same = (each for each in clauses.values() if each.flow == clause.flow)
@@ -75,7 +88,7 @@ def split_passages(policy: str, parts: Sequence[Passage], model: Model, flows: S
 
 
 def _ask(
-    model: Model, prefix: str, body: str, excerpt: str, policy: str
+    model: Model, prefix: str, body: str, excerpt: str, policy: str, passages: int
 ) -> tuple[list[Clause] | None, list[str]]:
     """The located clauses, or nothing if no reply was usable, and the quotes that were not located."""
     tries: list[tuple[list[Clause], list[str]]] = []
@@ -91,8 +104,9 @@ def _ask(
             else None
         )
 
+    most = min(2 * EXCERPT_PASSAGES, max(2 * passages, len(excerpt) // CLAUSE_CHARACTERS))
     with suppress(UnusableReply):
-        model.ask("split", prefix, body, FoundClauses, check=check)
+        model.ask("split", prefix, body, _reply_type(most, min(QUOTE_CHARACTERS, len(excerpt))), check=check)
         if tries[-1][0] or not any(found for found, _ in tries):
             return tries[-1]
     # One stubborn misquote should not cost the clauses that were quoted well.

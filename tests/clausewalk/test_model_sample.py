@@ -37,6 +37,19 @@ def test_semicolons_decimal_commas_and_an_index_column_read_like_a_clean_table(t
     assert read_sample(tmp_path) == {"orders": {"A1": {"item": "lamp, red", "order_id": "A1", "total": 12.5}}}
 
 
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("1,300.50", 1300.5), ("1.300,50", 1300.5), ("1 300,50", 1300.5), ("1.3E+03", 1300), ("n/a", None)],
+)
+def test_a_number_is_read_in_any_form_that_has_one_meaning(tmp_path, cell, value):
+    (tmp_path / "orders.csv").write_text(f'id,total,weight\n,EUR,kg\nA1,"{cell}","1,300"\nA2,5,7\n')
+    orders = read_sample(tmp_path)["orders"]
+    assert list(orders.values()) == [
+        {"id": "A1", "total": value, "weight": "1,300"},
+        {"id": "A2", "total": 5, "weight": "7"},
+    ]
+
+
 def test_json_rows_may_be_listed_keyed_or_in_a_file_a_table(tmp_path):
     (tmp_path / "folder").mkdir()
     (tmp_path / "folder/users.json").write_text(json.dumps(USERS))

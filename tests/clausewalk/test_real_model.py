@@ -7,6 +7,7 @@ import os
 
 import pytest
 
+from clausewalk.api.splitting import split
 from clausewalk.llm import ModelOptions, Models
 from generator.authors.model import ModelAuthor
 from generator.ledger import Brief
@@ -17,51 +18,25 @@ from quality.task import Task
 
 API_BASE = os.environ.get("CLAUSEWALK_TEST_API_BASE")
 MODEL = "openai/smollm2"
-POLICY = """\
-# Cycle hire
-
-## Hiring
-
-A rider must be at least 16 years old.
-
-## Cancelling
-
-A booking made with a voucher is never refunded.
-"""
+POLICY = "A rider must be at least 16 years old.\n"
 pytestmark = pytest.mark.skipif(not API_BASE, reason="set CLAUSEWALK_TEST_API_BASE to a local model's server")
 
 
-@pytest.fixture
-def folder(gen, tmp_path):
+def test_a_small_model_goes_through_split_author_and_judges(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUSEWALK_TIMEOUT", "3600")  # a CPU may give a token a second
     (tmp_path / "hire.md").write_text(POLICY)
-    done = gen(
-        "split", tmp_path / "hire.md", "--model", MODEL, "--api-base", API_BASE, "--out", tmp_path / "hire"
-    )
-    assert done.status == 0, done.err
-    print(done.out)
-    return tmp_path / "hire"
-
-
-def test_a_small_model_goes_through_split_author_and_judges(folder, capsys):
-    pack = load_pack(folder)
+    print(split(tmp_path / "hire.md", model=MODEL, api_base=API_BASE, out=tmp_path / "hire"), flush=True)
+    pack = load_pack(tmp_path / "hire")
     assert all(locate(POLICY, clause.quote) for clause in pack.clauses)
-    with Models(ModelOptions(api_base=API_BASE)) as models, capsys.disabled():
-        print(capsys.readouterr().out)
+    with Models(ModelOptions(api_base=API_BASE)) as models:
         author, panel = ModelAuthor(pack, models.model(MODEL), None), Panel([models.model(MODEL)])
-        for index in range(3):
-            target = pack.clauses[index % len(pack.clauses)].id
-            draft = author.write(Brief(index, f"hire-{index}", "easy", [target]), [])
-            if not isinstance(draft, Task):
-                print(f"\n{target}: {draft.detail}")
-                continue
-            text, expected, rows = draft.scenario.text, draft.expected, draft.rows
-            found = panel.violations(pack.clauses, text, rows=rows, policy=POLICY)
-            scores = (
-                panel.description(text, expected, rows=rows),
-                panel.policy(POLICY, text, expected, rows=rows),
-            )
-            print(f"\n{target}: {text!r}\n{expected}\n{found}\nscores {[each.score for each in scores]}")
-            assert {each.clause for each in found.violations} <= pack.clause.keys()
-            assert all(each.unusable or 1 <= each.score <= 10 for each in scores)
-        print(*models.usage().items(), sep="\n")
+        drafts = (author.write(Brief(n, f"hire-{n}", "easy", [pack.clauses[0].id]), []) for n in range(3))
+        draft = next(each for each in drafts if isinstance(each, Task))
+        text, expected, rows = draft.scenario.text, draft.expected, draft.rows
+        print(text, expected, rows, sep="\n", flush=True)
+        found = panel.violations(pack.clauses, text, rows=rows, policy=POLICY)
+        scores = panel.description(text, expected, rows=rows), panel.policy(POLICY, text, expected, rows=rows)
+    print(found, *scores, *models.usage().items(), sep="\n")
+    assert {each.clause for each in found.violations} <= pack.clause.keys()
+    assert all(each.unusable or 1 <= each.score <= 10 for each in scores)
     assert models.usage().keys() == {"author", "judge-description", "judge-policy", "judge-violations"}

@@ -293,6 +293,15 @@ def test_a_bad_option_is_named(option):
         ModelOptions(**option)
 
 
+def test_the_time_out_can_be_set_in_dotenv():
+    Path(".env").write_text("CLAUSEWALK_TIMEOUT=900")
+    Models()
+    assert Patience().timeout == 900
+    os.environ["CLAUSEWALK_TIMEOUT"] = "long"
+    with pytest.raises(InputError, match="CLAUSEWALK_TIMEOUT"):
+        Models()
+
+
 def test_the_judges_schemas_go_out_closed_required_and_bounded():
     reply = {"reasons": ["Fine."], "failure": "none", "score": 9, "violations": []}
     with FakeOpenAI([chat(json.dumps(reply))]) as server:

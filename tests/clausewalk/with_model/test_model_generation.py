@@ -23,7 +23,7 @@ def test_a_policy_goes_to_30_tasks_that_cover_every_reachable_clause(desk):
     fates = {}
 
     def author(parts, reply):
-        """Of the customers that it meets, the first is mended, the second never, and the third asks nothing."""
+        """Of its customers, the first is mended, the second never, and the third asks for nothing."""
         fate = fates.setdefault(parts["customer"], len(fates))
         if (fate == 0 and "It invents a voucher." not in parts.get("findings", "")) or fate == 1:
             return reply | {"expected": ["The agent should hand out a voucher."]}
@@ -68,7 +68,8 @@ def test_a_task_costs_four_calls_and_a_repeated_run_none_at_any_concurrency(desk
     first = desk.generate("--n", 40, "--max-concurrency", 16, "--json").json
     assert first["rejected"] == {}
     assert {stage: used["calls"] for stage, used in first["usage"].items()} == {
-        "split": 1, "ratings": 2, "author": 40, "judge-violations": 40, "judge-description": 40, "judge-policy": 40,
+        "split": 1, "ratings": 2, "author": 40,
+        "judge-violations": 40, "judge-description": 40, "judge-policy": 40,
     }  # fmt: skip
     assert first["usage"]["author"]["cost"] == pytest.approx(40 * 0.00036)
     for out in ("run", "again"):

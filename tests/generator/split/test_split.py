@@ -203,3 +203,8 @@ def test_a_written_pack_loads_and_edits_are_not_overwritten_unasked(tmp_path):
         write_pack(tmp_path / "shop", policy, MINE)
     write_pack(tmp_path / "shop", policy, MINE, overwrite=True)
     assert load_pack(tmp_path / "shop").clauses == tuple(MINE)
+
+
+def test_a_no_break_space_after_the_hashes_still_makes_a_heading():
+    policy = "# Hire\n\n## Damage\n\nDamage must be reported on the day.\n"
+    assert split_by_structure(policy.replace("# ", "#\xa0")) == split_by_structure(policy)
