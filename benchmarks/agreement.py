@@ -81,7 +81,8 @@ def main():
         "--domain", action="append", help="default: the built-in packs and that of `gen init`"
     )
     given = parser.parse_args()
-    n = given.n or (1000 if given.what == "scale" else 100)
+    # τ²-bench writes its whole results file again after each conversation.
+    n = given.n or {"scale": 1000, "tau2": 20}.get(given.what, 100)
     settings = {
         "seeds": [("mixed", seed) for seed in range(5)] + [("hard", 0)],
         "scale": [(difficulty, 0) for difficulty in ("easy", "mixed", "hard")],

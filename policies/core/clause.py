@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from policies.core.errors import PackError
 from policies.core.files import MAX_POLICY_BYTES, first_problem, read_text
@@ -29,6 +29,13 @@ class Clause(BaseModel):
     challenge: int = Field(default=2, ge=1, le=5)
     shows: Shows = "talk"
     tools: tuple[str, ...] = ()
+
+    @field_validator("flow", "shows", mode="before")
+    @classmethod
+    def _keyword_in_any_case(cls, value: object) -> object:
+        """Otherwise "General" would pass for an ordinary flow."""
+        folded = value.strip().lower() if isinstance(value, str) else None
+        return folded if folded in (GENERAL, *SHOWS) else value
 
 
 def locate(policy: str, quote: str) -> tuple[int, int] | None:
@@ -57,7 +64,8 @@ def read_clauses(path: Path, policy: str) -> tuple[Clause, ...]:
         try:
             clause = Clause.model_validate(entry)
         except ValidationError as error:
-            raise PackError(f"{path}: clause {number}: {first_problem(error)}. Fix that entry.") from None
+            problem = first_problem(error).replace(r"String should match pattern '\S'", "it is empty")
+            raise PackError(f"{path}: clause {number}: {problem}. Fix that entry.") from None
         if clause.id in clauses:
             raise PackError(f'{path}: two clauses have the id "{clause.id}". Rename one.')
         if locate(policy, clause.quote) is None:

@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from policies.core.ask import Detour, Ladder
-from policies.core.database import Database, Row, leaves
+from policies.core.database import Database, Row, clone, leaves
 from policies.core.errors import PackError, crash, defined_at
 from policies.core.files import first_problem
 from policies.core.pack import Domain, Request
 from policies.core.query import View
 from policies.core.scene import Customer, Draw, Scene
-from policies.core.tool import Call
+from policies.core.tool import Call, Tool
 
 Function = Callable[..., Any]
 _TYPES: dict[type, TypeAdapter[Any]] = {}
@@ -24,6 +24,7 @@ def guarded(domain: Domain) -> Domain:
     return replace(
         domain,
         customer=domain.customer and _customer(domain.customer),
+        tools=[each if each.writes else _reader(each) for each in domain.tools],
         requests=[_request(each) for each in domain.requests],
         finish=_finish(domain),
         views=[_view(each) for each in domain.views],
@@ -42,6 +43,21 @@ def _checked(function: Function, value: Any, kind: type) -> Any:
         return _TYPES[kind].validate_python(_TYPES[kind].dump_python(value, warnings=False))
     except ValidationError as error:
         raise PackError(f"{where} a bad {kind.__name__} ({first_problem(error)}). Fix that field.") from None
+
+
+def _reader(tool: Tool) -> Tool:
+    """A tool that writes nothing is given the task's own rows, so one that does would spoil them unseen."""
+
+    @wraps(tool.function)
+    def read(db: Database, /, **arguments: Any) -> Any:
+        before = clone(db)
+        answer = tool.function(db, **arguments)
+        if db != before:
+            where = f"{defined_at(tool.function)}: the tool {tool.name}"
+            raise PackError(f"{where} changes the database. Mark it `@tool(writes=True)`.")
+        return answer
+
+    return replace(tool, function=read)
 
 
 def _customer(function: Function) -> Callable[[Scene], Customer]:

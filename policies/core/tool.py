@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel, ValidationError, create_model
 
 from policies.core.database import Database, DraftTable, clone
-from policies.core.errors import crash
+from policies.core.errors import PackError, crash
 from policies.core.files import first_problem
 
 Arguments = dict[str, Any]
@@ -72,7 +72,7 @@ class Tool:
         draft = {name: DraftTable(rows) for name, rows in db.items()} if self.writes else None
         try:
             answer = self.function(db if draft is None else draft, **parsed)
-        except ToolError:
+        except (ToolError, PackError):
             raise
         except Exception as error:
             raise crash("tool", self.function, error) from error

@@ -8,6 +8,7 @@ import pytest
 
 import clausewalk
 from clausewalk.api.init import init
+from policies.core.loader import load_pack
 
 # The file, the text to replace and its replacement; then the file blamed and the cause given.
 MISTAKES = {
@@ -15,6 +16,7 @@ MISTAKES = {
     "bad toml": ("clauses.toml", 'id = "book.length"', "id = book.length", "clauses.toml", "not valid TOML"),
     "unknown key": ("clauses.toml", "challenge = 3", "challange = 3", "clauses.toml", "challange"),
     "challenge out of range": ("clauses.toml", "challenge = 3", "challenge = 9", "clauses.toml", "less than or equal to 5"),
+    "empty quote": ("clauses.toml", '"Give no advice on how to operate equipment"', '" "', "clauses.toml", "quote: it is empty"),
     "id twice": ("clauses.toml", '"book.induction"', '"book.length"', "clauses.toml", "two clauses"),
     "clause for unknown tool": ("clauses.toml", '["cancel_hire"]', '["cancel_hires"]', "clauses.toml", 'mean "cancel_hire"'),
     "syntax error": ("rules.py", "-> int:", "-> int", r"rules.py:\d+", "SyntaxError"),
@@ -34,6 +36,7 @@ MISTAKES = {
     "rule for unknown clause": ("rules.py", '"cancel.notice"', '"cancel.notise"', r"rules.py:\d+", 'mean "cancel.notice"'),
     "rule that raises": ("rules.py", 'profile["member"]', 'profile["tier"]', r"rules.py:\d+", "KeyError: 'tier'"),
     "tool that raises": ("tools.py", '= "cancelled"\n    return', "= 1 / 0\n    return", r"tools.py:\d+", "tool cancel_hire raised ZeroDivisionError"),
+    "unmarked write": ("tools.py", "@tool(writes=True)\ndef cancel", "@tool()\ndef cancel", r"tools.py:\d+", "cancel_hire changes the database"),
     "view that raises": ("stage.py", 'item | {"id": key}', 'item + {"id": key}', r"stage.py:\d+", "view items raised TypeError"),
     "detour that raises": ("rules.py", "refused.name ==", "refused.tool ==", r"rules.py:\d+", "detours raised AttributeError"),
     "request that raises": ("requests.py", "starts_in < 0", "starts_in < '0'", r"requests.py:\d+", "cancel raised TypeError"),
@@ -81,6 +84,14 @@ def test_files_saved_on_windows_give_the_same_tasks(shop, tmp_path, encoding):
     for path in (shop / "policy.md", shop / "clauses.toml"):
         path.write_bytes(path.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
     assert tasks("windows") == clean
+
+
+def test_keywords_may_be_in_any_letter_case(shop):
+    clean, path = load_pack(shop).clauses, shop / "clauses.toml"
+    path.write_text(
+        path.read_text("utf-8").replace('"general"', '"General"').replace('"db"', '"DB"'), "utf-8"
+    )
+    assert load_pack(shop).clauses == clean
 
 
 def damage(rng, text):
