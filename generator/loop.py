@@ -21,6 +21,8 @@ from quality.task import Task
 MODEL_WINDOW = 32
 # A step stops when fewer than one in ten of this many latest candidates were accepted.
 PATIENCE = {"offline": 400, "model": 30}
+# A model's task is compared for near copies with this many before it, which bounds time and memory.
+COMPARED_TEXTS = 1000
 
 Progress = Callable[[int, float], None]  # tasks so far, coverage so far
 
@@ -55,7 +57,7 @@ def pursue(store: Store, goal: Goal, workshop: Workshop, progress: Progress | No
     clauses = [clause.id for clause in store.clauses]
     walk = Walk(from_json(store.graph))
     ledger = Ledger(store.manifest.settings, goal, walk, clauses, workshop.unreachable, workshop.window)
-    seen, withdrawn, statuses = Seen(), store.withdrawn(), store.statuses()
+    seen, withdrawn, statuses = Seen(COMPARED_TEXTS), store.withdrawn(), store.statuses()
     for record in store.candidates():
         ledger.recall(record, withdrawn=isinstance(record, Task) and record.id in withdrawn)
         # What was set aside after a policy edit may be written again, with the new answer.
