@@ -1,7 +1,7 @@
 """Opening agents' results, and joining each with the tasks, the pack and the rows that go with it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -45,12 +45,7 @@ def open_entrants(
 ) -> list[Entrant]:
     """Results that still lie in the benchmark that they ran on need no word of it."""
     every = [read_results(file) for file in results_files(paths)]
-    given = {each.path.resolve() for each in benchmarks}
-    homes = dict.fromkeys(benchmark_of(results.path) for results in every)
-    benchmarks = [
-        *benchmarks,
-        *(Benchmark.open(home, domain) for home in homes if home and home not in given),
-    ]
+    benchmarks = [*benchmarks, *_homes(every, benchmarks, domain)]
     recogniser = Recogniser(every)
     packs: dict[int, Pack] = {}
     for benchmark in benchmarks:
@@ -67,6 +62,19 @@ def open_entrants(
             entrant = replace(entrant, base=database(file))
         entrants.append(entrant)
     return entrants
+
+
+def _homes(
+    every: Sequence[Results], given: Sequence[Benchmark], domain: PathLike | None
+) -> Iterator[Benchmark]:
+    """Nobody asked for these, so one that does not open must not cost the pass rates."""
+    opened = {each.path.resolve() for each in given}
+    for home in dict.fromkeys(benchmark_of(results.path) for results in every):
+        try:
+            if home and home not in opened:
+                yield Benchmark.open(home, domain)
+        except InputError as error:
+            notices.warning("The results are scored without the benchmark that they lie in. %s", error)
 
 
 def _pack(results: Results, asked: Pack | None, benchmarks: Sequence[Benchmark]) -> Pack | None:
@@ -115,7 +123,9 @@ def _names(every: Sequence[Results]) -> list[str]:
     parts = [(path.parent if path.name == HEADER else path.with_suffix("")).parts[1:] for path in paths]
     parts = [tuple(part for part in each[:-1] if part != "simulations") + each[-1:] for each in parts]
     names = [each[-1] if each else HEADER for each in parts]
-    for depth in range(2, max(map(len, parts)) + 1):
+    # The first harness names its files itself, after all its settings.
+    names = [(each.positional and each.model) or name for each, name in zip(every, names, strict=True)]
+    for depth in range(1, max(map(len, parts)) + 1):
         taken = Counter(names)
         names = [
             "/".join(each[-depth:]) if taken[name] > 1 else name

@@ -124,6 +124,14 @@ def test_results_inside_a_run_find_it(gen, airline, own_run, tasks):
     assert (agent["name"], list(agent["breaches_by_clause"])) == ("lax", [clause])
 
 
+def test_results_in_a_run_that_does_not_open_still_get_their_rates(gen, airline, own_run, tasks):
+    save(own_run / "simulations" / "good.json", airline, tasks[:3])
+    (own_run / "manifest.json").write_text("{")
+    done = gen("score", own_run, "--json")
+    assert done.json["agents"][0]["pass_hat_k"] == {"1": 1}
+    assert "scored without the benchmark" in done.err
+
+
 def test_a_task_with_the_same_id_and_other_words_is_not_taken_for_the_runs(
     airline, airline_run, tasks, tmp_path
 ):
