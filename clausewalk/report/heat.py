@@ -38,9 +38,11 @@ class Heat:
         ]
 
     def _bands(self) -> list[tuple[str, int, int]]:
-        """Never, short of K, and equal steps from K to the highest count."""
-        width = max((self.counts or {}).values(), default=0) + 1 - self.k
-        edges = [self.k + width * step // SHADES for step in range(SHADES + 1)]
+        """Never, short of K, and equal steps over the counts from K up, which in a large run lie close."""
+        enough = [count for count in (self.counts or {}).values() if count >= self.k]
+        least = min(enough, default=self.k)
+        width = max(enough, default=least - 1) + 1 - least
+        edges = [least + width * step // SHADES for step in range(SHADES + 1)]
         covered = [(f"heat-{step + 1}", edges[step], edges[step + 1] - 1) for step in range(SHADES)]
         bands = [("heat-never", 0, 0), ("heat-short", 1, self.k - 1), *covered]
         return [(name, low, high) for name, low, high in bands if low <= high]

@@ -95,6 +95,11 @@ def test_every_count_has_a_shade_and_short_of_k_never_looks_covered(k, top):
         assert heat.shade(str(count)) in set(kinds) & dict(heat.legend()).keys()
 
 
+def test_counts_far_above_k_are_still_told_apart():
+    heat = Heat({"a": 600, "b": 640, "c": 689}, 3)
+    assert [heat.shade(name) for name in "abc"] == ["heat-1", "heat-2", "heat-3"]
+
+
 def test_a_quote_is_marked_across_emphasis_and_a_gap_is_not_painted_over():
     policy = "No refunds.\n\n- Refunds need **a receipt** & a card.\n"
     clauses = [clause("a.all", "Refunds need **a receipt** & a card."), clause("a.card", "a card")]
