@@ -54,6 +54,7 @@ def at_most(*, characters: int | None = None, items: int | None = None) -> Any:
 
     Local servers enforce the bound, which makes a small model finish. Some hosted providers take it as a
     hint, and a reply that runs a little over is not worth paying for twice.
+    Keep a bound below 2,000, or llama.cpp drops the whole schema.
     """
     bounds = {"maxLength": characters, "maxItems": items}
     return Field(json_schema_extra={name: bound for name, bound in bounds.items() if bound is not None})

@@ -36,12 +36,12 @@ class FreeRow(BaseModel):
 class SampledRow(BaseModel):
     table: str = at_most(characters=60)
     id: str = at_most(characters=60)
-    json_object: str = at_most(characters=6000)
+    json_object: str  # a row may be longer than any bound that llama.cpp takes
 
 
 class Action(BaseModel):
     tool: str = at_most(characters=80)
-    json_arguments: str = at_most(characters=3000)
+    json_arguments: str = at_most(characters=1900)
 
 
 class Story(BaseModel):
@@ -49,7 +49,7 @@ class Story(BaseModel):
     reason_for_call: str = at_most(characters=300)
     known_info: str = at_most(characters=600)
     unknown_info: str = at_most(characters=300)
-    task_instructions: str = at_most(characters=2400)
+    task_instructions: str = at_most(characters=1900)
     expected: list[Annotated[str, at_most(characters=300)]] = at_most(items=12)
 
 

@@ -21,7 +21,7 @@ from quality.task import Scenario, Task
 
 
 class Reworded(BaseModel):
-    paragraphs: list[Annotated[str, at_most(characters=2400)]] = at_most(items=12)
+    paragraphs: list[Annotated[str, at_most(characters=1900)]] = at_most(items=12)
 
 
 class RewordingAuthor:
