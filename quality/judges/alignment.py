@@ -122,4 +122,6 @@ def _unexplained(verdict: DescriptionVerdict | PolicyVerdict) -> str | None:
 def _unclassified(verdict: PolicyVerdict) -> str | None:
     if verdict.score < SOUND and verdict.failure == "none":
         return f"A score below {SOUND} needs its kind of failure: one of {', '.join(FAILURES)}."
+    if verdict.score == 10 and verdict.failure != "none":
+        return 'A score of 10 means no failure. Lower the score, or give "none".'
     return None

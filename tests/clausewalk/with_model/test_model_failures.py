@@ -67,9 +67,10 @@ def test_a_failure_during_set_up_resumes_with_the_same_split(desk):
         ("description", chat(""), "empty"),
         ("description", {"reasons": ["Superb."], "score": 11}, "score: Input should be"),
         ("violations", {"violations": [{"evidence": "You are calm", "clause": "made.up"}]}, '"made.up"'),
+        ("policy", {"reasons": ["Bad."], "failure": "no_confirmation", "score": 10}, "means no failure"),
         ("policy", TOO_LONG, "longer context"),
     ],
-    ids=["cut-off", "empty", "eleven", "unknown-clause", "too-long"],
+    ids=["cut-off", "empty", "eleven", "unknown-clause", "self-contradiction", "too-long"],
 )
 def test_an_unusable_verdict_rejects_its_task_and_the_run_goes_on(desk, stage, bad, says):
     first = []
