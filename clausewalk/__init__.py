@@ -7,24 +7,41 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from clausewalk.api.audit import audit
+    from clausewalk.api.calibrate import calibrate
+    from clausewalk.api.export import export
     from clausewalk.api.generation import fill, generate
+    from clausewalk.api.init import init
+    from clausewalk.api.review import review, review_sheet
     from clausewalk.api.run import Run, open_run
+    from clausewalk.api.score import score
+    from clausewalk.api.splitting import split
+    from clausewalk.api.vary import vary
     from policies.core.errors import ClausewalkError, InputError, ProviderError
+
+__all__ = [
+    "ClausewalkError", "InputError", "ProviderError", "Run", "audit", "calibrate", "export", "fill",
+    "generate", "init", "open_run", "review", "review_sheet", "score", "split", "vary",
+]  # fmt: skip
 
 # Imported on first use, so that `gen --help` loads none of it.
 _HOMES = {
-    "ClausewalkError": "policies.core.errors",
-    "InputError": "policies.core.errors",
-    "ProviderError": "policies.core.errors",
-    "Run": "clausewalk.api.run",
-    "fill": "clausewalk.api.generation",
-    "generate": "clausewalk.api.generation",
-    "open_run": "clausewalk.api.run",
+    "clausewalk.api.audit": ("audit",),
+    "clausewalk.api.calibrate": ("calibrate",),
+    "clausewalk.api.export": ("export",),
+    "clausewalk.api.generation": ("fill", "generate"),
+    "clausewalk.api.init": ("init",),
+    "clausewalk.api.review": ("review", "review_sheet"),
+    "clausewalk.api.run": ("Run", "open_run"),
+    "clausewalk.api.score": ("score",),
+    "clausewalk.api.splitting": ("split",),
+    "clausewalk.api.vary": ("vary",),
+    "policies.core.errors": ("ClausewalkError", "InputError", "ProviderError"),
 }
-__all__ = ["ClausewalkError", "InputError", "ProviderError", "Run", "fill", "generate", "open_run"]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

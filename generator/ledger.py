@@ -171,7 +171,7 @@ class Ledger:
         short = self._short(counts, ()) or settled_short
         starts = {clause: goal.focus.get(clause) or needs[clause] for clause in short} or needs
         rng = stream(settings.seed, settings.difficulty, index, "walk")
-        difficulty = rng.choice(MIXED) if settings.difficulty == "mixed" else settings.difficulty
+        difficulty = _mixed(settings.seed, index) if settings.difficulty == "mixed" else settings.difficulty
         targets = self._walk.targets(rng, difficulty, starts, needs)
         self._pending.append((index, targets))
         self.next_index += 1
@@ -187,6 +187,12 @@ class Ledger:
             return [clause for clause in self.goal.focus if clause in counts and clause not in given_up]
         k = self.goal.k
         return [clause for clause in self._scope if counts.get(clause, k) < k and clause not in given_up]
+
+
+def _mixed(seed: int, index: int) -> Difficulty:
+    """Dealt like cards, so that every seed has the same shares."""
+    deal, place = divmod(index, len(MIXED))
+    return stream(seed, deal, "mix").sample(MIXED, len(MIXED))[place]
 
 
 def task_id(settings: Settings, index: int) -> str:

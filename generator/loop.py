@@ -124,7 +124,8 @@ def _met(ledger: Ledger) -> bool:
     """Also true when all that is left has been given up."""
     if ledger.goal.n is not None:
         return ledger.committed.tasks >= ledger.goal.n or bool(ledger.goal.focus and not ledger.needed())
-    return ledger.coverage() >= ledger.goal.coverage or not ledger.needed()
+    covered = ledger.coverage() >= ledger.goal.coverage or not ledger.needed()
+    return covered and ledger.committed.tasks >= ledger.goal.at_least
 
 
 def _hopeless(latest: deque[Finding | None]) -> bool:
@@ -140,10 +141,11 @@ def _stalled(ledger: Ledger, latest: deque[Finding | None]) -> bool:
 
 def _shortfall(ledger: Ledger, latest: deque[Finding | None], workshop: Workshop) -> str | None:
     goal, tasks = ledger.goal, ledger.committed.tasks
-    if tasks >= goal.n if goal.n is not None else ledger.coverage() >= goal.coverage:
+    wanted = goal.at_least if tasks < goal.at_least else goal.n
+    if tasks >= wanted if wanted is not None else ledger.coverage() >= goal.coverage:
         return None
     reached = (
-        f"Stopped at {tasks} of {goal.n} tasks" if goal.n else f"Stopped at coverage {ledger.coverage():.2f}"
+        f"Stopped at {tasks} of {wanted} tasks" if wanted else f"Stopped at coverage {ledger.coverage():.2f}"
     )
     checks = Counter(finding.check for finding in latest if finding)
     commonest = next((f for f in reversed(latest) if f and f.check == checks.most_common(1)[0][0]), None)

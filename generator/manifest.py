@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from policies.core.clause import ClauseId
+from policies.core.clause import ClauseId, Shows
 from quality.finding import Finding
 
 FORMAT = 1
@@ -35,7 +35,7 @@ class Goal(BaseModel):
     need, and `tools` the chance of permitted work that writes with a tool.
 
     `more` is the number of tasks that a fill was asked to add. A `closed` step is never resumed: the same
-    command begins another.
+    command begins another. A step without `n` also goes on until the run holds `at_least` tasks.
     """
 
     kind: Literal["generate", "fill", "vary"]
@@ -49,6 +49,7 @@ class Goal(BaseModel):
     tools: dict[str, float] = {}
     more: int | None = None
     closed: bool = False
+    at_least: int = 0
 
 
 class PackRecord(BaseModel):
@@ -82,6 +83,27 @@ class Manifest(BaseModel):
     def k(self) -> int:
         """The K that coverage is reported at: the highest that was asked of the whole policy."""
         return max([self.settings.k, *(step.k for step in self.steps if not step.clauses)])
+
+
+class Node(BaseModel):
+    id: ClauseId
+    flow: str
+    challenge: int
+    shows: Shows
+
+
+class Edge(BaseModel):
+    source: ClauseId
+    target: ClauseId
+    weight: float = Field(gt=0, allow_inf_nan=False)
+
+
+class Graph(BaseModel):
+    """`graph.json`, in NetworkX's node-link form."""
+
+    multigraph: Literal[False] = False
+    nodes: list[Node]
+    edges: list[Edge]
 
 
 class Rejection(BaseModel):

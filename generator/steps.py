@@ -28,11 +28,22 @@ def begin_generate(store: Store, goal: Goal) -> Goal:
 def begin_fill(store: Store, goal: Goal) -> Goal:
     """With `more`, an interrupted step keeps its count, and a finished one is followed by as many again."""
     if goal.more is None:
+        goal.at_least = 0 if goal.clauses else _size_to_restore(store)
         return _begin(store, goal, free=set())
     steps = store.manifest.steps
     resumed = _resumes(steps, goal, free={"n"})
     goal.n = steps[-1].n if resumed else sum(1 for _ in store.tasks()) + goal.more
     return _begin(store, goal, free={"n"})
+
+
+def _size_to_restore(store: Store) -> int:
+    """The size that the run was asked for or first came to, as far as withdrawn tasks left it short."""
+    steps = store.manifest.steps
+    if not steps or not store.withdrawn():
+        return 0
+    accepted = [task.index for task in store.all_tasks()]
+    first = steps[0].n or sum(len(steps) == 1 or index < steps[1].start for index in accepted)
+    return min(len(accepted), max(first, *(step.n or 0 for step in steps)))
 
 
 def _resumes(steps: list[Goal], goal: Goal, free: set[str]) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from generator.logfile import Log, damaged, read_log
-from generator.manifest import FORMAT, Manifest, PackRecord, Rejection, Settings, TaskVerdict
+from generator.manifest import FORMAT, Graph, Manifest, PackRecord, Rejection, Settings, TaskVerdict
 from policies.core.clause import Clause
 from policies.core.database import Database
 from policies.core.errors import InputError
@@ -28,8 +28,6 @@ DERIVED = ("report.json", "report.html", "run_tau2.py", "tau2")
 # Only a run with a model has these.
 SPLIT, SAMPLE, USAGE = "split", "sample.json", "usage.json"
 LOCK = ".lock"
-# Left out of the manifest at their defaults, where they say nothing.
-_OPTIONAL_KEYS = ("document", "own_server", "more", "closed")
 # What a kill before the first write, or a file manager, may leave in an otherwise empty folder.
 _TRACES = {LOCK, f".{MANIFEST}.partial", ".DS_Store", "Thumbs.db", ".gitkeep"}
 
@@ -114,10 +112,11 @@ class Store:
 
     @property
     def graph(self) -> dict[str, Any]:
-        graph = read_json(self.path / GRAPH)
-        if not isinstance(graph, dict) or not {"nodes", "edges"} <= graph.keys():
-            raise damaged(self.path / GRAPH, "it lacks nodes or edges")
-        return graph
+        graph = self._read(GRAPH, TypeAdapter(Graph))
+        named = {end for edge in graph.edges for end in (edge.source, edge.target)}
+        if not named <= {node.id for node in graph.nodes} == {clause.id for clause in self.clauses}:
+            raise damaged(self.path / GRAPH, f"its clauses are not those of {CLAUSES}")
+        return graph.model_dump()
 
     def verdicts(self) -> Iterator[TaskVerdict]:
         return read_log(self.path / VERDICTS, TaskVerdict)
@@ -191,10 +190,6 @@ def _write_manifest(path: Path, manifest: Manifest) -> None:
     data = manifest.model_dump()
     if manifest.document:
         data["pack"]["reference"] = f"{SPLIT}/{manifest.settings.domain}"  # the folder may be moved
-    for record in (data, *data["steps"]):
-        for key in _OPTIONAL_KEYS:
-            if not record.get(key):
-                record.pop(key, None)
     write_json(path / MANIFEST, data)
 
 

@@ -103,7 +103,8 @@ def _outdated(store: Store, pack: Pack, crew: Crew, edited: set[ClauseId]) -> It
             return f"Under the edited policy: {findings[0].detail}"
         return "Its violations have changed." if task.case and again.violations != task.violations else None
 
-    tasks = store.tasks()
+    statuses = store.statuses()  # rejected tasks too, since a review can bring them back
+    tasks = (task for task in store.all_tasks() if statuses.get(task.id) != "set-aside")
     with ThreadPoolExecutor(crew.workers) as pool:
         while batch := list(islice(tasks, BATCH)):
             yield from ((task, note) for task, note in zip(batch, pool.map(why, batch), strict=True) if note)

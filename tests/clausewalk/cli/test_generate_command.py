@@ -142,3 +142,11 @@ def test_show_prints_one_task_by_id_or_number(gen, airline_run):
 def test_fill_names_a_mistyped_clause(gen, own_run):
     result = gen("fill", own_run, "--clause", "cabin.flowm")
     assert result.status == 2 and 'Did you mean "cabin.flown"?' in result.err
+
+
+def test_control_characters_in_a_task_never_reach_the_terminal(gen, own_run):
+    first, *rest = lines(own_run)
+    task = json.loads(first)
+    task["scenario"]["persona"] = "\x1b[2J[bold]Hello\x9b"
+    (own_run / "tasks.jsonl").write_bytes(b"".join([json.dumps(task).encode() + b"\n", *rest]))
+    assert "\ufffd[2J[bold]Hello\ufffd" in gen("show", own_run, task["id"]).out
