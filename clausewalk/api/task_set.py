@@ -14,6 +14,7 @@ from policies.core.database import Database
 from policies.core.errors import InputError
 from policies.core.loader import POLICY, built_in_names, load_pack
 from policies.core.pack import Pack
+from policies.core.sheet import shown
 from quality.formats.task_files import Entry, merged, read_database, read_tasks
 from quality.model import Model
 
@@ -105,8 +106,9 @@ def _from_file(
         pack = None
     if pack is None:
         if text is None or not (policy or splitter):
+            which = f"the domain {shown(named)}" if (named := _named_domain(first)) else "these tasks"
             raise InputError(
-                f"{path}: no pack is known for these tasks. Add --domain {'|'.join(built_in_names())}|DIR "
+                f"{path}: no pack is known for {which}. Add --domain {'|'.join(built_in_names())}|DIR "
                 "or, for a domain without a pack, --policy FILE and --judge MODEL."
             )
         notices.warning("The gold is not replayed: that takes a pack (--domain) and a database (--db).")
@@ -125,6 +127,10 @@ def _from_file(
     return TaskSet(path, entries, pack, text or pack.policy, clauses, clause_text)
 
 
+def _named_domain(first: Sequence[Entry]) -> str:
+    return next((entry.task.domain for entry in first if entry.task.domain), "").strip().lower()
+
+
 def _inferred_pack(path: Path, first: Sequence[Entry]) -> Pack | None:
     """By the tasks' `domain`, or else by the tools that they call. No code beside a tasks file is run."""
     if (
@@ -133,8 +139,8 @@ def _inferred_pack(path: Path, first: Sequence[Entry]) -> Pack | None:
         and (parents[3] / TASKS).is_file()
     ):
         return recorded_pack(Store(parents[3]))
-    if named := next((entry.task.domain for entry in first if entry.task.domain), None):
-        return load_pack(named.lower()) if named.lower() in built_in_names() else None
+    if named := _named_domain(first):
+        return load_pack(named) if named in built_in_names() else None
     called = {call.name for entry in first for call in entry.task.actions or ()}
     packs = [load_pack(name) for name in built_in_names()]
     # Domains share look-ups and the hand-over, so it takes a write, and most of the calls.

@@ -7,7 +7,9 @@ from policies.core.errors import PackError
 from policies.core.pack import Domain, Pack
 from policies.core.replay import perform
 from policies.core.tool import ToolError
+from quality.checks import rows
 from quality.checks.duplicate import Seen
+from quality.checks.subject import Subject
 from quality.finding import Finding
 from quality.formats.task_files import Entry
 from quality.gate import Inspection, inspect
@@ -53,7 +55,7 @@ def check_one(pack: Pack, entry: Entry) -> Audited:
         # A case from a file may name views, clauses or arguments that this pack never had.
         cause = str(error) if isinstance(error, PackError) else f"{type(error).__name__}: {error}"
         finding = Finding(check="replay", detail=f"The {pack.name} pack cannot check this task. {cause}")
-        inspection = Inspection([finding], [], None, {})
+        inspection = Inspection([*_bad_rows(pack, entry.task), finding], [], None, {})
     # Several calls of one tool often share a fault, and its sentence.
     findings = list({(each.detail, each.clause): each for each in inspection.findings}.values())
     violations = inspection.violations
@@ -70,14 +72,22 @@ def check_one(pack: Pack, entry: Entry) -> Audited:
     return Audited(task.model_copy(update=update), findings, recorded or violations is not None)
 
 
+def _bad_rows(pack: Pack, task: Task) -> list[Finding]:
+    """The usual reason why a pack's code fails on a task."""
+    try:
+        return rows.check(Subject(pack, task.model_copy(update={"actions": None}))) or []
+    except PackError:
+        return []
+
+
 def _inspect(pack: Pack, entry: Entry) -> Inspection:
-    rows = entry.task.rows
+    db = entry.task.rows
     for call in entry.setup if pack.tools else ():
         try:
-            rows = perform(pack, call, rows)
+            db = perform(pack, call, db)
         except ToolError as error:
             inspection = inspect(replace(pack, domain=Domain()), entry.task, entry.reward)
             detail = f"Its gold was not replayed, since the opening call {call.name} fails: {error}"
             inspection.findings.append(Finding(check="replay", detail=detail, severity="warning"))
             return inspection
-    return inspect(pack, entry.task.model_copy(update={"rows": rows}), entry.reward)
+    return inspect(pack, entry.task.model_copy(update={"rows": db}), entry.reward)

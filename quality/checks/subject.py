@@ -75,7 +75,7 @@ class Subject:
     def malformed(self) -> list[str]:
         """What is so wrong with the opening rows that the pack's code cannot be trusted on them."""
         if self.foreign:
-            return list(self._schema_problems(self.in_play, {}))
+            return list(self._schema_problems(self.in_play, {})) or list(self._quoted_numbers())
         return self.row_problems(self.in_play, {})
 
     @cached_property
@@ -129,6 +129,20 @@ class Subject:
         except Exception as error:
             assert invariants
             raise crash("function", invariants, error) from error
+
+    def _quoted_numbers(self) -> Iterator[str]:
+        """The lenient reading of someone else's rows lets these through, and a pack's sums would not."""
+        for table, kind in self.pack.row_types.items():
+            for key, row in self.in_play[table].items():
+                try:
+                    kind.validate_python(row, strict=True)
+                except ValidationError as error:
+                    for problem in error.errors(include_url=False):
+                        if problem["type"] in ("int_type", "float_type") and isinstance(
+                            problem["input"], str
+                        ):
+                            yield f"{'.'.join(map(str, (table, key, *problem['loc'])))} is a number in quotes"
+                            return
 
     def _schema_problems(self, db: Database, checked: Database) -> Iterator[str]:
         types = self.pack.row_types

@@ -91,3 +91,11 @@ def test_a_tasks_own_rows_are_laid_over_the_database_as_the_harness_does():
         "users": {"a": {"tier": "gold", "trips": [3]}, "b": {}}
     }
     assert base["users"]["a"]["trips"] == [1, 2]
+
+
+def test_a_number_in_quotes_is_named_and_not_blamed_on_the_pack(exported, tmp_path):
+    task = next(task for task in exported[0] if '"price"' in json.dumps(task["initial_state"]))
+    place, price = next((at, value) for at, value in places(task["initial_state"]) if at[-1] == "price")
+    (tmp_path / "tasks.json").write_text(json.dumps([put(task, ("initial_state", *place), str(price))]))
+    (finding,) = audited(tmp_path / "tasks.json")[0].findings
+    assert (finding.check, finding.detail.endswith("price is a number in quotes.")) == ("rows", True)
