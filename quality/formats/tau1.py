@@ -6,9 +6,11 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from policies.core.database import leaves
 from policies.core.files import replacing, write_json, write_text
 from policies.core.loader import built_in_names
 from policies.core.pack import Pack
+from policies.core.replay import final_database
 from quality.checks.subject import Subject
 from quality.formats.pack_copy import Toolset, copy_built_in, copy_toolset
 from quality.formats.splits import Splits
@@ -33,7 +35,7 @@ def export_tau1(benchmark: Benchmark, pack: Pack, tasks: Iterable[Task], out: Pa
     with replacing(out / "tasks.json") as file, replacing(out / SIDE_FILE) as side:
         file.write("[")
         for task in tasks:
-            if reason := unfit(played, task):
+            if reason := unfit(played, task) or misleading(pack, played, task):
                 left_out[task.id] = reason
                 continue
             file.write((",\n" if splits.tasks else "\n") + to_json(as_tau1(task)).decode())
@@ -64,6 +66,17 @@ def unfit(pack: Pack, task: Task) -> str | None:
     if subject.final == task.rows and not task.statements:
         cause = ", since this harness does not grade a hand-over" if task.hands_over else ""
         return f"An agent that does nothing would pass{cause}."
+    return None
+
+
+def misleading(pack: Pack, played: Pack, task: Task) -> str | None:
+    """A gold step may be lawful and yet act on a row that, as this harness left it, says otherwise."""
+    ours = theirs = task.rows
+    for call in task.actions or ():
+        for _, key in leaves(call.arguments):
+            if any(ours[table].get(key) != theirs[table].get(key) for table in ours):
+                return f"The gold's {call.name} acts on {key}, which this harness's tools leave otherwise."
+        ours, theirs = final_database(pack, [call], ours), final_database(played, [call], theirs)
     return None
 
 

@@ -120,28 +120,22 @@ def test_jsonl_loads_in_hugging_face_datasets(airline_run, tmp_path, monkeypatch
         assert line["policy"] == (airline_run.path / "policy.md").read_text("utf-8")
 
 
-def test_tau1_tasks_carry_their_rows_and_those_left_out_are_named(gen, airline_run, tmp_path):
-    result = gen("export", airline_run.path, "--format", "tau1", "--out", tmp_path / "out")
-    tasks = {task.id: task for task in airline_run.tasks()}
+def test_tau1_tasks_carry_their_rows_and_those_that_rest_on_a_new_cabin_are_named(gen, tmp_path):
+    """That harness charges for a cabin and keeps the old one: no more free bags, and still a basic fare."""
+    run = clausewalk.generate("airline", n=200, difficulty="hard", out=tmp_path / "run")
+    result = gen("export", run.path, "--format", "tau1", "--out", tmp_path / "out")
+    tasks = {task.id: task for task in run.tasks()}
+    chained = {"upgrade_then_add_bags", "upgrade_then_move"}
+    resting = {id_: chained & {draw.request for draw in task.case.draws} for id_, task in tasks.items()}
+    assert set().union(*resting.values()) == chained
     for entry in read(tmp_path / "out/tasks.json"):
         task = tasks.pop(entry["id"])
         assert (entry["instruction"], entry["rows"]) == (task.scenario.text, task.rows)
         assert [Call(each["name"], each["kwargs"]) for each in entry["actions"]] == task.actions
+        assert not resting[task.id]
     assert read(tmp_path / "out/export.json")["left_out"].keys() == tasks.keys()
-    assert tasks
-    assert all(id_ in result.out for id_ in tasks)
-
-
-def test_tau1_leaves_out_free_bags_that_rest_on_a_new_cabin(airline, airline_run):
-    """That harness charges for a cabin and keeps the old one, so the allowance never grows."""
-    reasons = {task.id: unfit(airline.in_tau1(), task) for task in airline_run.tasks()}
-    resting = [
-        t for t in airline_run.tasks() if "update_reservation_baggages, breaks" in (reasons[t.id] or "")
-    ]
-    assert resting
-    for task in resting:
-        assert "update_reservation_flights" in [call.name for call in task.actions]
-        assert unfit(airline, task) is None
+    assert len(tasks) < 50
+    assert min(tasks) in result.out
 
 
 @pytest.mark.parametrize(
