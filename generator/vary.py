@@ -16,7 +16,7 @@ from generator.store import Store
 from generator.streams import stream
 from policies.core.errors import InputError
 from policies.core.pack import Pack
-from quality.checks.duplicate import Seen
+from quality.checks.duplicate import Seen, reached
 from quality.finding import Finding
 from quality.task import Task
 
@@ -154,12 +154,9 @@ def _change(original: Task, draft: Task) -> str | None:
 
 
 def _structure(task: Task) -> object:
-    """Asks that are all judged have no order of their own: a pack may list them by id."""
     if (case := task.case) is None:
         return None
-    rungs = [[(verdict.result, verdict.clauses) for verdict in verdicts] for verdicts in case.verdicts]
-    ladders = zip(case.ladders, rungs, strict=True)
-    return case.traits, case.draws, case.devices, [sorted(r) if ladder.each else r for ladder, r in ladders]
+    return case.traits, case.draws, case.devices, list(map(reached, case.ladders, case.verdicts))
 
 
 def _check_resumable(

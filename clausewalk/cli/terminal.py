@@ -17,7 +17,6 @@ from generator.loop import Progress
 from quality.metrics import Summary
 from quality.task import Task
 
-
 # Control characters in a user's or a model's text would otherwise command the terminal.
 _CONTROLS = dict.fromkeys(
     {*range(32), *range(127, 160)} - {ord("\n"), ord("\t")}, "\N{REPLACEMENT CHARACTER}"

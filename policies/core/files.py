@@ -1,6 +1,7 @@
 """The one place where a user's file becomes text or JSON, and where ours are written whole."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,10 @@ MIB = 1024 * 1024
 MAX_BYTES = 512 * MIB
 # Real policies are under 50 KB; a model's context ends long before this.
 MAX_POLICY_BYTES = 2 * MIB
+# Real results nest about 12 deep. Code that walks a value recursively is safe up to here.
+MAX_DEPTH = 64
+# Any escape, so that an escaped backslash is never taken for the start of one. Group 1 is half an emoji.
+_ESCAPE = re.compile(r"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w)|.)", re.IGNORECASE)
 
 
 def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
@@ -51,15 +56,35 @@ def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
 
 
 def parse_json(text: str, where: object) -> Any:
+    """Half an emoji, as a text cut short leaves, could be written to no report and becomes a question mark."""
+    if "\\ud" in text or "\\uD" in text:
+        text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
     try:
-        return json.loads(text)
+        data = json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(
             f"{where}: not valid JSON at {place} ({error.msg}). Fix or export it again."
         ) from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{where}: its JSON is nested too deeply or holds a huge number. Fix it.") from None
+    except ValueError:
+        raise InputError(f"{where}: it holds a number with thousands of digits. Fix it.") from None
+    except RecursionError:
+        pass
+    else:
+        if _within_depth(data):
+            return data
+    raise InputError(f"{where}: nested more than {MAX_DEPTH} deep. Give the file as its program saved it.")
+
+
+def _within_depth(data: Any) -> bool:
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        inner = (
+            each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
+        )
+        if not (level := [value for values in inner for value in values]):
+            return True
+    return False
 
 
 def read_json(path: Path, *, limit: int = MAX_BYTES) -> Any:

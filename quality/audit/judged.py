@@ -37,6 +37,7 @@ class Bench:
             task.expected,
             rows=task.rows,
             hand_written=task.assurance is None,
+            outcomes_only=task.case is not None,
         )
 
     def violations(self, task: Task) -> PanelViolations:

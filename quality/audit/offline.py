@@ -14,6 +14,7 @@ from quality.finding import Finding
 from quality.formats.task_files import Entry
 from quality.gate import Inspection, inspect
 from quality.judges import Failure
+from quality.judges.rewording import changed_facts
 from quality.task import Task
 
 # Comparing every text with every other would take hours on 100,000 tasks. Near copies tend to be neighbours.
@@ -58,6 +59,9 @@ def check_one(pack: Pack, entry: Entry) -> Audited:
         inspection = Inspection([*_bad_rows(pack, entry.task), finding], [], None, {})
     # Several calls of one tool often share a fault, and its sentence.
     findings = list({(each.detail, each.clause): each for each in inspection.findings}.values())
+    # The first τ-bench joins the parts of a description, so its paragraphs cannot be paired.
+    if task.original and not (entry.reward and entry.reward.first_generation):
+        findings += [Finding(check="rewording", detail=each) for each in changed_facts(task, task.original)]
     violations = inspection.violations
     if violations is not None and set(violations) != set(task.violations):
         detail = f"It is labelled with {task.violations}, but the rules find {violations}. Relabel it."

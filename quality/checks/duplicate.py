@@ -3,7 +3,10 @@
 import hashlib
 import re
 from collections import deque
+from collections.abc import Sequence
 
+from policies.core.ask import Ladder
+from policies.core.climb import Verdict
 from quality.finding import Finding
 from quality.task import Task
 
@@ -20,9 +23,15 @@ def case_key(task: Task) -> int:
     case = task.case
     rungs: list[list[object]] = [[] for _ in case.draws]
     for ladder, verdicts in zip(case.ladders, case.verdicts, strict=True):
-        rungs[ladder.draw] += [(verdict.result, verdict.clauses) for verdict in verdicts]
+        rungs[ladder.draw] += reached(ladder, verdicts)
     draws = [f"{d.request}{sorted(d.choices.items())}{r}" for d, r in zip(case.draws, rungs, strict=True)]
     return _hash(f"{sorted(draws)}{case.devices}")
+
+
+def reached(ladder: Ladder, verdicts: Sequence[Verdict]) -> list[tuple[str, tuple[str, ...]]]:
+    """Asks that are all judged have no order of their own: a pack may list them by id."""
+    rungs: list[tuple[str, tuple[str, ...]]] = [(verdict.result, verdict.clauses) for verdict in verdicts]
+    return sorted(rungs) if ladder.each else rungs
 
 
 def masked(task: Task) -> str:

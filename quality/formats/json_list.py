@@ -15,7 +15,6 @@ MAX_WHOLE_BYTES = 32 * MIB
 MAX_ENTRY_CHARACTERS = 32 * MIB
 _CHUNK = MIB
 _BETWEEN = re.compile(r"[\s,]*")
-_LONE_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read_entries(path: Path, key: str) -> Iterator[Any]:
@@ -34,19 +33,12 @@ def read_entries(path: Path, key: str) -> Iterator[Any]:
         lines = [(0, text)]
     for number, line in lines:
         value = parse_json(line, f"{path}: line {number}" if number else path)
-        yield from _unwrapped(_encodable(value, line), key)
+        yield from _unwrapped(value, key)
 
 
 def _unwrapped(value: Any, key: str) -> list[Any]:
     inner = value.get(key) if isinstance(value, dict) else value
     return inner if isinstance(inner, list) else [value]
-
-
-def _encodable(value: Any, source: str) -> Any:
-    """Half an emoji, as a text cut short leaves, is valid JSON but could be written to no report."""
-    if not _LONE_SURROGATE.search(source):
-        return value
-    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def _streamed(file: IO[str], path: Path) -> Iterator[Any]:
@@ -61,7 +53,7 @@ def _streamed(file: IO[str], path: Path) -> Iterator[Any]:
                 raise InputError(f"{path}: more follows the end of its list. Put all entries in one list.")
             return
         try:
-            entry, end = decode(text, start)
+            end = decode(text, start)[1]
         except (ValueError, RecursionError):
             text = text[start:]
             more = file.read(max(_CHUNK, len(text))) if len(text) < MAX_ENTRY_CHARACTERS else ""
@@ -73,5 +65,5 @@ def _streamed(file: IO[str], path: Path) -> Iterator[Any]:
                 ) from None
             text, start = text + more, 0
         else:
-            yield _encodable(entry, text[start:end])
+            yield parse_json(text[start:end], f"{path}: entry {count + 1}")
             start, count = end, count + 1

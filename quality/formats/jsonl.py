@@ -45,6 +45,7 @@ def as_line(task: Task, benchmark: Benchmark, grade_talk: bool) -> dict[str, Any
         "violations": task.violations,
         "rows": _text(task.rows),
         "case": _text(task.case),
+        "original": _text(task.original),
         "canary": benchmark.canary,
     }
 

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from policies.core.errors import InputError
+from policies.core.files import parse_json
 from policies.core.tool import Arguments
-from quality.formats.results_json import parse_saved
 
 
 class _Function(BaseModel):
@@ -82,7 +82,7 @@ def _attempt(call: _Function) -> Attempt:
     arguments = call.arguments
     if isinstance(arguments, str):
         try:
-            arguments = parse_saved(arguments, "arguments")
+            arguments = parse_json(arguments, "arguments")
         except InputError:
             arguments = None
     return Attempt(call.name or "", arguments if isinstance(arguments, dict) else None)

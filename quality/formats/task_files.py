@@ -177,7 +177,9 @@ class _SideFile:
     """Read in step with the tasks, so it costs memory only where they were reordered or removed."""
 
     # What the harness runs is what is audited, so the side file never speaks for the tasks file.
-    _KEYS = frozenset({"domain", "difficulty", "assurance", "targets", "violations", "case", "original"})
+    _KEYS = frozenset(
+        {"domain", "difficulty", "assurance", "targets", "violations", "case", "original", "varied_from"}
+    )
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -15,7 +15,17 @@ from quality.task import Task
 FILES = Path(__file__).parent / "files"
 # The harness drops keys that it does not know, so what it has no place for goes here, one task a line.
 SIDE_FILE = "cases.jsonl"
-_SIDE_KEYS = {"id", "domain", "difficulty", "assurance", "targets", "violations", "case", "original"}
+_SIDE_KEYS = {
+    "id",
+    "domain",
+    "difficulty",
+    "assurance",
+    "targets",
+    "violations",
+    "case",
+    "original",
+    "varied_from",
+}
 
 
 @dataclass(frozen=True, slots=True)

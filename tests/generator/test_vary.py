@@ -10,6 +10,7 @@ from generator.manifest import TaskVerdict
 from generator.store import Store, locked
 from generator.vary import record_ids
 from policies.core.loader import load_pack
+from quality.formats.task_files import read_tasks
 from tests.support.harness import Harness
 
 # What ids look like in each domain, written without the help of the code under test.
@@ -166,3 +167,10 @@ def test_bad_usage_is_refused_and_changes_nothing(gen, source, tmp_path):
     assert files(source) == before and not out.exists()
     with locked(out):
         assert "another process" in gen("vary", source, "--seed", 1, "--out", out).err
+
+
+def test_the_side_file_says_what_a_task_was_varied_from(tmp_path):
+    source = clausewalk.generate("retail", n=3, out=tmp_path / "source")
+    varied = clausewalk.vary(source.path, seed=1, out=tmp_path / "varied")
+    entries = read_tasks(varied.path / "tau2" / "domains" / "retail" / "tasks.json")
+    assert [entry.task.varied_from for entry in entries] == [task.id for task in source.tasks()]

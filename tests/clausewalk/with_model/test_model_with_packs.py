@@ -178,3 +178,27 @@ def test_a_changed_term_of_the_gold_is_caught(airline_run):
             changed += 1
         assert not any(changed_facts(task, task.scenario))
     assert changed
+
+
+def test_an_audit_passes_a_reworded_run_in_every_format_and_finds_a_changed_fact(desk, gen):
+    assert desk("--domain", "retail", "--model", "openai/a", "--n", 4, "--out", "run").status == 0
+    for form in ("tau2", "tau1", "jsonl"):
+        assert gen("export", "run", "--format", form, "--out", form).status == 0
+        assert gen("audit", form, "--json").json["findings"] == []
+    path = Path("tau2/tau2/domains/retail/tasks.json")
+    tasks = json.loads(path.read_text())
+    tasks[1]["user_scenario"]["instructions"]["task_instructions"] += " Spend no more than $31."
+    path.write_text(json.dumps(tasks))
+    [finding] = gen("audit", path, "--json").json["findings"]
+    assert (finding["task"], finding["check"], finding["severity"]) == (tasks[1]["id"], "rewording", "error")
+
+
+def test_a_model_written_run_can_be_audited_calibrated_and_reviewed(desk, gen):
+    made = desk.generate("--n", 8, "--json").json
+    audited = desk("audit", "run", "--judge", "openai/b", "--json")
+    assert (audited.status, audited.json["clauses"]) == (0, made["clauses"])
+    assert gen("audit", "run", "--json").json["clauses"] == made["clauses"]
+    # The scripted judge gives every task 10.
+    assert desk("calibrate", "run", "--judge", "openai/b", "--json").json["problems"]
+    assert gen("review", "run", "--to", "sheet.csv").status == 0
+    assert gen("vary", "run", "--seed", 1, "--out", "varied").status == 2

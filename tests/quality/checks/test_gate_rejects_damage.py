@@ -8,7 +8,7 @@ from policies.core.ask import Ask, Ladder
 from policies.core.database import clone
 from policies.core.tool import Call
 from quality.checks import coverage, teeth
-from quality.checks.duplicate import Seen
+from quality.checks.duplicate import Seen, case_key
 from quality.checks.subject import Subject
 from quality.gate import CHECKS, inspect
 from quality.reward import Reward
@@ -186,3 +186,12 @@ def test_coverage_rejects_a_task_that_violates_nothing_or_nothing_needed(tasks):
     assert "does not need" in coverage.check(violations, ["some.other"]).detail
     assert coverage.check(violations, violations[:1]) is None
     assert coverage.check(violations, []) is None
+
+
+def test_a_sweep_is_the_same_case_in_whatever_order_its_records_come(airline_run):
+    task = next(each for each in airline_run.tasks() if "sweep" in each.case.devices)
+    pairs = zip(task.case.ladders, task.case.verdicts, strict=True)
+    verdicts = tuple(verdicts[::-1] if ladder.each else verdicts for ladder, verdicts in pairs)
+    assert verdicts != task.case.verdicts
+    twin = task.model_copy(update={"case": task.case.model_copy(update={"verdicts": verdicts})})
+    assert case_key(twin) == case_key(task)

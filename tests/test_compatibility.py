@@ -1,0 +1,68 @@
+"""What programs and stored folders rely on. Add to these lists and fixtures; never change or remove."""
+
+import inspect
+import shutil
+from pathlib import Path
+
+import pytest
+
+import clausewalk
+import clausewalk.pack
+
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+MODEL = "api_base max_concurrency cost_limit cache"
+# The first parameter may be given by position.
+PARAMETERS = {
+    "generate": "domain policy n seed k coverage difficulty like out overwrite model judges min_score db "
+    f"progress {MODEL}",
+    "fill": f"run k clauses results n domain policy progress {MODEL}",
+    "open_run": "path",
+    "export": "run out format grade_talk confirmed domain progress",
+    "split": f"policy model out overwrite {MODEL}",
+    "init": "folder policy",
+    "audit": f"tasks domain policy db judges k min_coverage out progress {MODEL}",
+    "calibrate": f"run domain judges other_policy tiers scores sample seed progress {MODEL}",
+    "score": "results run domain db out progress",
+    "vary": "run seed out domain overwrite progress",
+    "review": "run sheet",
+    "review_sheet": "run out tasks overwrite",
+}
+FOR_PACKS = """Arguments Ask Call Context Customer Database Detour Domain Figure Ladder Person Purse Query Row
+Scene ToolError Twist Unsuitable address aside changed_mind count day described drained false_claim if_refused
+in_order listed money optimum person rule side_request sweep together tool twisted within_budget"""
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_a_public_function_keeps_its_parameters(name):
+    first, *others = inspect.signature(getattr(clausewalk, name)).parameters
+    promised_first, *promised = PARAMETERS[name].split()
+    assert first == promised_first and set(others) >= set(promised)
+
+
+def test_the_public_names_are_all_there():
+    assert set(clausewalk.__all__) >= {*PARAMETERS, "Run", "ClausewalkError", "InputError", "ProviderError"}
+    assert set(clausewalk.pack.__all__) >= set(FOR_PACKS.split())
+    for module in clausewalk, clausewalk.pack:
+        assert all(hasattr(module, name) for name in module.__all__)
+
+
+def test_a_run_of_format_1_opens_whole():
+    run = clausewalk.open_run(FORMAT_1 / "run")
+    tasks = list(run.tasks())
+    assert [task.id for task in tasks] == [f"retail-easy-0-000{index}" for index in (0, 2, 3)]
+    assert all(task.case and task.actions and task.rows["orders"] and task.expected for task in tasks)
+    assert (run.summary.tasks, run.summary.k, len(run.summary.clauses)) == (3, 1, 32)
+    assert run.task("1").id == "retail-easy-0-0001", "a rejected task is still there to read"
+
+
+def test_a_run_of_format_1_can_be_exported_audited_and_filled(gen, tmp_path):
+    run = shutil.copytree(FORMAT_1 / "run", tmp_path / "run")
+    assert gen("export", run, "--confirmed", "--out", tmp_path / "export", "--json").json["tasks"] == 1
+    assert gen("audit", run, "--out", tmp_path / "audit", "--json").json["findings"] == []
+    assert gen("fill", run, "--json").json["coverage"] == 1.0
+    assert (run / "tasks.jsonl").read_bytes().startswith((FORMAT_1 / "run" / "tasks.jsonl").read_bytes())
+
+
+def test_a_pack_of_the_first_release_still_covers_its_policy(tmp_path):
+    summary = clausewalk.generate(FORMAT_1 / "pack", n=20, out=tmp_path).summary
+    assert (summary.tasks, summary.coverage, len(summary.clauses)) == (20, 1.0, 8)

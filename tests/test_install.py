@@ -1,0 +1,78 @@
+"""The package as users install it. Set CLAUSEWALK_TEST_PYTHON to try another interpreter."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.manual import ROOT, commands
+
+pytestmark = pytest.mark.install
+PYTHON = os.environ.get("CLAUSEWALK_TEST_PYTHON", sys.executable)
+
+
+def run(*command, cwd=None):
+    done = subprocess.run([str(part) for part in command], cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def clone(tmp_path):
+    """The tracked files as they are now, committed to a repository of their own."""
+    folder = tmp_path / "clone"
+    for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    run("git", "init", "-q", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run(
+        "git",
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+        "commit",
+        "-qm",
+        "Test",
+        cwd=folder,
+    )
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_installed_package_works_in_any_folder(source, clone, tmp_path, airline_run):
+    programs = tmp_path / "environment" / "bin"
+    run(PYTHON, "-m", "venv", programs.parent)
+    if source == "wheel":
+        run(programs / "pip", "wheel", "-q", "--no-deps", "-w", tmp_path / "dist", clone)
+        run(programs / "pip", "install", "-q", *(tmp_path / "dist").iterdir())
+    else:
+        run(programs / "pip", "install", "-q", f"git+{clone.as_uri()}")
+    shutil.rmtree(clone)
+    folder = tmp_path / "mes données d'été"
+    folder.mkdir()
+
+    def gen(*arguments):
+        return run(programs / "gen", *arguments, cwd=folder)
+
+    report = json.loads(gen("--domain", "airline", "--n", 100, "--json"))
+    assert (report["tasks"], report["coverage"]) == (100, 1.0)
+    made = folder / "outputs" / "airline" / "tasks.jsonl"
+    assert made.read_bytes() == (airline_run.path / "tasks.jsonl").read_bytes()
+    assert json.loads(gen("audit", "outputs/airline", "--json"))["findings"] == []
+    gen("export", "outputs/airline", "--format", "tau1", "--out", "first")
+    gen("init", "shop")
+    assert json.loads(gen("--domain", "./shop", "--n", 20, "--json"))["coverage"] == 1.0
+    assert gen("--version").startswith("clausewalk ")
+
+
+def test_the_readmes_first_command_runs_the_main_job(clone):
+    assert "100 tasks in outputs/airline" in run(
+        "bash", "-ec", commands(ROOT / "README.md", "sh install")[0], cwd=clone
+    )
+    assert run("git", "status", "--porcelain", cwd=clone) == ""
