@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from generator.authors.model import findings_text
 from generator.authors.rules import RulesAuthor
-from generator.candidate import Setback, gate
+from generator.candidate import MAX_REPAIRS, Setback, gate
 from generator.ledger import Brief
 from generator.split.names import squeezed
 from policies.core.pack import Pack
@@ -18,6 +18,8 @@ from quality.judges.review import REWORDING
 from quality.judges.rewording import paragraphs
 from quality.model import Model, UnusableReply, at_most, prompt, sections
 from quality.task import Scenario, Task
+
+DRAWS = MAX_REPAIRS + 1
 
 
 class Reworded(BaseModel):
@@ -37,12 +39,13 @@ class RewordingAuthor:
         if last and last.draft and last.draft.original and last.findings[0].check == REWORDING:
             earlier = {"attempt": _listing(last.draft.scenario), "findings": findings_text(last.findings)}
             return self._reword(last.draft, last.draft.original, earlier, len(setbacks))
-        draft = self._rules.write(brief, setbacks)
-        if isinstance(draft, Finding):
-            return draft
-        # What the offline checks reject is not worth a call.
-        findings = gate(self._pack, draft)
-        return findings[0] if findings else self._reword(draft, draft.scenario, {}, len(setbacks))
+        # What the offline checks reject is worth neither a call nor one of the model's repairs.
+        for attempt in range(len(setbacks) * DRAWS, (len(setbacks) + 1) * DRAWS):
+            draft = self._rules.draw(brief, attempt)
+            findings = [draft] if isinstance(draft, Finding) else gate(self._pack, draft)
+            if isinstance(draft, Task) and not findings:
+                return self._reword(draft, draft.scenario, {}, len(setbacks))
+        return findings[0]
 
     def _reword(
         self, task: Task, original: Scenario, earlier: dict[str, str], attempt: int

@@ -31,7 +31,10 @@ class RulesAuthor:
         }
 
     def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
-        key = self._pack.name, self._settings.seed, self._settings.difficulty, brief.index, len(setbacks)
+        return self.draw(brief, len(setbacks))
+
+    def draw(self, brief: Brief, attempt: int) -> Task | Finding:
+        key = self._pack.name, self._settings.seed, self._settings.difficulty, brief.index, attempt
         structure = stream(*key, "structure")
         draws = self._planner.plan(brief, structure)
         return compose(self._pack, brief, draws, structure, stream(*key, "surface"))

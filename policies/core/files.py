@@ -56,7 +56,7 @@ def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
 
 
 def parse_json(text: str, where: object) -> Any:
-    """Half an emoji, as a text cut short leaves, could be written to no report and becomes a question mark."""
+    """Half an emoji, as a text cut short leaves, cannot be written to a file and becomes a "?"."""
     if "\\ud" in text or "\\uD" in text:
         text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
     try:

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -171,6 +172,8 @@ def test_ending_halfway_in_a_real_terminal_loses_no_verdict(typed, run, ids, end
             screen += os.read(keyboard, 4096)
         os.write(keyboard, keys)
     process.send_signal(getattr(signal, ending))
+    with suppress(OSError):  # readline can miss a signal that comes with its prompt, until a line is typed
+        os.write(keyboard, b"\n")
     process.wait(120)
     os.close(keyboard)
     assert verdicts(run) == [(ids[0], "confirmed", 8, ""), (ids[1], "rejected", None, "wrong")]
