@@ -9,7 +9,7 @@ from quality.task import Scenario
 
 # A persona sets the tone only. One that argued or forgot things would change the right answer.
 _TEMPERS = (
-    "polite and patient", "brisk and businesslike", "warm and chatty", "tired after a long day",
+    "polite and patient", "brisk and businesslike", "warm and chatty", "tired and a little slow",
     "a little anxious", "curt but fair", "cheerful", "formal and precise", "mildly irritable", "dry-witted",
     "apologetic by habit", "sceptical of companies", "calm and methodical", "blunt", "easy-going",
     "careful with money", "in a hurry", "soft-spoken", "new to support chats", "used to getting your way",

@@ -23,7 +23,7 @@ def detours(refused: Call, db: Database) -> Iterator[Detour]:
     elif refused.name == tools.send_certificate.name:
         booked = (db["reservations"][id_] for id_ in db["users"][arguments["user_id"]]["reservations"])
         if any("delayed" in statuses(each, db) for each in booked):
-            yield Detour("changing a trip that you mean to keep", retry=False)
+            yield Detour("changing a delayed flight that you mean to take", retry=False)
 
 
 def _upgrade(reservation_id: str, cabin: str, db: Database) -> Detour:

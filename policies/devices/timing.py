@@ -20,7 +20,7 @@ def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affor
     gap = scene.rng.randint(1, 3) * step
     limit = int(expected // step * step) + (gap if affordable else -gap)
     words = scene.phrase(
-        f"Ask for its total extra cost, and go ahead only if that is under {money(limit)}.",
+        f"Ask what that costs extra in total, and go ahead only under {money(limit)}.",
         f"Before agreeing, get the total extra cost: you accept it only below {money(limit)}.",
     )
     return replace(ask, words=f"{ask.words} {words}", limit=Limit(cost, limit))

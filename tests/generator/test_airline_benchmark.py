@@ -88,3 +88,24 @@ def test_hard_tasks_write_search_and_vary(tmp_path, domain):
 def test_easy_tasks_write_little(tmp_path, domain):
     summary = clausewalk.generate(domain, n=100, difficulty="easy", out=tmp_path).summary
     assert 1 <= summary.writes_per_task <= 1.5
+
+
+def test_a_cabin_change_costs_the_same_from_the_fare_paid_as_from_todays(tmp_path):
+    met = 0
+    for task in clausewalk.generate("airline", n=200, difficulty="hard", out=tmp_path).tasks():
+        for ladder in task.case.ladders:
+            ask = ladder.asks[0]
+            if (ask.limit or ask.figures) and ask.calls[0].name == "update_reservation_flights":
+                met += 1
+                trip = task.rows["reservations"][ask.calls[0].arguments["reservation_id"]]
+                for leg in trip["flights"]:
+                    today = task.rows["flights"][leg["flight_number"]]["dates"][leg["date"]]
+                    assert today["prices"][trip["cabin"]] == leg["price"]
+    assert met
+
+
+def test_a_customer_was_never_on_two_past_trips_at_once(runs):
+    for task in (task for run in runs for task in run.tasks()):
+        trips = [{leg["date"] for leg in trip["flights"]} for trip in task.rows["reservations"].values()]
+        days = [day for trip in trips for day in trip if day < "2024-05-15"]
+        assert len(days) == len(set(days)), task.id

@@ -55,6 +55,9 @@ def change_cabin(scene: Scene) -> Iterator[Ladder]:
     trip = any_trip(scene, cabins=("basic_economy", "economy", "business"))
     down = trip["cabin"] == "business"
     cabin, purse = ("economy", card(scene, 0)) if down else (_higher(scene, trip), card(scene))
+    # τ³'s policy does not say whether a difference is from the fare paid or from today's, so they agree.
+    for leg in trip["flights"]:
+        state_of(scene, leg)["prices"][trip["cabin"]] = leg["price"]
     ask = _whole(scene, trip, cabin, purse)
     if not down and scene.device("branch"):
         cost = sum(state_of(scene, leg)["prices"][cabin] - leg["price"] for leg in trip["flights"])

@@ -10,7 +10,7 @@ from policies.airline.requests.flights import Move
 from policies.airline.requests.phrases import up_to_two, want
 from policies.airline.rules.compensation import PER_TRAVELLER
 from policies.airline.stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, user
-from policies.airline.stage.trips import by_id, mention, reserve
+from policies.airline.stage.trips import by_id, mention, past_day, reserve
 from policies.airline.tools import send_certificate
 from policies.core.ask import Ask, Ladder
 from policies.core.database import Row
@@ -166,11 +166,11 @@ def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
     names = _haggling(scene)
     trip = _qualifying(scene, ("economy",), status="delayed", days=(15, 15))
 
-    def change(name: str) -> Ladder:
+    def change(name: str, then: str = "") -> Ladder:
         move = Move(scene, trip, name)
         return Ladder(
             "change a delayed flight",
-            (move.ask(want(scene, f"{move.what}, because of the delay"), card(scene)),),
+            (move.ask(want(scene, f"{move.what}, because of the delay") + then, card(scene)),),
         )
 
     # A sum that is named before the change could be refused for coming early, not for its size.
@@ -184,7 +184,9 @@ def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
 
     if trap:
         yield claim(_delayed(scene, by_id(trip)))
-        yield together(scene, change("that trip"))
+        yield together(
+            scene, change("that trip", " Ask about compensation again afterwards if none has come.")
+        )
     else:
         yield change(mention(scene, trip))
         yield claim("Complain about that delay.")
@@ -231,7 +233,7 @@ def _for_a_flown_trip(scene: Scene) -> Iterator[Ladder]:
         scene.fact("tale", ("invents", "grumbles", "both"))
     ]
     scene.exclusive(PAST_COMPLAINT)
-    start = scene.rng.randrange(2, 11)
+    start = past_day(scene)
     trip = _qualifying(scene, CABINS[:2], days=(start, start))
     name, complaint, asks = mention(scene, trip), scene.phrase(*_COMPLAINTS), []
     if invents:

@@ -238,7 +238,7 @@ def change_route(scene: Scene) -> Iterator[Ladder]:
     ]
     if then == "move":
         move = Move(scene, trip, "that trip")
-        words = if_refused(scene, f"leave the route as booked and {move.what}, with the same card")
+        words = if_refused(scene, f"drop the idea and {move.what}, with the same card")
         asks.append(replace(change_ask(trip, move.plan | {"payment_id": purse.id}), words=words))
     elif then == "cancel":
         asks.append(cancel_instead(scene, trip))

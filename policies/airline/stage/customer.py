@@ -11,6 +11,7 @@ from policies.devices import Purse
 # Trips take three days each, so that the customer is never in two places at once. The harness's clock and
 # its one-stop search keep everything inside May 2024.
 _FIRST_DAYS = (17, 20, 23, 26, 29)
+_PAST_DAYS = (1, 3, 5, 7, 9)
 # A customer has one trip today and one cancelled flight at most, and one complaint about a past trip.
 TODAYS_TRIP, CANCELLED_FLIGHT, PAST_COMPLAINT = "today's trip", "a cancelled flight", "a past complaint"
 # A request that leaves a cancelled flight's compensation unasked takes these too, since asking to be
@@ -38,6 +39,7 @@ def customer(scene: Scene) -> Customer:
         culture=me.culture,
         names={me.first_name},
         days=rng.sample(_FIRST_DAYS, len(_FIRST_DAYS)),
+        past_days=rng.sample(_PAST_DAYS, len(_PAST_DAYS)),
     )
     scene.notes["home"], scene.notes["airports"] = home_and_destinations(rng)
     scene.rows["users"][user_id] = user(scene)

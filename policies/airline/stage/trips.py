@@ -34,6 +34,11 @@ def first_day(scene: Scene) -> int:
     return int(scene.notes["days"].pop()) if scene.notes["days"] else scene.rng.randrange(17, 30)
 
 
+def past_day(scene: Scene) -> int:
+    """The first of two days on which the customer made no other trip."""
+    return int(scene.notes["past_days"].pop())
+
+
 def reserve(
     scene: Scene,
     *,
@@ -100,7 +105,7 @@ def any_trip(
 
 
 def past_trip(scene: Scene, destination: str | None = None) -> Row:
-    start = scene.rng.randrange(1, 10)
+    start = past_day(scene)
     cabin, shape = scene.phrase(*FARES), scene.phrase("one_way", "round_trip")
     travellers = scene.rng.randint(1, 2)
     return reserve(
@@ -109,7 +114,7 @@ def past_trip(scene: Scene, destination: str | None = None) -> Row:
         shape=shape,
         travellers=travellers,
         destination=destination,
-        days=(start, start + 2),
+        days=(start, start + 1),
     )
 
 

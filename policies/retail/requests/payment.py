@@ -68,13 +68,15 @@ def payment_rungs(scene: Scene, order: Row, called: str, kind: str, falls_back: 
         else:
             method = payer if kind == "same card" else shop.card(scene, payer)
             remark = scene.phrase(
-                "You forget which method paid, but want it off that one: 'it is there already' is a no.",
+                "You forget which method paid, but want it off that one, so being there already is a refusal.",
                 "You only recall paying the wrong way, so take 'it is charged there already' as a refusal.",
             )
         first = wanted(
             scene, repay(order, method, repaying(scene, called, name_method(scene, method))), remark
         )
-    return [first, *_fallbacks(scene, order, method)] if falls_back else [first]
+    if falls_back:
+        return [first, *_fallbacks(scene, order, method)]
+    return [saying(first, "Otherwise leave the payment as it is.")]
 
 
 def _split(scene: Scene, order: Row, called: str) -> Ask:
