@@ -1,3 +1,3 @@
-from clausewalk.cli import main
+from clausewalk.cli import program
 
-main()
+program()

@@ -1,5 +1,6 @@
 """The `gen` command. It parses, calls the API and prints."""
 
+import gc
 import logging
 import pkgutil
 import sys
@@ -51,3 +52,12 @@ def main(arguments: list[str] | None = None) -> None:
         raise
     finally:
         notices.removeHandler(handler)
+
+
+def program() -> None:
+    """`main` as a process of its own, which spends no time on collecting its imports' long-lived objects."""
+    gc.set_threshold(50_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -37,7 +37,7 @@ class Tool:
     computed: frozenset[str]
     ordered: frozenset[str]
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.function.__name__
 
@@ -54,17 +54,26 @@ class Tool:
         }
         return create_model(self.name, **fields)
 
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(self.parameters.model_fields)
+
     def parse(self, arguments: Arguments) -> Arguments:
         """The arguments as plain data of the declared types, or `ToolError`.
 
         As in the harness, an unknown argument is an error, and an unknown key inside one is dropped.
         """
-        if unknown := arguments.keys() - self.parameters.model_fields.keys():
+        model = self.parameters
+        if unknown := arguments.keys() - self._names:
             raise ToolError(f"bad arguments (there is no {min(unknown)})")
         try:
-            return self.parameters.model_validate(arguments).model_dump()
+            # What `model_validate` and `model_dump` call. Their wrappers cost as much again, 30 times a task.
+            parsed: Arguments = model.__pydantic_serializer__.to_python(
+                model.__pydantic_validator__.validate_python(arguments)
+            )
         except ValidationError as error:
             raise ToolError(f"bad arguments ({first_problem(error)})") from None
+        return parsed
 
     def run(self, db: Database, arguments: Arguments) -> tuple[Database, Any]:
         """The database after the call, and the tool's answer. `db` itself is left as it was."""

@@ -184,9 +184,7 @@ def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
 
     if trap:
         yield claim(_delayed(scene, by_id(trip)))
-        yield together(
-            scene, change("that trip", " Ask about compensation again afterwards if none has come.")
-        )
+        yield together(scene, change("that trip", " If no compensation has come by then, ask again."))
     else:
         yield change(mention(scene, trip))
         yield claim("Complain about that delay.")

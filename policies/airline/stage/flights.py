@@ -1,6 +1,7 @@
 """The timetable, and the customer's ways of picking a flight from it."""
 
 from dataclasses import replace
+from functools import cache
 
 from policies.airline.records import CITIES, TODAY
 from policies.airline.views import minutes
@@ -24,6 +25,7 @@ def airport(code: str) -> str:
     return f"{CITIES[code]} ({code})"
 
 
+@cache
 def _clock(time: int) -> str:
     return f"{time // 60:02d}:{time % 60:02d}:00"
 

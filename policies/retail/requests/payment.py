@@ -68,7 +68,7 @@ def payment_rungs(scene: Scene, order: Row, called: str, kind: str, falls_back: 
         else:
             method = payer if kind == "same card" else shop.card(scene, payer)
             remark = scene.phrase(
-                "You forget which method paid, but want it off that one, so being there already is a refusal.",
+                "You forget which method paid, but want it off that one: being there already means no.",
                 "You only recall paying the wrong way, so take 'it is charged there already' as a refusal.",
             )
         first = wanted(
