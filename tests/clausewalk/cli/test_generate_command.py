@@ -1,9 +1,15 @@
 import json
 import os
+import re
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+
+import clausewalk
+import generator.loop
+from quality.checks.duplicate import case_key
 
 CONTRACT = {
     "tasks", "violations_per_task", "coverage", "k", "clauses", "uncovered", "description_alignment",
@@ -150,3 +156,42 @@ def test_control_characters_in_a_task_never_reach_the_terminal(gen, own_run):
     task["scenario"]["persona"] = "\x1b[2J[bold]Hello\x9b"
     (own_run / "tasks.jsonl").write_bytes(b"".join([json.dumps(task).encode() + b"\n", *rest]))
     assert "\ufffd[2J[bold]Hello\ufffd" in gen("show", own_run, task["id"]).out
+
+
+def test_a_domain_that_runs_out_of_cases_says_so_and_repeats_none(gen, tmp_path, monkeypatch):
+    monkeypatch.setitem(generator.loop.PATIENCE, "offline", 40)
+    gen("init", tmp_path / "shop")
+    with (tmp_path / "shop" / "pack.py").open("a") as code:
+        code.write("import dataclasses\ndomain = dataclasses.replace(domain, requests=domain.requests[:1])\n")
+    result = gen(
+        "--domain", tmp_path / "shop", "--n", 10**6, "--difficulty", "easy", "--out", tmp_path / "run"
+    )
+    assert result.status == 1 and "run out of distinct cases" in result.err
+    keys = [case_key(task) for task in clausewalk.open_run(tmp_path / "run").tasks()]
+    assert len(keys) == len(set(keys)) > 0
+
+
+def on_a_terminal(folder, **variables):
+    environment = {"PATH": os.environ["PATH"], "TERM": "xterm-256color", **variables}
+    command = [sys.executable, "-m", "clausewalk", "--domain", "retail", "--n", "40", "--out", folder]
+    reader, terminal = os.openpty()
+    screen = b""
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, env=environment), suppress(OSError):
+        os.close(terminal)
+        while data := os.read(reader, 4096):
+            screen += data
+    os.close(reader)
+    return screen.decode()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_progress_with_an_estimate_in_colour_unless_told_not_to(tmp_path):
+    colour = re.compile(r"\x1b\[(\d+;)*(3\d|9\d)[;m]")
+    coloured, plain = on_a_terminal(tmp_path / "a"), on_a_terminal(tmp_path / "b", NO_COLOR="1")
+    assert colour.search(coloured) and not colour.search(plain)
+    assert re.search(r"40 tasks, coverage .*\d:\d\d:\d\d", plain)
+
+
+def test_a_pipe_gets_no_progress_and_no_escape_codes(gen, tmp_path):
+    result = gen("--domain", "airline", "--n", 100, "--out", tmp_path)
+    assert result.err == "" and "\x1b" not in result.out
