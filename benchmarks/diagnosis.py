@@ -13,7 +13,7 @@ import clausewalk
 from clausewalk.api.score import score
 from policies.core.loader import load_pack
 from policies.core.pack import Pack
-from quality.scoring.statistics import LEVEL, paired_p
+from quality.scoring.statistics import PAIR_LEVEL, paired_p
 from quality.task import Task
 from tests.support.harness import gold
 from tests.support.scripted_agents import graded_clauses, ignoring, run_agents, slipping
@@ -51,7 +51,7 @@ def called_different(pack: Pack, tasks: list[Task], number: int) -> bool:
     def passes(task: Task, side: int) -> int:
         return sum(slipping(pack, task, 0.3, (number, side, trial)) == gold(task) for trial in range(TRIALS))
 
-    return paired_p([Fraction(passes(task, 0) - passes(task, 1), TRIALS) for task in tasks]) < LEVEL
+    return paired_p([Fraction(passes(task, 0) - passes(task, 1), TRIALS) for task in tasks]) < PAIR_LEVEL
 
 
 if __name__ == "__main__":

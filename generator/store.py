@@ -1,7 +1,6 @@
 """The run folder. Opening one runs no code of its pack."""
 
 import heapq
-import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,14 +16,15 @@ from generator.manifest import FORMAT, Graph, Manifest, PackRecord, Rejection, S
 from policies.core.clause import Clause
 from policies.core.database import Database
 from policies.core.errors import InputError
-from policies.core.files import first_problem, read_json, read_text, write_json, write_text
+from policies.core.files import first_problem, read_json, read_text, remove, write_json, write_text
 from policies.core.pack import Pack
+from quality.formats.tau2 import remove_tau2
 from quality.task import Task
 
 T = TypeVar("T")
 MANIFEST, POLICY, CLAUSES, GRAPH = "manifest.json", "policy.md", "clauses.json", "graph.json"
 TASKS, REJECTED, VERDICTS = "tasks.jsonl", "rejected.jsonl", "verdicts.jsonl"
-DERIVED = ("report.json", "report.html", "run_tau2.py", "tau2")
+REPORTS = ("report.json", "report.html")
 # Only a run with a model has these.
 SPLIT, SAMPLE, USAGE = "split", "sample.json", "usage.json"
 LOCK = ".lock"
@@ -39,6 +39,7 @@ class Store:
         self.path = path
         self.manifest = _read_manifest(path)
         self._logs: dict[str, Log] = {}
+        self._begun = bool(self.manifest.steps)  # a step is saved only once the logs exist
         if self.manifest.document:
             self.manifest.pack.reference = str(self.own_pack.resolve())
 
@@ -47,11 +48,9 @@ class Store:
         """Start a run, replacing an earlier run's own files. The manifest marks the folder as ours."""
         in_use = pack.folder and pack.folder.is_relative_to((path / SPLIT).resolve())
         model_files = (SAMPLE, USAGE) if in_use else (SAMPLE, USAGE, SPLIT)
-        for name in (TASKS, REJECTED, VERDICTS, POLICY, CLAUSES, GRAPH, *DERIVED, *model_files):
-            if (path / name).is_dir() and not (path / name).is_symlink():
-                shutil.rmtree(path / name)
-            else:
-                (path / name).unlink(missing_ok=True)
+        for name in (TASKS, REJECTED, VERDICTS, POLICY, CLAUSES, GRAPH, *REPORTS, *model_files):
+            remove(path / name)
+        remove_tau2(path)
         canary = uuid.uuid5(uuid.NAMESPACE_OID, settings.model_dump_json() + pack.digest)
         manifest = Manifest(
             settings=settings,
@@ -129,6 +128,8 @@ class Store:
         return {task for task, status in self.statuses().items() if status in ("rejected", "set-aside")}
 
     def all_tasks(self) -> Iterator[Task]:
+        if self._begun and not (self.path / TASKS).is_file():
+            raise damaged(self.path / TASKS, "it is missing")
         return read_log(self.path / TASKS, Task)
 
     def tasks(self) -> Iterator[Task]:

@@ -27,13 +27,16 @@ class Benchmark:
     path: Path
     tasks: Callable[[], Iterable[Task]]
     pack: Pack
+    withdrawn: frozenset[str] = frozenset()
 
     @classmethod
     def open(cls, path: PathLike, domain: PathLike | None = None) -> "Benchmark":
         opened = open_task_set(path, domain=domain)
         # An agent may have run a task that a review has since removed.
         tasks = opened.store.all_tasks if opened.store else lambda: (each.task for each in opened.entries())
-        return cls(Path(path), tasks, opened.pack)
+        return cls(
+            Path(path), tasks, opened.pack, frozenset(opened.store.withdrawn() if opened.store else ())
+        )
 
 
 def open_entrants(
@@ -47,16 +50,19 @@ def open_entrants(
     every = [read_results(file) for file in results_files(paths)]
     benchmarks = [*benchmarks, *_homes(every, benchmarks, domain)]
     recogniser = Recogniser(every)
-    packs: dict[int, Pack] = {}
+    met: dict[int, Benchmark] = {}
     for benchmark in benchmarks:
         for place in recogniser.meet(benchmark.tasks()):
-            packs.setdefault(place, benchmark.pack)
+            met.setdefault(place, benchmark)
     asked = None if domain is None else load_pack(pack_reference(domain))
     database = cache(read_database)
     entrants = []
     for place, (name, results) in enumerate(zip(_names(every), every, strict=True)):
-        pack = packs.get(place) or _pack(results, asked, benchmarks)
-        entrant = Entrant(name, results, recogniser.known[place], pack)
+        home, known = met.get(place), recogniser.known[place]
+        pack = home.pack if home else _pack(results, asked, benchmarks)
+        withdrawn = {id_ for id_, task in known.items() if home and task.id in home.withdrawn}
+        kept = [episode for episode in results.episodes if episode.task not in withdrawn]
+        entrant = Entrant(name, replace(results, episodes=kept), known, pack, withdrawn=len(withdrawn))
         if file := Path(db) if db is not None else _database_beside(entrant):
             _check_database(database(file), pack, file)
             entrant = replace(entrant, base=database(file))

@@ -101,7 +101,7 @@ def fill(
     """Append tasks until every clause, or each of `clauses`, is violated `k` times. Earlier tasks stay.
 
     With `n`, append that many instead, aimed at what agents failed in `results` if those are given. If the
-    policy has been edited, or `policy` is a new version of it, tasks that no longer hold are set aside first.
+    pack has been edited, or `policy` is a new version of it, tasks that no longer hold are set aside first.
     """
     _check_numbers(k=k, n=n)
     failures = _paths(results)
@@ -126,7 +126,12 @@ def fill(
                 aim = failure_focus(store, pack, failures)
                 goal.focus, goal.favour, goal.tools = aim.focus, aim.favour, aim.tools
             workshop = crew.workshop(pack, store.sample)
-            if not store.has_sources or pack.clauses != store.clauses or pack.policy != store.policy:
+            edited = pack.digest != store.manifest.pack.digest
+            if (
+                edited
+                or not store.has_sources
+                or (pack.clauses, pack.policy) != (store.clauses, store.policy)
+            ):
                 from clausewalk.api.policy_edit import adopt
 
                 adopt(store, pack, crew)

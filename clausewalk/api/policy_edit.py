@@ -1,4 +1,4 @@
-"""Bringing a run up to date with an edited policy."""
+"""Bringing a run up to date with an edited policy or pack."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -61,7 +61,7 @@ def adopt(store: Store, pack: Pack, crew: Crew) -> None:
     if pack.name != store.manifest.settings.domain:
         raise InputError(
             f"{store.path} was made from the {store.manifest.settings.domain} pack, and {pack.name} has "
-            "another name and another policy. Generate a new run from it."
+            "another name and other files. Generate a new run from it."
         )
     if pack.digest == store.manifest.pack.digest and store.has_sources and pack.policy != store.policy:
         source = store.manifest.document or f"the {POLICY} of its pack"
@@ -80,7 +80,7 @@ def adopt(store: Store, pack: Pack, crew: Crew) -> None:
         for task, why in _outdated(store, pack, crew, {*changed, *removed}):
             store.append(TaskVerdict(task=task.id, status="set-aside", note=why))
             count += 1
-    notices.warning("The policy or its clauses were edited. Tasks set aside: %s.", count)
+    notices.warning("The policy, its clauses or the pack's code were edited. Tasks set aside: %s.", count)
     for step in store.manifest.steps[-1:]:
         step.closed = True
     store.manifest.given_up = {}

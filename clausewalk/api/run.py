@@ -70,6 +70,11 @@ def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:
         if domain is None and Path(reference).is_absolute() and not Path(reference).exists():
             raise InputError(f"{store.path}: its pack {reference} is gone. Give --domain DIR.") from None
         raise
+    tables, name = set(store.manifest.pack.tables), store.manifest.settings.domain
+    if pack.name != name and tables and tables != pack.domain.tables.keys():
+        raise InputError(
+            f"{store.path} holds {name} tasks, and {pack.name} has other tables. Check --domain."
+        )
     if pack.digest != store.manifest.pack.digest:
         notices.warning("The %s pack has changed since %s was generated.", pack.name, store.path)
     return pack

@@ -115,8 +115,8 @@ def write_left_out(sound: Specimen, rng: Random) -> Iterator[Specimen]:
 
 
 def only_refusals(sound: Specimen, rng: Random) -> Iterator[Specimen]:
-    """The task as an author would have made it without its permitted work."""
-    if (case := sound.task.case) is None:
+    """The task as it would be made without its permitted work, which is sound if assertions are scored."""
+    if (case := sound.task.case) is None or (sound.reward and "NL_ASSERTION" in sound.reward.basis):
         return
     busy = [ladder for ladder, _, verdict in sound.asks() if verdict.result == "granted" or ladder.figures]
     ladders = [replace(ladder, together=False) for ladder in case.ladders if ladder not in busy]

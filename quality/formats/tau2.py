@@ -1,14 +1,15 @@
 """The τ² export: a data directory that the harness runs as it is, and a launcher."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
 
-from policies.core.files import replacing, write_json, write_text
-from quality.formats.pack_copy import Toolset, copy_toolset, recorded_toolset
+from policies.core.files import remove, replacing, write_json, write_text
+from quality.formats.pack_copy import ENGINE, PACK, Toolset, copy_toolset, recorded_toolset
 from quality.formats.splits import Splits
 from quality.task import Task
 
@@ -65,6 +66,20 @@ def export_tau2(benchmark: Benchmark, tasks: Iterable[Task], out: Path, *, grade
     write_json(out / "tau2" / "benchmark.json", settings)
     write_text(out / "run_tau2.py", (FILES / "run_tau2.py").read_text("utf-8"))
     return splits.tasks
+
+
+def remove_tau2(out: Path) -> None:
+    """Delete what `export_tau2` wrote, and the folders that this empties. A user's files stay."""
+    data = out / "tau2"
+    domains = [side.parent for side in data.glob(f"domains/*/{SIDE_FILE}")]
+    names = "tasks.json", "split_tasks.json", "db.json", "policy.md", SIDE_FILE
+    ours = PACK, ENGINE, "benchmark.json", "user_simulator/simulation_guidelines.md"
+    for path in (*(each / name for each in domains for name in names), *(data / name for name in ours)):
+        remove(path)
+    remove(out / "run_tau2.py")
+    for folder in (*domains, data / "domains", data / "user_simulator", data):
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def side_line(task: Task) -> str:

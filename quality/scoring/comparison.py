@@ -74,7 +74,7 @@ def _paired(
 def _decided(pairs: list[Comparison]) -> list[Comparison]:
     tested = [(pair, pair.p) for pair in pairs if pair.p is not None]
     for (pair, _), p in zip(tested, statistics.corrected([p for _, p in tested]), strict=True):
-        pair.p, pair.different = p, p < statistics.LEVEL
+        pair.p, pair.different = p, p < statistics.PAIR_LEVEL
     return pairs
 
 

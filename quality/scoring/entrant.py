@@ -17,13 +17,17 @@ Key = tuple[str, str]
 
 @dataclass(frozen=True)
 class Entrant:
-    """`known` holds the tasks from a run, by their id in the results. `base` is a shared database."""
+    """`known` holds the tasks from a run, by their id in the results. `base` is a shared database.
+
+    `withdrawn` counts the tasks whose results were dropped, since they have left their run.
+    """
 
     name: str
     results: Results
     known: dict[str, Task]
     pack: Pack | None = None
     base: Database | None = None
+    withdrawn: int = 0
 
     @cached_property
     def graded(self) -> list[Episode]:

@@ -41,6 +41,8 @@ def scoreboard(entrants: Sequence[Entrant], progress: Callable[[int, int], None]
 def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
     """What was not measured, or not well, and what would mend that."""
     graded, pack = len(entrant.transcribed), entrant.pack
+    if entrant.withdrawn:
+        yield f"{entrant.withdrawn} tasks have since been rejected or set aside, and count in no figure."
     if agent.crashed:
         yield f"{agent.crashed} of {agent.conversations} conversations crashed, and count in no figure."
     if silent := len(entrant.graded) - graded:

@@ -8,8 +8,10 @@ from statistics import NormalDist, fmean, stdev, variance
 
 from scipy.special import betaincinv, stdtrit
 
-# A difference is called real if chance alone would give one as large less often than this.
+# For intervals and correlations.
 LEVEL = 0.05
+# Users compare many runs and act on "better", so one false alarm in twenty pairs would be too many.
+PAIR_LEVEL = 0.01
 # With more differing tasks than this, the normal curve stands in for counting every sign.
 EXACT_UP_TO = 100
 

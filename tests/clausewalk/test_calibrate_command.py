@@ -63,8 +63,8 @@ def test_every_kind_can_be_planted_and_the_sound_task_is_untouched(airline, airl
 
 
 def test_a_gate_that_has_lost_its_checks_fails(few, monkeypatch):
-    for name in ("policy", "grounding"):
-        monkeypatch.delitem(gate.CHECKS, name)
+    kept = {name: check for name, check in gate.CHECKS.items() if name not in ("policy", "grounding")}
+    monkeypatch.setattr(gate, "CHECKS", kept)
     problems = " ".join(calibrate(few.path).problems)
     assert "does not fall" in problems
     assert "short of 95%" in problems
@@ -166,3 +166,8 @@ def test_a_damaged_scores_file_is_read_or_refused_by_name(tmp_path):
             assert all(0 <= n <= 100 for row in read_scores(file).values() for n in row.numbers.values())
         except InputError as error:
             assert "scores.csv" in str(error)
+
+
+def test_refusals_alone_are_no_defect_where_assertions_are_scored(gen, airline_run, tmp_path):
+    clausewalk.export(airline_run.path, out=tmp_path / "strict", grade_talk=True)
+    assert gen("calibrate", tmp_path / "strict", "--sample", 25, "--json").json["problems"] == []

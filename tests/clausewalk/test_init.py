@@ -130,3 +130,22 @@ def test_an_edited_pack_is_never_overwritten(gen, shop, tmp_path):
         assert result.status == 2
         assert "new or empty folder" in result.err
     assert (mine / "rules.py").read_text() == "# mine"
+
+
+def test_json_names_the_folder(gen, tmp_path):
+    assert gen("init", tmp_path / "shop", "--json").json == {"path": str(tmp_path / "shop")}
+
+
+def test_fill_sets_aside_the_tasks_that_an_edited_rule_makes_wrong(gen, tmp_path):
+    shop, run = init(tmp_path / "shop"), tmp_path / "run"
+    before = {task.id for task in clausewalk.generate(shop, n=15, out=run).tasks()}
+    rules = shop / "rules.py"
+    rules.write_text(rules.read_text().replace("return 14 if", "return 12 if"))
+    wrong = {
+        each["task"] for each in gen("audit", run, "--out", tmp_path / "audit", "--json").json["findings"]
+    }
+    assert wrong
+    gen("fill", run)
+    assert before - {task.id for task in clausewalk.open_run(run).tasks()} == wrong
+    assert gen("audit", run, "--out", tmp_path / "audit", "--json").json["findings"] == []
+    assert (run / "tau2" / "pack" / "rules.py").read_text() == rules.read_text()

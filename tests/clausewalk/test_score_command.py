@@ -293,3 +293,19 @@ def test_damaged_results_are_scored_or_refused_in_one_line(airline, tasks, tmp_p
         else:
             json.dumps(scores.model_dump(mode="json"), allow_nan=False)
     assert 20 < refused < 130
+
+
+def test_tasks_that_a_review_rejected_count_in_no_figure(gen, airline, tasks, own_run, tmp_path):
+    file = save(
+        tmp_path / "a.json", airline, tasks[:4], lambda task: gold(task) if task is not tasks[0] else Script()
+    )
+    assert score(file, run=own_run).agents[0].pass_hat_k == {1: 0.75}
+    for rejected, rates in ((tasks[:1], {1: 1.0}), (tasks[:4], {})):
+        (tmp_path / "a.csv").write_text(
+            "task,verdict\n" + "".join(f"{task.id},rejected\n" for task in rejected)
+        )
+        gen("review", own_run, "--from", tmp_path / "a.csv")
+        scores = score(file, run=own_run, out=tmp_path)
+        assert (scores.agents[0].pass_hat_k, scores.agents[0].tasks) == (rates, 4 - len(rejected))
+        assert f"{len(rejected)} tasks have since been rejected" in scores.warnings[0]
+        assert gen("score", file, "--run", own_run).status == 0

@@ -101,6 +101,11 @@ def drop_a_line(run):
     return "candidate 0"
 
 
+def lose_the_tasks(run):
+    (run / "tasks.jsonl").unlink()
+    return "tasks.jsonl is damaged (it is missing)"
+
+
 def empty_the_clauses(run):
     (run / "clauses.json").write_text("")
     return "clauses.json"
@@ -118,7 +123,8 @@ def come_from_the_future(run):
 
 
 @pytest.mark.parametrize(
-    "damage", [garble_a_line, drop_a_line, empty_the_clauses, spoil_the_graph, come_from_the_future]
+    "damage",
+    [garble_a_line, drop_a_line, lose_the_tasks, empty_the_clauses, spoil_the_graph, come_from_the_future],
 )
 def test_other_damage_is_named_and_left_untouched(gen, own_run, damage):
     cause, before = damage(own_run), contents(own_run)

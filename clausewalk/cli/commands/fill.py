@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Append tasks for clauses that are short. Earlier tasks stay as they are.
 
-    After an edit to the policy, it first sets aside the tasks that no longer hold.
+    After an edit to the policy or the pack, it first sets aside the tasks that no longer hold.
 
     \b
     Examples:

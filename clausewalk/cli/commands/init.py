@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from clausewalk.cli.options import Json
+
 
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.", show_default=False)],
@@ -11,6 +13,7 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Start from this policy (Markdown, text, HTML, DOCX or PDF)."),
     ] = None,
+    as_json: Json = False,
 ) -> None:
     """Write a domain pack to start from: a small working example, or your policy and its clauses.
 
@@ -20,11 +23,14 @@ def command(
       gen init bank --policy terms.md    then: gen --domain ./bank --model MODEL --n 20
     """
     from clausewalk.api.init import init
+    from clausewalk.cli.terminal import print_json
 
     path = init(folder, policy=policy)
     # A bare name could mean a built-in pack.
     reference = shlex.quote(str(path) if path.is_absolute() else f"./{path}")
-    if policy is None:
+    if as_json:
+        print_json({"path": str(path)})
+    elif policy is None:
         print(f"Wrote a working pack to {path}. Its guide begins in {path / 'pack.py'}.")
         print(f"Try it: gen --domain {reference} --n 20")
     else:

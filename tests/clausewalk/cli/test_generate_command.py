@@ -195,3 +195,16 @@ def test_a_terminal_gets_progress_with_an_estimate_in_colour_unless_told_not_to(
 def test_a_pipe_gets_no_progress_and_no_escape_codes(gen, tmp_path):
     result = gen("--domain", "airline", "--n", 100, "--out", tmp_path)
     assert result.err == "" and "\x1b" not in result.out
+
+
+def test_overwrite_spares_a_users_files_among_ours(gen, own_run):
+    mine = own_run / "tau2" / "domains" / "airline" / "my_tasks.json"
+    mine.write_text("[]")
+    assert gen("--domain", "retail", "--n", 3, "--out", own_run, "--overwrite").status == 0
+    assert list(mine.parent.iterdir()) == [mine]
+
+
+def test_the_pack_of_another_domain_is_refused_for_a_run(gen, own_run, tmp_path):
+    for command in ("audit", "--out", tmp_path / "audit"), ("fill",), ("calibrate",):
+        result = gen(*command, own_run, "--domain", "retail")
+        assert result.status == 2 and "Check --domain" in result.err

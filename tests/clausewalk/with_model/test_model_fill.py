@@ -110,7 +110,8 @@ def test_fill_follows_an_edit_to_a_pack_with_rules_without_a_model(gen, airline,
     quote = airline.clause["bags.no-removal"].quote
     (pack / "policy.md").write_text(airline.policy.replace(quote, f"Strictly so: {quote}"))
     relied = {task.id for task in open_run(tmp_path / "run").tasks() if "bags.no-removal" in task.violations}
-    assert "another name" in gen("fill", tmp_path / "run", "--domain", "retail").err
+    renamed = shutil.copytree(pack, tmp_path / "flights")
+    assert "another name" in gen("fill", tmp_path / "run", "--domain", renamed).err
     done = gen("fill", tmp_path / "run", "--json")
     assert ("Changed clauses: bags.no-removal\n" in done.err, done.json["coverage"]) == (True, 1)
     assert Store(tmp_path / "run").withdrawn() == relied

@@ -43,15 +43,15 @@ def test_with_one_trial_the_paired_test_is_the_sign_test(wins, losses):
     assert statistics.paired_p(differences) == pytest.approx(binomtest(wins, wins + losses).pvalue, abs=0.004)
 
 
-def test_equal_agents_are_called_different_at_most_about_once_in_twenty():
+def test_equal_agents_are_called_different_at_most_about_once_in_a_hundred():
     rng, alarms = random.Random(1), 0
     for _ in range(400):
         chances = [rng.random() for _ in range(30)]
         differences = [
             Fraction(sum((rng.random() < c) - (rng.random() < c) for _ in range(4)), 4) for c in chances
         ]
-        alarms += statistics.paired_p(differences) < statistics.LEVEL
-    assert 0 < alarms <= 24
+        alarms += statistics.paired_p(differences) < statistics.PAIR_LEVEL
+    assert alarms <= 6
 
 
 def test_holm_correction_never_lets_a_larger_p_come_out_smaller():
