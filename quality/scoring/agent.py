@@ -90,7 +90,7 @@ def _conditions(entrant: Entrant) -> dict[str, str | None]:
     episodes = entrant.results.episodes
     found = entrant.results.conditions | {
         "tasks": f"{len(entrant.rates)}, set {fingerprint(sorted(entrant.rates))}",
-        "trials": str(max(Counter(episode.task for episode in episodes).values())),
+        "trials": str(max(Counter(episode.task for episode in episodes).values(), default=0)),
     }
     return {name: found.get(name) or None for name in CONDITIONS}
 
