@@ -153,12 +153,16 @@ def test_ids_that_a_pack_fixes_are_kept_with_a_notice(gen, tmp_path):
 
 def test_bad_usage_is_refused_and_changes_nothing(gen, source, tmp_path):
     caseless, _ = edited(source, tmp_path / "caseless", lambda tasks: [task.pop("case") for task in tasks])
+    changed = shutil.copytree(load_pack("airline").folder, tmp_path / "airline")
+    with (changed / "policy.md").open("a") as policy:
+        policy.write("\nPets travel free.\n")
     before, out = files(source), tmp_path / "out"
     for arguments, cause in [
         ((source, "--seed", 1, "--out", source / ".." / "run", "--overwrite"), "is the run to vary"),
         ((source, "--seed", 0, "--out", out), "was made with seed 0"),
         ((source, "--seed", 1, "--out", tmp_path), "not a clausewalk run"),
-        ((source, "--seed", 1, "--out", out, "--domain", "retail"), "policy or clauses have changed"),
+        ((source, "--seed", 1, "--out", out, "--domain", changed), "policy or clauses have changed"),
+        ((source, "--seed", 1, "--out", out, "--domain", "retail"), "Check --domain"),
         ((caseless, "--seed", 1, "--out", out), "no proved task"),
         ((tmp_path / "absent", "--seed", 1, "--out", out), "not a clausewalk run"),
     ]:
