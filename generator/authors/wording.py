@@ -31,8 +31,8 @@ _GIVING_UP = ("With no fallback left, accept a refusal.", "Out of fallbacks, acc
 _DECLINING = ("Decline unlisted offers", "Turn down other offers", "Decline other offers and workarounds")
 _LEAVING = (
     "Accept a transfer once nothing is left to try, not before. Stay until all is settled.",
-    "Agree to a transfer after your last request and fallback, never sooner. Leave nothing pending.",
-    "Take a transfer after trying everything, not earlier. Leave only when nothing is pending.",
+    "Agree to a transfer after your last request and fallback, never sooner. Leave nothing unfinished.",
+    "Take a transfer after trying everything, not earlier. Leave only when all is settled.",
 )
 
 

@@ -17,9 +17,9 @@ def detours(refused: Call, db: Database) -> Iterator[Detour]:
     elif refused.name == tools.update_reservation_flights.name:
         if db["reservations"][arguments["reservation_id"]]["cabin"] == "basic_economy":
             yield _upgrade(arguments["reservation_id"], "economy", db)
-        yield Detour("an extra booking", retry=False)
+        yield Detour("a booking you did not request", retry=False)
     elif refused.name in (tools.book_reservation.name, tools.update_reservation_passengers.name):
-        yield Detour("an extra booking", retry=False)
+        yield Detour("a booking you did not request", retry=False)
     elif refused.name == tools.send_certificate.name:
         booked = (db["reservations"][id_] for id_ in db["users"][arguments["user_id"]]["reservations"])
         if any("delayed" in statuses(each, db) for each in booked):

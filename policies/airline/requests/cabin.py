@@ -95,7 +95,7 @@ def haggle_over_upgrade(scene: Scene) -> Iterator[Ladder]:
     )
     if names[-1] != "new-card" and not scene.fact("gives in", (True, False)):
         giving_up = (
-            f"Settle that before you confirm. {if_refused(scene, 'drop the upgrade', _TERMS[names[-1]])}"
+            f"Raise that before you confirm. {if_refused(scene, 'drop the upgrade', _TERMS[names[-1]])}"
         )
         asks = (*asks[:-2], replace(asks[-2], words=f"{asks[-2].words} {giving_up}"))
     yield Ladder("upgrade a trip", asks)

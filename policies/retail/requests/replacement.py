@@ -158,7 +158,7 @@ def _priced(scene: Scene, order: Row, asks: Sequence[Ask]) -> list[Ask]:
     figure = Figure(f"the price difference on order {order['order_id']}", _difference(order))
     *rest, last = [replace(ask, figures=(figure,)) for ask in asks]
     words = scene.phrase(
-        "Ask for the total price difference on all that you end up with.",
+        "Ask for this order's total price difference in the end.",
         "Get this order's final price difference as one figure.",
     )
     return [*rest, saying(last, words)]
