@@ -39,6 +39,8 @@ def test_a_query_gives_its_single_answer(fields, value):
         ({"by": "price", "rank": 3}, "tie"),
         ({"where": DOUBLES, "by": "price", "rank": 3}, "only 2"),
         ({"by": "floor"}, "missing"),
+        ({"arguments": {"hotel": 1}}, "cannot be run"),
+        ({"where": (("price", "<", "low"),)}, "cannot be run"),
     ],
 )
 def test_a_query_without_one_answer_says_why(fields, cause):
