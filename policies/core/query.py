@@ -62,7 +62,7 @@ def answer(query: Query, db: Database, views: Mapping[str, View]) -> Any:
         return rows[0][query.take]
     except LookupError as error:
         raise NoSingleAnswer(f"needs {error}, which is missing") from None
-    except TypeError as error:  # a stored query whose arguments or values do not fit the view
+    except (TypeError, ValueError) as error:  # a stored query whose arguments or values do not fit the view
         raise NoSingleAnswer(f"cannot be run ({error})") from None
 
 

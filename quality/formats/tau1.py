@@ -35,7 +35,11 @@ def export_tau1(benchmark: Benchmark, pack: Pack, tasks: Iterable[Task], out: Pa
     with replacing(out / "tasks.json") as file, replacing(out / SIDE_FILE) as side:
         file.write("[")
         for task in tasks:
-            if reason := unfit(played, task) or misleading(pack, played, task):
+            try:
+                reason = unfit(played, task) or misleading(pack, played, task)
+            except (LookupError, TypeError, ValueError) as error:  # a pack's code trusts its rows
+                reason = f"Its rows or case are damaged ({type(error).__name__}: {error}). See `gen audit`."
+            if reason:
                 left_out[task.id] = reason
                 continue
             file.write((",\n" if splits.tasks else "\n") + to_json(as_tau1(task)).decode())

@@ -224,3 +224,10 @@ def test_a_damaged_run_or_record_never_gives_a_traceback_or_half_an_export(gen, 
     before = snapshot(out)
     status = gen("export", small, "--format", format, "--out", out).status
     assert status == 0 or (status == 2 and snapshot(out) == before)
+
+
+def test_tau1_leaves_out_a_task_whose_rows_the_pack_cannot_read(airline_run, own_run, tmp_path):
+    task = next(each for each in airline_run.tasks() if "cancel.no-ground" in each.violations)
+    task.rows["users"].clear()
+    rewrite(own_run, [task, *list(airline_run.tasks())[-1:]])
+    assert task.id in export(own_run, format="tau1", out=tmp_path / "out").left_out
