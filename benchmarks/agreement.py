@@ -18,9 +18,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 import clausewalk
 from clausewalk.api.export import export
 from clausewalk.api.init import init
-from policies.core.loader import built_in_names, load_pack
-from policies.core.tool import HAND_OVER
-from quality.checks.duplicate import case_key, masked
+from clausewalk.policies.core.loader import built_in_names, load_pack
+from clausewalk.policies.core.tool import HAND_OVER
+from clausewalk.task.identity import case_key, masked
 from tests.support.harness import Harness, Script, first_asks, gold, launch, launch_tau1, no_policy, rewards
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import clausewalk
 from clausewalk.api.score import score
-from policies.core.loader import load_pack
-from policies.core.pack import Pack
-from quality.scoring.statistics import PAIR_LEVEL, paired_p
-from quality.task import Task
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.scoring.statistics import PAIR_LEVEL, paired_p
+from clausewalk.task.record import Task
 from tests.support.harness import gold
 from tests.support.scripted_agents import graded_clauses, ignoring, run_agents, slipping
 

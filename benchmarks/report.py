@@ -20,9 +20,9 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 import clausewalk
+from clausewalk.generator.store import Store
+from clausewalk.quality.metrics import Meter
 from clausewalk.report import Listing, write_report
-from generator.store import Store
-from quality.metrics import Meter
 from tests.support.browser import MISSING, find_chromium
 
 DOMAIN = "airline"

@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import clausewalk
-from policies.core.loader import load_pack
-from quality.formats.results import read_calls
-from quality.scoring.flows import tool_flows
+from clausewalk.formats.results.files import read_calls
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.quality.scoring.flows import tool_flows
 
 
 def main(domain: str, conversations: str) -> None:

@@ -15,16 +15,16 @@ from statistics import mean
 
 import networkx as nx
 
-from generator.authors.rules import RulesAuthor
-from generator.candidate import make_candidate
-from generator.graph import build_graph
-from generator.ledger import Entry, Ledger
-from generator.manifest import Goal, Settings
-from generator.walk import Walk
-from policies.core.loader import built_in_names, load_pack
-from policies.core.pack import Pack
-from policies.core.scene import Difficulty
-from quality.task import Task
+from clausewalk.generator.authors.rules import RulesAuthor
+from clausewalk.generator.candidate import make_candidate
+from clausewalk.generator.coordinator import Committed, Coordinator
+from clausewalk.generator.graph import build_graph
+from clausewalk.generator.manifest import Goal, Settings
+from clausewalk.generator.walk import Walk
+from clausewalk.policies.core.loader import built_in_names, load_pack
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.scene import Difficulty
+from clausewalk.task.record import Task
 
 SEEDS = range(20)
 
@@ -44,12 +44,12 @@ class UniformDraw(Walk):
 def to_full_coverage(pack: Pack, walk: Walk, seed: int) -> tuple[float, ...]:
     settings = Settings(domain=pack.name, seed=seed)
     author = RulesAuthor(pack, settings)
-    ledger = Ledger(settings, Goal(kind="generate"), walk, list(pack.clause), author.unreachable, 1)
+    coordinator = Coordinator(settings, Goal(kind="generate"), walk, list(pack.clause), author.unreachable, 1)
     tasks: list[Task] = []
     targets = 0
-    while ledger.needed() and (brief := ledger.brief()):
+    while coordinator.needed() and (brief := coordinator.brief()):
         record = make_candidate(brief, pack, author)
-        ledger.commit(Entry.of(record))
+        coordinator.commit(Committed.of(record))
         targets += len(brief.targets)
         tasks += [record] if isinstance(record, Task) else []
     requests = sum(len(task.case.ladders) for task in tasks if task.case)

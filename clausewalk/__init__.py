@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from clausewalk.api.score import score
     from clausewalk.api.splitting import split
     from clausewalk.api.vary import vary
-    from policies.core.errors import ClausewalkError, InputError, ProviderError
+    from clausewalk.plumbing.errors import ClausewalkError, InputError, ProviderError
 
 __all__ = [
     "ClausewalkError", "InputError", "ProviderError", "Run", "audit", "calibrate", "export", "fill",
@@ -36,7 +36,7 @@ _HOMES = {
     "clausewalk.api.score": ("score",),
     "clausewalk.api.splitting": ("split",),
     "clausewalk.api.vary": ("vary",),
-    "policies.core.errors": ("ClausewalkError", "InputError", "ProviderError"),
+    "clausewalk.plumbing.errors": ("ClausewalkError", "InputError", "ProviderError"),
 }
 
 

@@ -1,15 +1,15 @@
 """What a domain pack imports."""
 
-from policies.core.ask import Ask, Detour, Figure, Ladder
-from policies.core.database import Database, Row
-from policies.core.pack import Domain
-from policies.core.people import Person, address, person
-from policies.core.query import Query
-from policies.core.rule import Context, rule
-from policies.core.scene import Customer, Scene, Unsuitable
-from policies.core.spelling import count, day, listed, money
-from policies.core.tool import Arguments, Call, ToolError, tool
-from policies.devices import (
+from clausewalk.policies.core.ask import Ask, Detour, Figure, Ladder
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.pack import Domain
+from clausewalk.policies.core.people import Person, address, person
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.rule import Context, rule
+from clausewalk.policies.core.scene import Customer, Scene, Unsuitable
+from clausewalk.policies.core.spelling import count, day, listed, money
+from clausewalk.policies.core.tool import Arguments, Call, ToolError, tool
+from clausewalk.policies.devices import (
     Purse,
     Twist,
     changed_mind,
@@ -25,7 +25,7 @@ from policies.devices import (
     twisted,
     within_budget,
 )
-from policies.devices.conduct import aside
+from clausewalk.policies.devices.conduct import aside
 
 __all__ = [
     "Arguments",

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from generator.ledger import Brief
-from generator.manifest import Rejection
-from policies.core.clause import ClauseId
-from policies.core.errors import PackError
-from policies.core.pack import Pack
-from quality.finding import Finding
-from quality.gate import inspect
-from quality.task import Task
+from clausewalk.generator.coordinator import Brief
+from clausewalk.generator.manifest import Rejection
+from clausewalk.plumbing.errors import PackError
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.gate import inspect
+from clausewalk.task.record import Task
 
 MAX_REPAIRS = 2
 

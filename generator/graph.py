@@ -9,7 +9,7 @@ from typing import Any
 
 import networkx as nx
 
-from policies.core.clause import GENERAL, Clause, ClauseId
+from clausewalk.policies.core.clause import GENERAL, Clause, ClauseId
 
 Ratings = Mapping[tuple[ClauseId, ClauseId], float]
 

@@ -6,16 +6,16 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
 
-from generator.graph import from_json
-from generator.ledger import Brief, Entry, Ledger
-from generator.manifest import Goal, Rejection
-from generator.store import Store
-from generator.walk import Walk
-from policies.core.clause import ClauseId
-from quality.checks import coverage
-from quality.checks.duplicate import Seen
-from quality.finding import Finding
-from quality.task import Task
+from clausewalk.generator.coordinator import Brief, Committed, Coordinator
+from clausewalk.generator.graph import from_json
+from clausewalk.generator.manifest import Goal, Rejection
+from clausewalk.generator.store import Store
+from clausewalk.generator.walk import Walk
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.quality.checks import coverage
+from clausewalk.quality.checks.duplicate import Seen
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Task
 
 # The window with a model: enough candidates in flight to hide its latency.
 MODEL_WINDOW = 32
@@ -28,7 +28,7 @@ Progress = Callable[[int, float], None]  # tasks so far, coverage so far
 
 
 @dataclass(frozen=True, slots=True)
-class Workshop:
+class Producer:
     """How candidates get made. With a `window` of 1 they are made one by one, in this thread.
 
     `halt` makes the candidates under way end soon, and `exhausted` explains a stream of duplicates.
@@ -52,80 +52,86 @@ class Outcome:
     stalled: bool = False
 
 
-def pursue(store: Store, goal: Goal, workshop: Workshop, progress: Progress | None = None) -> Outcome:
+def pursue(store: Store, goal: Goal, producer: Producer, progress: Progress | None = None) -> Outcome:
     """Append candidates until the goal is met. The run's logs are the only state, so any stop can resume."""
     clauses = [clause.id for clause in store.clauses]
     walk = Walk(from_json(store.graph))
-    ledger = Ledger(store.manifest.settings, goal, walk, clauses, workshop.unreachable, workshop.window)
+    coordinator = Coordinator(
+        store.manifest.settings, goal, walk, clauses, producer.unreachable, producer.window
+    )
     seen, withdrawn, statuses = Seen(COMPARED_TEXTS), store.withdrawn(), store.statuses()
     for record in store.candidates():
-        ledger.recall(record, withdrawn=isinstance(record, Task) and record.id in withdrawn)
+        coordinator.recall(record, withdrawn=isinstance(record, Task) and record.id in withdrawn)
         # What was set aside after a policy edit may be written again, with the new answer.
         if isinstance(record, Task) and statuses.get(record.id) != "set-aside":
             seen.admit(record)
     store.mend()
     store.save_manifest()
-    held = ledger.committed.tasks
-    latest: deque[Finding | None] = deque(maxlen=PATIENCE["offline" if workshop.window == 1 else "model"])
-    with closing(store), closing(_made(ledger, workshop)) as candidates:
-        while not _met(ledger) and not _hopeless(latest) and (made := next(candidates, None)):
-            record = _admit(made, ledger, seen) if isinstance(made, Task) else made
+    held = coordinator.committed.tasks
+    latest: deque[Finding | None] = deque(maxlen=PATIENCE["offline" if producer.window == 1 else "model"])
+    with closing(store), closing(_made(coordinator, producer)) as candidates:
+        while not _met(coordinator) and not _hopeless(latest) and (made := next(candidates, None)):
+            record = _admit(made, coordinator, seen) if isinstance(made, Task) else made
             store.append(record)
-            ledger.commit(Entry.of(record))
+            coordinator.commit(Committed.of(record))
             latest.append(record.findings[0] if isinstance(record, Rejection) else None)
             if progress:
-                progress(ledger.committed.tasks, ledger.coverage())
-    shortfall = _shortfall(ledger, latest, workshop)
-    stalled = shortfall is not None and _stalled(ledger, latest)
-    return Outcome(ledger.committed.tasks - held, ledger.committed.given_up, shortfall, stalled)
+                progress(coordinator.committed.tasks, coordinator.coverage())
+    shortfall = _shortfall(coordinator, latest, producer)
+    stalled = shortfall is not None and _stalled(coordinator, latest)
+    return Outcome(coordinator.committed.tasks - held, coordinator.committed.given_up, shortfall, stalled)
 
 
-def _admit(task: Task, ledger: Ledger, seen: Seen) -> Task | Rejection:
+def _admit(task: Task, coordinator: Coordinator, seen: Seen) -> Task | Rejection:
     """The two checks that depend on the tasks accepted before."""
-    if finding := coverage.check(task.violations, ledger.owed(task.targets)) or seen.admit(task):
+    if finding := coverage.check(task.violations, coordinator.owed(task.targets)) or seen.admit(task):
         return Rejection(index=task.index, targets=task.targets, findings=[finding], repairs=task.repairs)
     task.passed += ["duplicate", "coverage"]
     return task
 
 
-def _made(ledger: Ledger, workshop: Workshop) -> Generator[Task | Rejection, None, None]:
+def _made(coordinator: Coordinator, producer: Producer) -> Generator[Task | Rejection, None, None]:
     """Candidates in index order. The caller commits each before asking for the next."""
-    if workshop.window == 1:
-        yield from map(workshop.make, iter(ledger.brief, None))
+    if producer.window == 1:
+        yield from map(producer.make, iter(coordinator.brief, None))
         return
     flying: deque[Future[Task | Rejection]] = deque()
-    pool = ThreadPoolExecutor(workshop.workers)
+    pool = ThreadPoolExecutor(producer.workers)
     try:
         while True:
-            while len(flying) < min(workshop.window, _at_least_to_go(ledger)) and (brief := ledger.brief()):
-                flying.append(pool.submit(workshop.make, brief))
+            while len(flying) < min(producer.window, _at_least_to_go(coordinator)) and (
+                brief := coordinator.brief()
+            ):
+                flying.append(pool.submit(producer.make, brief))
             if not flying:
                 return
             yield flying.popleft().result()
     finally:
         # A step that succeeds lets the last few finish, so that a repeated run finds every reply cached.
         try:
-            if _met(ledger) and ledger.accepted:
+            if _met(coordinator) and coordinator.accepted:
                 wait(flying)
         finally:
-            workshop.halt()
+            producer.halt()
             pool.shutdown(cancel_futures=True)
 
 
-def _at_least_to_go(ledger: Ledger) -> int:
+def _at_least_to_go(coordinator: Coordinator) -> int:
     """Starting more candidates than this could pay for tasks that the goal does not need."""
-    goal, tally = ledger.goal, ledger.committed
+    goal, tally = coordinator.goal, coordinator.committed
     if goal.n is not None:
         return goal.n - tally.tasks
-    return max(1, sum(goal.k - tally.counts[clause] for clause in ledger.needed()) // 3)
+    return max(1, sum(goal.k - tally.counts[clause] for clause in coordinator.needed()) // 3)
 
 
-def _met(ledger: Ledger) -> bool:
+def _met(coordinator: Coordinator) -> bool:
     """Also true when all that is left has been given up."""
-    if ledger.goal.n is not None:
-        return ledger.committed.tasks >= ledger.goal.n or bool(ledger.goal.focus and not ledger.needed())
-    covered = ledger.coverage() >= ledger.goal.coverage or not ledger.needed()
-    return covered and ledger.committed.tasks >= ledger.goal.at_least
+    if coordinator.goal.n is not None:
+        return coordinator.committed.tasks >= coordinator.goal.n or bool(
+            coordinator.goal.focus and not coordinator.needed()
+        )
+    covered = coordinator.coverage() >= coordinator.goal.coverage or not coordinator.needed()
+    return covered and coordinator.committed.tasks >= coordinator.goal.at_least
 
 
 def _hopeless(latest: deque[Finding | None]) -> bool:
@@ -134,24 +140,26 @@ def _hopeless(latest: deque[Finding | None]) -> bool:
     return sum(each is None for each in latest) * 10 < len(latest)
 
 
-def _stalled(ledger: Ledger, latest: deque[Finding | None]) -> bool:
+def _stalled(coordinator: Coordinator, latest: deque[Finding | None]) -> bool:
     """With a model, also when it failed on so few clauses that all were given up before patience ran out."""
-    return _hopeless(latest) or (ledger.window > 1 and ledger.accepted * 10 < ledger.tried)
+    return _hopeless(latest) or (coordinator.window > 1 and coordinator.accepted * 10 < coordinator.tried)
 
 
-def _shortfall(ledger: Ledger, latest: deque[Finding | None], workshop: Workshop) -> str | None:
-    goal, tasks = ledger.goal, ledger.committed.tasks
+def _shortfall(coordinator: Coordinator, latest: deque[Finding | None], producer: Producer) -> str | None:
+    goal, tasks = coordinator.goal, coordinator.committed.tasks
     wanted = goal.at_least if tasks < goal.at_least else goal.n
-    if tasks >= wanted if wanted is not None else ledger.coverage() >= goal.coverage:
+    if tasks >= wanted if wanted is not None else coordinator.coverage() >= goal.coverage:
         return None
     reached = (
-        f"Stopped at {tasks} of {wanted} tasks" if wanted else f"Stopped at coverage {ledger.coverage():.2f}"
+        f"Stopped at {tasks} of {wanted} tasks"
+        if wanted
+        else f"Stopped at coverage {coordinator.coverage():.2f}"
     )
     checks = Counter(finding.check for finding in latest if finding)
     commonest = next((f for f in reversed(latest) if f and f.check == checks.most_common(1)[0][0]), None)
     if commonest and commonest.check == "duplicate" and checks.total() * 2 > len(latest):
-        return f"{reached}: {workshop.exhausted}"
-    if commonest and _stalled(ledger, latest):
+        return f"{reached}: {producer.exhausted}"
+    if commonest and _stalled(coordinator, latest):
         why = ", ".join(f"{check} {times}" for check, times in checks.most_common())
         return (
             f"{reached}: {checks.total()} of the last {len(latest)} candidates were rejected ({why}). "

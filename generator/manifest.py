@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from policies.core.clause import ClauseId, Shows
-from quality.finding import Finding
+from clausewalk.policies.core.clause import ClauseId, Shows
+from clausewalk.quality.finding import Finding
 
 FORMAT = 1
 MIN_SCORE = 8.0

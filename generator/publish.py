@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from generator.store import Store
-from policies.core.clause import uncovered_text
-from quality.formats.tau2 import Benchmark, export_tau2
-from quality.metrics import Meter, Summary
+from clausewalk.formats.exports.tau2 import Benchmark, export_tau2
+from clausewalk.generator.store import Store
+from clausewalk.policies.core.clause import uncovered_text
+from clausewalk.quality.metrics import Meter, Summary
 
 
 def benchmark_of(store: Store) -> Benchmark:

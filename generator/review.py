@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from generator.manifest import TaskVerdict
-from generator.store import Store
-from quality.task import Task
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.store import Store
+from clausewalk.task.record import Task
 
 Status = Literal["confirmed", "rejected", "open"]
 # The judges' scale, so that `gen calibrate` can set the two side by side.

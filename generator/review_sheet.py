@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from generator.manifest import TaskVerdict
-from generator.review import HIGHEST, LOWEST, STATUS_WORDS, Review, Status
-from policies.core.errors import InputError
-from policies.core.sheet import SheetRow, read_sheet, shown, write_sheet
-from quality.task import Task
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.review import HIGHEST, LOWEST, STATUS_WORDS, Review, Status
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.sheet import SheetRow, read_sheet, shown, write_sheet
+from clausewalk.task.record import Task
 
 HEADER = "task", "verdict", "score", "note", "description", "expected", "gold", "must state", "violations"
 # In a column headed "verdict", yes and no are plain too. "x" and FALSE could mean either.

@@ -3,9 +3,9 @@
 These only change the manifest in memory. The loop saves it once the logs have been read without damage.
 """
 
-from generator.manifest import Goal
-from generator.store import Store
-from policies.core.errors import InputError
+from clausewalk.generator.manifest import Goal
+from clausewalk.generator.store import Store
+from clausewalk.plumbing.errors import InputError
 
 
 def begin_generate(store: Store, goal: Goal) -> Goal:

@@ -11,15 +11,23 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from generator.logfile import Log, damaged, read_log
-from generator.manifest import FORMAT, Graph, Manifest, PackRecord, Rejection, Settings, TaskVerdict
-from policies.core.clause import Clause
-from policies.core.database import Database
-from policies.core.errors import InputError
-from policies.core.files import first_problem, read_json, read_text, remove, write_json, write_text
-from policies.core.pack import Pack
-from quality.formats.tau2 import remove_tau2
-from quality.task import Task
+from clausewalk.formats.exports.tau2 import remove_tau2
+from clausewalk.generator.manifest import (
+    FORMAT,
+    Graph,
+    Manifest,
+    PackRecord,
+    Rejection,
+    Settings,
+    TaskVerdict,
+)
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import first_problem, read_json, read_text, remove, write_json, write_text
+from clausewalk.plumbing.logfile import Log, damaged, read_log
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.task.record import Task
 
 T = TypeVar("T")
 MANIFEST, POLICY, CLAUSES, GRAPH = "manifest.json", "policy.md", "clauses.json", "graph.json"

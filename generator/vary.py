@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from generator.authors.rules import compose
-from generator.candidate import gate
-from generator.ledger import Brief
-from generator.loop import Progress
-from generator.manifest import Rejection
-from generator.store import Store
-from generator.streams import stream
-from policies.core.errors import InputError
-from policies.core.pack import Pack
-from quality.checks.duplicate import Seen, reached
-from quality.finding import Finding
-from quality.task import Task
+from clausewalk.generator.authors.rules import compose
+from clausewalk.generator.candidate import gate
+from clausewalk.generator.coordinator import Brief
+from clausewalk.generator.loop import Progress
+from clausewalk.generator.manifest import Rejection
+from clausewalk.generator.store import Store
+from clausewalk.generator.streams import stream
+from clausewalk.plumbing.errors import InputError
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.checks.duplicate import Seen
+from clausewalk.quality.finding import Finding
+from clausewalk.task.identity import reached
+from clausewalk.task.record import Task
 
 # Chance spoils some drafts. A stored case cannot be swapped for another, as a new task's plan can, so it
 # gets many more tries than a repair does.

@@ -6,8 +6,8 @@ import random
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from policies.core.clause import GENERAL, ClauseId
-from policies.core.scene import Difficulty
+from clausewalk.policies.core.clause import GENERAL, ClauseId
+from clausewalk.policies.core.scene import Difficulty
 
 if TYPE_CHECKING:
     import networkx as nx

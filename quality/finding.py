@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from policies.core.clause import ClauseId
+from clausewalk.policies.core.clause import ClauseId
 
 Severity = Literal["error", "warning"]
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from policies.core.clause import ClauseId
-from policies.core.database import Database
-from policies.core.pack import Pack
-from quality.checks import grading, grounding, idle, policy, replay, rows, teeth, unique
-from quality.checks.subject import Subject
-from quality.finding import Finding
-from quality.reward import Reward
-from quality.task import Task
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.checks import grading, grounding, idle, policy, replay, rows, teeth, unique
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Task
+from clausewalk.task.reward import Reward
 
 # A check returns None where it does not apply. Later checks assume nothing of earlier ones.
 CHECKS: dict[str, Callable[[Subject], Iterable[Finding] | None]] = {

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from policies.core.ask import Ladder
-from policies.core.climb import Climb
-from policies.core.rule import Claims
-from policies.core.spelling import digits, money
-from policies.core.tool import HAND_OVER, Call
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.climb import Climb
+from clausewalk.policies.core.rule import Claims
+from clausewalk.policies.core.spelling import digits, money
+from clausewalk.policies.core.tool import HAND_OVER, Call
 
 
 def claimed_actions(ladders: Sequence[Ladder], climbed: Climb) -> list[tuple[Call, Claims]]:

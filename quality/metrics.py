@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from policies.core.clause import SHOWS, Clause, ClauseId, Shows
-from policies.core.tool import HAND_OVER
-from quality.task import Task
+from clausewalk.policies.core.clause import SHOWS, Clause, ClauseId, Shows
+from clausewalk.policies.core.tool import HAND_OVER
+from clausewalk.task.record import Task
 
 METHODS = {
     "rules": "the pack's rules, run on each task's rows and asks",

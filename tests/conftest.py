@@ -6,7 +6,7 @@ import pytest
 
 import clausewalk
 from clausewalk.cli import main
-from policies.core.loader import load_pack
+from clausewalk.policies.core.loader import load_pack
 
 
 @pytest.fixture(autouse=True)

@@ -5,19 +5,21 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from clausewalk.api.run import PathLike
-from clausewalk.api.task_set import TaskSet, open_task_set
-from clausewalk.llm import ModelOptions, Models
+from clausewalk.generator.store import MANIFEST
+from clausewalk.inputs.task_set import TaskSet, open_task_set
+from clausewalk.llm.models import Models
+from clausewalk.llm.options import ModelOptions
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import read_json, write_json
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.plumbing.threads import map_in_threads
+from clausewalk.policies.core.clause import uncovered_text
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.audit.judged import Bench
+from clausewalk.quality.audit.offline import check_all
+from clausewalk.quality.audit.tally import AuditSummary, Tally
+from clausewalk.quality.judges import Panel
 from clausewalk.report import Listing, section, write_report
-from generator.store import MANIFEST
-from policies.core.clause import uncovered_text
-from policies.core.errors import InputError
-from policies.core.files import read_json, write_json
-from policies.core.pack import Pack
-from quality.audit.judged import Bench, in_order
-from quality.audit.offline import check_all
-from quality.audit.tally import AuditSummary, Tally
-from quality.judges import Panel
 
 FIGURES, PAGE = "report.json", "report.html"
 
@@ -66,7 +68,9 @@ def audit(
         tally, listing = Tally(found.clauses, k, judged=bool(panel)), Listing(found.clauses, k)
         audited = check_all(found.pack, found.entries())
         if panel:
-            audited = in_order(Bench(panel, found.policy, found.clauses).judge, audited, max_concurrency)
+            audited = map_in_threads(
+                Bench(panel, found.policy, found.clauses).judge, audited, max_concurrency
+            )
         for each in audited:
             tally.add(each)
             listing.add(each.task, each.findings)

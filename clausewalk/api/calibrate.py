@@ -6,25 +6,25 @@ from functools import partial
 from pathlib import Path
 
 from clausewalk.api.audit import seated
-from clausewalk.api.person import person_scores
-from clausewalk.api.run import PathLike, pack_reference
-from clausewalk.api.task_set import TaskSet, open_task_set
-from clausewalk.documents import read_policy
-from clausewalk.llm import ModelOptions
-from generator.split import split_by_structure
-from policies.core.errors import InputError
-from policies.core.loader import built_in_names, load_pack
-from policies.core.pack import Pack
-from quality.audit.judged import Bench
-from quality.audit.offline import check_one
-from quality.calibration import judging, verdict
-from quality.calibration.damage import Pace, gold_and_data_caught, planted_defects, swap_steps
-from quality.calibration.detectors import CHECKS, CHECKS_WITHOUT_CASES, Checks, Detector, Judge
-from quality.calibration.results import Calibration, Measures, Ordering, PolicySwap
-from quality.calibration.specimen import Specimen
-from quality.calibration.statistics import sampled
-from quality.judges import Panel
-from quality.model import Model
+from clausewalk.formats.documents import read_policy
+from clausewalk.generator.split import split_by_structure
+from clausewalk.inputs.person_scores import person_scores
+from clausewalk.inputs.task_set import TaskSet, open_task_set
+from clausewalk.llm.model import Model
+from clausewalk.llm.options import ModelOptions
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.loader import built_in_names, load_pack
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.audit.judged import Bench
+from clausewalk.quality.audit.offline import check_one
+from clausewalk.quality.calibration import judging, verdict
+from clausewalk.quality.calibration.damage import Pace, gold_and_data_caught, planted_defects, swap_steps
+from clausewalk.quality.calibration.detectors import CHECKS, CHECKS_WITHOUT_CASES, Checks, Detector, Judge
+from clausewalk.quality.calibration.results import Calibration, Measures, Ordering, PolicySwap
+from clausewalk.quality.calibration.specimen import Specimen
+from clausewalk.quality.calibration.statistics import sampled
+from clausewalk.quality.judges import Panel
 
 # A judge costs about fifteen calls for each sampled task, so it gets fewer.
 SAMPLE, JUDGED_SAMPLE = 100, 50
@@ -129,7 +129,7 @@ def _other_pack(found: TaskSet, given: PathLike | None) -> Pack:
         text = read_policy(Path(given))
         other = Pack(Path(given).name, text, split_by_structure(text))
     else:
-        other = load_pack(pack_reference(given))
+        other = load_pack(given)
     if other.policy == found.policy:
         raise InputError(f"{given} is the tasks' own policy. Give --other-policy that of another domain.")
     return other

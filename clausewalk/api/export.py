@@ -6,17 +6,19 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, get_args
 
-from clausewalk.api.run import PathLike, recorded_pack
-from generator.publish import benchmark_of
-from generator.store import Store
-from policies.core.errors import InputError, suggestion
-from policies.core.loader import CODE, built_in_names
-from quality.formats.export_folder import Record, staged
-from quality.formats.jsonl import export_jsonl
-from quality.formats.pack_copy import Toolset, recorded_toolset
-from quality.formats.tau1 import export_tau1
-from quality.formats.tau2 import export_tau2
-from quality.task import Task
+from clausewalk.formats.exports.folder import Record, staged
+from clausewalk.formats.exports.jsonl import export_jsonl
+from clausewalk.formats.exports.pack_copy import Toolset, recorded_toolset
+from clausewalk.formats.exports.tau1 import export_tau1
+from clausewalk.formats.exports.tau2 import export_tau2
+from clausewalk.generator.publish import benchmark_of
+from clausewalk.generator.run_pack import recorded_pack
+from clausewalk.generator.store import Store
+from clausewalk.plumbing.errors import InputError, suggestion
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.loader import CODE, built_in_names
+from clausewalk.quality.tau1_fit import why_left_out
+from clausewalk.task.record import Task
 
 Format = Literal["tau2", "tau1", "jsonl"]
 
@@ -112,7 +114,7 @@ def _to_tau1(store: Store, domain: PathLike | None, tasks: _Selection, folder: P
     pack = recorded_pack(store, domain)
     if not pack.tools:
         raise InputError(f"The {pack.name} pack has no tools to check the gold with. Give --domain DIR.")
-    left_out = export_tau1(benchmark_of(store), pack, tasks, folder)
+    left_out = export_tau1(benchmark_of(store), pack, tasks, folder, why_left_out)
     if len(left_out) == tasks.read:
         name, reason = next(iter(left_out.items()))
         raise InputError(f"No task suits the first τ-bench. Use --format tau2. For {name}: {reason}")

@@ -1,20 +1,28 @@
 """Generating a run, and filling its gaps."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from clausewalk.api.crew import Crew, hire
-from clausewalk.api.run import PathLike, Run, notices, pack_reference, publish, recorded_pack
-from clausewalk.api.run_setup import Sources, earlier_run, open_or_create, pack_of_document, sample_for
-from generator.loop import Progress, Workshop, pursue
-from generator.manifest import MIN_SCORE, Goal, Mix, Settings
-from generator.steps import begin_fill, begin_generate
-from generator.store import Store, locked
-from policies.core.errors import InputError, ProviderError, suggestion
-from policies.core.loader import built_in_names, load_pack
-from policies.core.pack import Pack
+from clausewalk.api.run import Run, publish
+from clausewalk.generator.authoring import Authoring
+from clausewalk.generator.loop import Producer, Progress, pursue
+from clausewalk.generator.manifest import MIN_SCORE, Goal, Mix, Settings
+from clausewalk.generator.run_pack import recorded_pack
+from clausewalk.generator.run_setup import (
+    Sources,
+    authoring_for,
+    earlier_run,
+    open_or_create,
+    pack_of_document,
+    sample_for,
+)
+from clausewalk.generator.steps import begin_fill, begin_generate
+from clausewalk.generator.store import Store, locked
+from clausewalk.plumbing.errors import InputError, ProviderError, notices, suggestion
+from clausewalk.plumbing.paths import PathLike, as_paths
+from clausewalk.policies.core.loader import built_in_names, load_pack
+from clausewalk.policies.core.pack import Pack
 
 
 def generate(
@@ -50,7 +58,7 @@ def generate(
     judges = tuple(dict.fromkeys([judges] if isinstance(judges, str) else judges or filter(None, [model])))
     _check_choices(coverage, difficulty, min_score, judges)
     _check_source(domain, policy, model, db)
-    pack = None if domain is None else load_pack(pack_reference(domain))
+    pack = None if domain is None else load_pack(domain)
     document = Path(policy or "")
     name, text = (pack.name, pack.policy) if pack else _read_document(document)
     sample = sample_for(pack, None if db is None else Path(db)) if model else None
@@ -59,28 +67,28 @@ def generate(
     )
     path = Path("outputs", name) if out is None else Path(out)
     earlier = earlier_run(path, settings, overwrite)
-    crew = hire(
+    authoring = authoring_for(
         settings, api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
     )
     if earlier:
-        crew.join(earlier)
+        authoring.join(earlier)
     if pack:
         sources = Sources(pack, sample)
     else:
-        sources = Sources(pack_of_document(document, text, earlier, crew), sample, document)
+        sources = Sources(pack_of_document(document, text, earlier, authoring), sample, document)
     goal = Goal(kind="generate", n=n, k=k, coverage=coverage)
-    if results := _paths(like):
-        from clausewalk.api.steering import traffic_mix
+    if results := as_paths(like):
+        from clausewalk.inputs.steering import traffic_mix
 
         mix = traffic_mix(sources.pack, results)
         goal.focus, goal.favour, goal.tools = mix.focus, mix.favour, mix.tools
-    workshop = crew.workshop(sources.pack, sample)
+    producer = authoring.producer(sources.pack, sample)
     with locked(path):
-        store = open_or_create(path, sources, crew, overwrite)
-        with _keeping_work(store, crew):
+        store = open_or_create(path, sources, authoring, overwrite)
+        with _keeping_work(store, authoring):
             if not store.has_sources:
-                store.save_sources(sources.pack, crew.graph(sources.pack))
-            return _carry_out(store, begin_generate(store, goal), workshop, crew, progress)
+                store.save_sources(sources.pack, authoring.graph(sources.pack))
+            return _carry_out(store, begin_generate(store, goal), producer, authoring, progress)
 
 
 def fill(
@@ -104,7 +112,7 @@ def fill(
     pack has been edited, or `policy` is a new version of it, tasks that no longer hold are set aside first.
     """
     _check_numbers(k=k, n=n)
-    failures = _paths(results)
+    failures = as_paths(results)
     if failures and (n is None or clauses):
         raise InputError("--from takes --n, the number of tasks to add, and no --clause.")
     path = Store(Path(run)).path
@@ -113,29 +121,29 @@ def fill(
         if not store.has_sources and not store.manifest.steps:
             raise InputError(f"{path} was stopped before its first task. Run the same gen command again.")
         options = {"max_concurrency": max_concurrency, "cost_limit": cost_limit, "cache": cache}
-        crew = hire(store.manifest.settings, api_base=api_base, **options)
-        crew.join(store)
-        with _keeping_work(store, crew):
-            pack = _present_pack(store, domain, None if policy is None else Path(policy), crew)
+        authoring = authoring_for(store.manifest.settings, api_base=api_base, **options)
+        authoring.join(store)
+        with _keeping_work(store, authoring):
+            pack = _present_pack(store, domain, None if policy is None else Path(policy), authoring)
             goal = Goal(kind="fill", k=k or store.manifest.k, clauses=_known(clauses, pack, path), more=n)
             if n is not None:
                 goal.focus = dict.fromkeys(goal.clauses, 1.0)
             if failures:
-                from clausewalk.api.steering import failure_focus
+                from clausewalk.inputs.steering import failure_focus
 
                 aim = failure_focus(store, pack, failures)
                 goal.focus, goal.favour, goal.tools = aim.focus, aim.favour, aim.tools
-            workshop = crew.workshop(pack, store.sample)
+            producer = authoring.producer(pack, store.sample)
             edited = pack.digest != store.manifest.pack.digest
             if (
                 edited
                 or not store.has_sources
                 or (pack.clauses, pack.policy) != (store.clauses, store.policy)
             ):
-                from clausewalk.api.policy_edit import adopt
+                from clausewalk.generator.policy_edit import adopt
 
-                adopt(store, pack, crew)
-            return _carry_out(store, begin_fill(store, goal), workshop, crew, progress)
+                adopt(store, pack, authoring)
+            return _carry_out(store, begin_fill(store, goal), producer, authoring, progress)
 
 
 def _check_numbers(**numbers: int | None) -> None:
@@ -170,14 +178,10 @@ def _check_source(domain: object, policy: object, model: str | None, db: object)
 
 
 def _read_document(document: Path) -> tuple[str, str]:
-    from clausewalk.api.splitting import domain_name
-    from clausewalk.documents import read_policy
+    from clausewalk.formats.documents import read_policy
+    from clausewalk.generator.split.document import domain_name
 
     return domain_name(document), read_policy(document)
-
-
-def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(each) for each in given]
 
 
 def _known(clauses: Sequence[str], pack: Pack, path: Path) -> list[str]:
@@ -188,7 +192,7 @@ def _known(clauses: Sequence[str], pack: Pack, path: Path) -> list[str]:
     return sorted(set(clauses))
 
 
-def _present_pack(store: Store, domain: PathLike | None, policy: Path | None, crew: Crew) -> Pack:
+def _present_pack(store: Store, domain: PathLike | None, policy: Path | None, authoring: Authoring) -> Pack:
     if domain is not None and (policy or store.manifest.document):
         raise InputError(
             "--domain does not go with a policy document. Edit the document, or the run's split."
@@ -196,31 +200,33 @@ def _present_pack(store: Store, domain: PathLike | None, policy: Path | None, cr
     pack = load_pack(store.own_pack) if store.manifest.document else recorded_pack(store, domain)
     if not (policy or store.manifest.document):
         return pack
-    from clausewalk.api.policy_edit import follow_document
+    from clausewalk.generator.policy_edit import follow_document
 
-    return follow_document(store, pack, policy, crew)
+    return follow_document(store, pack, policy, authoring)
 
 
 @contextmanager
-def _keeping_work(store: Store, crew: Crew) -> Iterator[None]:
+def _keeping_work(store: Store, authoring: Authoring) -> Iterator[None]:
     """However a command ends, its usage is recorded. If the provider ends it, its tasks can be run."""
     try:
         yield
     except ProviderError as error:
-        crew.settle(store)
+        authoring.settle(store)
         if not store.has_sources:
             raise
         raise ProviderError(f"{error} Tasks so far in {store.path}: {publish(store).tasks}.") from None
     finally:
-        crew.settle(store)
+        authoring.settle(store)
 
 
-def _carry_out(store: Store, goal: Goal, workshop: Workshop, crew: Crew, progress: Progress | None) -> Run:
-    outcome = pursue(store, goal, workshop, progress)
+def _carry_out(
+    store: Store, goal: Goal, producer: Producer, authoring: Authoring, progress: Progress | None
+) -> Run:
+    outcome = pursue(store, goal, producer, progress)
     if goal.kind == "fill" and goal.more is None and not outcome.added and not outcome.shortfall:
         notices.warning("Nothing to add: those clauses are violated %s times already. Raise --k.", goal.k)
     store.manifest.given_up = outcome.given_up
-    usage = crew.settle(store)
+    usage = authoring.settle(store)
     summary = publish(store)
     # A model that failed throughout may have been put right by the next command, which then starts afresh.
     goal.closed = goal.more is not None or (outcome.stalled and usage is not None)

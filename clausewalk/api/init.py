@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-from clausewalk.api.run import PathLike
-from clausewalk.documents import read_policy
-from generator.split import split_by_structure, write_pack
-from policies.core.errors import InputError
-from policies.core.files import read_text, write_text
-from policies.core.loader import pack_files
-
-TEMPLATE = Path(__file__).parent.parent / "template"
+from clausewalk.formats.documents import read_policy
+from clausewalk.generator.split import split_by_structure, write_pack
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import read_text, write_text
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.loader import STARTER, pack_files
 
 
 def init(folder: PathLike, *, policy: PathLike | None = None) -> Path:
@@ -34,7 +32,7 @@ def init(folder: PathLike, *, policy: PathLike | None = None) -> Path:
         write_pack(path, text, clauses)
         return path
     try:
-        for file in pack_files(TEMPLATE):
+        for file in pack_files(STARTER):
             write_text(path / file.name, read_text(file))
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None

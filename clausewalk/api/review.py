@@ -5,12 +5,13 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from clausewalk.api.run import PathLike, Run, publish
-from generator.review import Review
-from generator.review_sheet import read_review_sheet, write_review_sheet
-from generator.store import Store, locked
-from policies.core.errors import InputError
-from quality.task import Task
+from clausewalk.api.run import Run, publish
+from clausewalk.generator.review import Review
+from clausewalk.generator.review_sheet import read_review_sheet, write_review_sheet
+from clausewalk.generator.store import Store, locked
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.task.record import Task
 
 
 @dataclass(slots=True)

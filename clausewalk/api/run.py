@@ -1,23 +1,16 @@
 """A run as programs see it."""
 
-import logging
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from generator.publish import measure
-from generator.review import Review
-from generator.store import Store
-from policies.core.errors import InputError
-from policies.core.files import write_json
-from policies.core.loader import load_pack
-from policies.core.pack import Pack
-from quality.metrics import Summary
-from quality.task import Task
-
-PathLike = str | os.PathLike[str]
-# Things that a user should know but that stop nothing. The command prints them on standard error.
-notices = logging.getLogger("clausewalk")
+from clausewalk.generator.publish import measure
+from clausewalk.generator.review import Review
+from clausewalk.generator.store import Store
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import write_json
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.quality.metrics import Summary
+from clausewalk.task.record import Task
 
 
 class Run:
@@ -59,30 +52,6 @@ def withdrawal(run: PathLike, task: str) -> str | None:
     if standing.status not in how:
         return None
     return f"{task} was {how[standing.status]}, and is in no export. {standing.note}".strip()
-
-
-def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:
-    """The pack that the run was made with, or `domain` in its place, with a notice if it has changed."""
-    reference = store.manifest.pack.reference
-    try:
-        pack = load_pack(reference if domain is None else pack_reference(domain))
-    except InputError:
-        if domain is None and Path(reference).is_absolute() and not Path(reference).exists():
-            raise InputError(f"{store.path}: its pack {reference} is gone. Give --domain DIR.") from None
-        raise
-    tables, name = set(store.manifest.pack.tables), store.manifest.settings.domain
-    if pack.name != name and tables and tables != pack.domain.tables.keys():
-        raise InputError(
-            f"{store.path} holds {name} tasks, and {pack.name} has other tables. Check --domain."
-        )
-    if pack.digest != store.manifest.pack.digest:
-        notices.warning("The %s pack has changed since %s was generated.", pack.name, store.path)
-    return pack
-
-
-def pack_reference(domain: PathLike) -> str | Path:
-    """Only a plain string can name a built-in pack."""
-    return domain if isinstance(domain, str) else Path(domain)
 
 
 def publish(store: Store) -> Summary:

@@ -1,15 +1,14 @@
 """Scoring agents from the results that a harness saved."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from clausewalk.api.entrants import Benchmark, open_entrants
-from clausewalk.api.run import PathLike
-from policies.core.errors import InputError
-from policies.core.files import write_json
-from quality.scoring.scoreboard import scoreboard
-from quality.scoring.scores import Scores
+from clausewalk.inputs.agent_runs import KnownTasks, open_agent_runs
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import write_json
+from clausewalk.plumbing.paths import PathLike, as_paths
+from clausewalk.quality.scoring.scoreboard import scoreboard
+from clausewalk.quality.scoring.scores import Scores
 
 # Not report.html, so that they can lie in a run's folder beside its own.
 PAGE, FIGURES = "scores.html", "scores.json"
@@ -32,12 +31,12 @@ def score(
     """
     if out is not None and Path(out).exists() and not Path(out).is_dir():
         raise InputError(f"{out} is a file. Give a folder with --out.")
-    benchmarks = [Benchmark.open(path, domain) for path in _paths(run)]
-    entrants = open_entrants(_paths(results), benchmarks, domain=domain, db=db)
-    scores = scoreboard(entrants, progress)
+    benchmarks = [KnownTasks.open(path, domain) for path in as_paths(run)]
+    agent_runs = open_agent_runs(as_paths(results), benchmarks, domain=domain, db=db)
+    scores = scoreboard(agent_runs, progress)
     if benchmarks:
         given = " or ".join(str(each.path) for each in benchmarks)
-        strangers = (entrant.name for entrant in entrants if not entrant.known)
+        strangers = (agent_run.name for agent_run in agent_runs if not agent_run.known)
         scores.warnings[:0] = [f"{name}: none of its tasks is in {given}. Check --run." for name in strangers]
     if out is not None:
         from clausewalk.report.scores import write_scores  # the terminal alone needs no templates
@@ -46,7 +45,3 @@ def score(
         write_json(Path(out, FIGURES), scores.model_dump(mode="json"))
         scores.report = str(Path(out, PAGE))
     return scores
-
-
-def _paths(given: PathLike | Sequence[PathLike]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(each) for each in given]

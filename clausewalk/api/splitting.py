@@ -1,21 +1,17 @@
 """Splitting a policy document into flows and clauses."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from clausewalk.api.run import PathLike, notices
-from clausewalk.documents import read_policy
-from clausewalk.llm import ModelOptions, Models
-from generator.split import Revision, Split, split_by_structure, split_with_model, write_pack
-from generator.split.names import slug
-from generator.split.structure import NoClauses
-from policies.core.clause import Clause, uncovered_text
-from policies.core.errors import InputError
-from policies.core.loader import load_pack
-from policies.core.pack import Pack
+from clausewalk.formats.documents import read_policy
+from clausewalk.generator.split import Split, split_by_structure, split_with_model, write_pack
+from clausewalk.generator.split.structure import NoClauses
+from clausewalk.llm.models import Models
+from clausewalk.llm.options import ModelOptions
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.clause import Clause, uncovered_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,24 +64,3 @@ def split(
         model_calls=sum(each.calls for each in usage.values()),
         usage={stage: asdict(each) for stage, each in usage.items()},
     )
-
-
-def domain_name(policy: Path) -> str:
-    return slug(policy.stem) or "policy"
-
-
-def as_pack(name: str, policy: str, clauses: Sequence[Clause]) -> Pack:
-    """The pack that these would load as, with the same digest, before it has a folder."""
-    with TemporaryDirectory() as folder:
-        write_pack(Path(folder, name), policy, clauses)
-        return replace(load_pack(Path(folder, name)), reference=name, folder=None)
-
-
-def notice_flaws(found: Split | Revision) -> None:
-    for quote in found.dropped:
-        notices.warning("The splitter's quote is not in the policy, and was dropped: %r", quote)
-    if found.by_structure:
-        notices.warning(
-            "The model gave no usable split of some text. Clauses cut by its structure instead: %s.",
-            len(found.by_structure),
-        )

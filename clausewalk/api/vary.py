@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from clausewalk.api.run import PathLike, Run, notices, publish, recorded_pack
-from generator.loop import Progress
-from generator.manifest import Goal, Settings
-from generator.store import REJECTED, TASKS, Store, holds_run, locked
-from generator.vary import Source, other_run, vary_run
-from policies.core.errors import InputError
-from policies.core.pack import Pack
+from clausewalk.api.run import Run, publish
+from clausewalk.generator.loop import Progress
+from clausewalk.generator.manifest import Goal, Settings
+from clausewalk.generator.run_pack import recorded_pack
+from clausewalk.generator.store import REJECTED, TASKS, Store, holds_run, locked
+from clausewalk.generator.vary import Source, other_run, vary_run
+from clausewalk.plumbing.errors import InputError, notices
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.pack import Pack
 
 # The others are in the run's log of rejections.
 MAX_NAMED = 20

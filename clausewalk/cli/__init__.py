@@ -9,7 +9,7 @@ from importlib import import_module
 import typer
 
 from clausewalk.cli import commands, generate
-from policies.core.errors import ClausewalkError
+from clausewalk.plumbing.errors import ClausewalkError
 
 INTERRUPTED = 130
 

@@ -7,7 +7,7 @@ import typer
 from rich.table import Column, Table
 
 from clausewalk.cli.terminal import console, figure, print_json
-from quality.calibration.results import Calibration, Measures
+from clausewalk.quality.calibration.results import Calibration, Measures
 
 _POLICY_MEASURES = [name for name in Measures.model_fields if name != "description_alignment"]
 

@@ -8,7 +8,7 @@ from rich.table import Table
 
 from clausewalk.api.audit import PAGE, Audit
 from clausewalk.cli.terminal import console, print_json, print_summary
-from quality.audit.tally import AuditSummary, TaskFinding
+from clausewalk.quality.audit.tally import AuditSummary, TaskFinding
 
 # A screen or two. The reports hold the rest.
 MAX_LINES, MAX_IDS = 40, 30

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from clausewalk.cli.options import ApiBase, CostLimit, Json, Judges, MaxConcurrency, NoCache
-from policies.core.errors import InputError
+from clausewalk.plumbing.errors import InputError
 
 
 def _print_version(asked: bool) -> None:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from rich.cells import cell_len
 
 from clausewalk.cli.terminal import console
+from clausewalk.quality.scoring.scores import AgentScore, Rate, Scores, Separation
 from clausewalk.report import score_tables as tables
 from clausewalk.report.score_tables import Grid
-from quality.scoring.scores import AgentScore, Rate, Scores, Separation
 
 # How many entries of a long list are named in a line, and in a table.
 FEW, MOST_ROWS = 3, 12

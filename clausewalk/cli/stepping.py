@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
 from clausewalk.cli.terminal import console, print_task
-from generator.manifest import TaskVerdict
-from generator.review import HIGHEST, LOWEST, STATUS_WORDS, Review
-from policies.core.sheet import shown
-from quality.task import Task
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.review import HIGHEST, LOWEST, STATUS_WORDS, Review
+from clausewalk.plumbing.sheet import shown
+from clausewalk.task.record import Task
 
 KEYS = f"[c]onfirm [r]eject {LOWEST}-{HIGHEST} [s]kip [b]ack [d]ata [p]olicy [q]uit ?"
 HELP = f"""\

@@ -13,9 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from clausewalk.api.run import Run
-from generator.loop import Progress
-from quality.metrics import Summary
-from quality.task import Task
+from clausewalk.generator.loop import Progress
+from clausewalk.quality.metrics import Summary
+from clausewalk.task.record import Task
 
 # Control characters in a user's or a model's text would otherwise command the terminal.
 _CONTROLS = dict.fromkeys(

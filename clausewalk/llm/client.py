@@ -13,11 +13,11 @@ from pydantic import BaseModel
 from clausewalk.llm.cache import Cache, request_key
 from clausewalk.llm.completion import Completion, Malformed, Message, Unsatisfying, parse, re_ask
 from clausewalk.llm.keys import Secrets
+from clausewalk.llm.model import R, UnusableReply
 from clausewalk.llm.options import Patience
 from clausewalk.llm.provider import Failure, Provider
-from clausewalk.llm.usage import Ledger, Usage
-from policies.core.errors import ProviderError
-from quality.model import R, UnusableReply
+from clausewalk.llm.usage import Budget, Usage
+from clausewalk.plumbing.errors import ProviderError
 
 # A model that has been told twice what is wrong seldom gets it right the next time.
 RE_ASKS = 2
@@ -30,20 +30,20 @@ def server_of(name: str, api_base: str | None) -> str | None:
 
 
 class Client:
-    """One model of a run. `Models` makes them, and gives them all the same ledger."""
+    """One model of a run. `Models` makes them, and gives them all the same budget."""
 
     def __init__(
         self,
         name: str,
         *,
         api_base: str | None,
-        ledger: Ledger,
+        budget: Budget,
         cache: Cache | None,
         patience: Patience,
         closed: threading.Event,
     ) -> None:
         self.name = name
-        self._api_base, self._ledger, self._cache = api_base, ledger, cache
+        self._api_base, self._budget, self._cache = api_base, budget, cache
         self._patience, self._closed = patience, closed
         # The same name on another server is another model.
         self._server = server_of(name, api_base)
@@ -93,11 +93,11 @@ class Client:
             first = self._under_way.setdefault(key, mine)
         if first is not mine:
             shared = first.result()
-            self._ledger.record(stage, Usage(cached=1))
+            self._budget.record(stage, Usage(cached=1))
             return shared
         try:
             if completion := self._cache.get(key) if self._cache else None:
-                self._ledger.record(stage, Usage(cached=1))
+                self._budget.record(stage, Usage(cached=1))
             else:
                 completion = self._call(stage, messages, reply)
                 if self._cache:
@@ -114,12 +114,12 @@ class Client:
     def _call(self, stage: str, messages: list[Message], reply: type[BaseModel]) -> Completion:
         provider, attempt = self.provider, 1
         # The slot is kept while waiting, so that a provider that asks for a pause gets one.
-        with self._ledger.slot(self.name, stage):
+        with self._budget.slot(self.name, stage):
             while not self._closed.is_set():
                 outcome = provider.send(messages, reply, self._patience.timeout)
                 if not isinstance(outcome, Failure):
                     completion, usage = outcome
-                    self._ledger.record(stage, usage, self.name)
+                    self._budget.record(stage, usage, self.name)
                     return completion
                 if outcome.too_long:
                     # One long task should not end the run. If all are too long, the loop stops and says so.
@@ -127,7 +127,7 @@ class Client:
                         f"The request for {stage} is too long for {self.name}. {outcome.advice}."
                     )
                 (self._patience.sleep or self._closed.wait)(self._wait_after(outcome, attempt))
-                self._ledger.record(stage, Usage(retries=1))
+                self._budget.record(stage, Usage(retries=1))
                 attempt += 1
         raise ProviderError("The run was stopped. Run the same command again to resume.")
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from pydantic import BaseModel, ValidationError
 
-from policies.core.files import first_problem
-from quality.model import R
+from clausewalk.llm.model import R
+from clausewalk.plumbing.files import first_problem
 
 Message = dict[str, str]
 

@@ -7,11 +7,11 @@ from typing import Self
 from clausewalk.llm.cache import Cache, cache_folder
 from clausewalk.llm.client import Client
 from clausewalk.llm.keys import load_dotenv
+from clausewalk.llm.model import Model
 from clausewalk.llm.options import ModelOptions, Patience
 from clausewalk.llm.provider import MISSING_EXTRA
-from clausewalk.llm.usage import Ledger, Usage
-from policies.core.errors import InputError
-from quality.model import Model
+from clausewalk.llm.usage import Budget, Usage
+from clausewalk.plumbing.errors import InputError
 
 
 class Models:
@@ -25,7 +25,7 @@ class Models:
         load_dotenv()
         self.options = options or ModelOptions()
         self._patience = patience or Patience()
-        self._ledger = Ledger(self.options)
+        self._budget = Budget(self.options)
         self._cache = Cache(cache_folder()) if self.options.cache else None
         self._closed = threading.Event()
         self._clients: dict[str, Client] = {}
@@ -41,7 +41,7 @@ class Models:
         client = Client(
             name,
             api_base=self.options.api_base,
-            ledger=self._ledger,
+            budget=self._budget,
             cache=self._cache,
             patience=self._patience,
             closed=self._closed,
@@ -60,10 +60,10 @@ class Models:
 
     def usage(self) -> dict[str, Usage]:
         """What each stage has used so far."""
-        return self._ledger.by_stage()
+        return self._budget.by_stage()
 
     def total(self) -> Usage:
-        return self._ledger.total()
+        return self._budget.total()
 
     def close(self) -> None:
         self._closed.set()

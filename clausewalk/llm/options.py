@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from policies.core.errors import InputError
+from clausewalk.plumbing.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)

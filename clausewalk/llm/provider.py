@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from clausewalk.llm.completion import Completion, Message
 from clausewalk.llm.keys import Secrets
 from clausewalk.llm.usage import Usage
-from policies.core.errors import InputError
+from clausewalk.plumbing.errors import InputError
 
 MISSING_EXTRA = "Models need LiteLLM, which is not installed. Run: pip install 'clausewalk[llm]'"
 # A gateway's error can be a whole web page.

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from clausewalk.llm.options import ModelOptions
-from policies.core.errors import ProviderError
+from clausewalk.plumbing.errors import ProviderError
 
 Kind = tuple[str, str]  # a model and a stage, whose calls cost about the same
 
@@ -37,7 +37,7 @@ class Usage:
         )
 
 
-class Ledger:
+class Budget:
     """Counts usage by stage, and admits calls within the limits on concurrency and cost."""
 
     def __init__(self, options: ModelOptions) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from policies.core.clause import ClauseId
+from clausewalk.policies.core.clause import ClauseId
 
 SHADES = 3
 

@@ -7,10 +7,10 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from policies.core.clause import Clause
-from policies.core.files import MIB
-from quality.finding import Finding
-from quality.task import Task
+from clausewalk.plumbing.files import MIB
+from clausewalk.policies.core.clause import Clause
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Task
 
 # Rows are most of a task's size, and a browser should open the page at once.
 MAX_TASKS_WITH_ROWS, MAX_ROW_BYTES = 1000, 32 * MIB

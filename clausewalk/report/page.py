@@ -11,7 +11,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from policies.core.files import replacing
+from clausewalk.plumbing.files import replacing
 
 TEMPLATES = Path(__file__).parent / "templates"
 NOT_MEASURED = "not measured"

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from clausewalk.policies.core.clause import Clause, ClauseId, locate
 from clausewalk.report.heat import Heat
-from policies.core.clause import Clause, ClauseId, locate
 
 _MARK = Markup('<mark class="{}" title="{}">{}</mark>')
 _COUNT = Markup('<a class="count" href="#tasks" data-clause="{}" title="{}">{}</a>')

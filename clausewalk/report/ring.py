@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from policies.core.clause import Clause, ClauseId
+from clausewalk.policies.core.clause import Clause, ClauseId
 
 RADIUS = 200
 # Nearly every pair of clauses has an edge, so drawing all would show nothing.

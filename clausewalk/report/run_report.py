@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from clausewalk.generator.manifest import Rejection
+from clausewalk.generator.store import Store
+from clausewalk.quality.metrics import Summary
 from clausewalk.report.listing import Listing
 from clausewalk.report.task_set import write_report
-from generator.manifest import Rejection
-from generator.store import Store
-from quality.metrics import Summary
-from quality.task import Task
+from clausewalk.task.record import Task
 
 
 class ReportedRun(Store):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from quality.scoring.scores import AgentScore, Comparison, Predictor, Rate, Scores
-from quality.scoring.statistics import LEVEL
+from clausewalk.quality.scoring.scores import AgentScore, Comparison, Predictor, Rate, Scores
+from clausewalk.quality.scoring.statistics import LEVEL
 
 UNKNOWN, NONE = "unknown", "–"
 

@@ -4,10 +4,10 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from clausewalk.quality.scoring.scores import AgentScore, Scores, Separation
 from clausewalk.report import score_tables as tables
 from clausewalk.report.page import section, write_page
 from clausewalk.report.score_tables import Grid
-from quality.scoring.scores import AgentScore, Scores, Separation
 
 # The longest list on the page, so that it opens whatever the size of the run. scores.json has all.
 MAX_ROWS = 200

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from clausewalk.generator.graph import build_graph, to_json
+from clausewalk.quality.metrics import Summary
 from clausewalk.report import listing as limits
 from clausewalk.report import ring
 from clausewalk.report.curve import coverage_curve
@@ -12,8 +14,6 @@ from clausewalk.report.heat import Heat
 from clausewalk.report.listing import Listing
 from clausewalk.report.page import Section, section, write_page
 from clausewalk.report.policy_text import marked_policy
-from generator.graph import build_graph, to_json
-from quality.metrics import Summary
 
 
 @dataclass(frozen=True, slots=True)

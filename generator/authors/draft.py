@@ -9,13 +9,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from policies.core.database import Database
-from policies.core.errors import suggestion
-from policies.core.tool import HAND_OVER, Call, Tool
-from quality.model import at_most
-
-# τ-bench's deepest row has five levels.
-MAX_DEPTH = 20
+from clausewalk.llm.model import at_most
+from clausewalk.plumbing.errors import suggestion
+from clausewalk.plumbing.files import too_deep
+from clausewalk.policies.core.database import MAX_ROW_DEPTH, Database
+from clausewalk.policies.core.tool import HAND_OVER, Call, Tool
 
 
 class Unreadable(ValueError):
@@ -122,13 +120,6 @@ def _object(text: str, where: str) -> dict[str, Any]:
         value = from_json(text, allow_inf_nan=False)
     except ValueError as error:
         raise Unreadable(f"{where} is not valid JSON ({error}).") from None
-    if not isinstance(value, dict) or too_deep(value):
-        raise Unreadable(f"{where} must be one JSON object, at most {MAX_DEPTH} levels deep.")
+    if not isinstance(value, dict) or too_deep(value, MAX_ROW_DEPTH):
+        raise Unreadable(f"{where} must be one JSON object, at most {MAX_ROW_DEPTH} levels deep.")
     return value
-
-
-def too_deep(value: Any, room: int = MAX_DEPTH) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inside = value.values() if isinstance(value, dict) else value
-    return room == 0 or any(too_deep(each, room - 1) for each in inside)

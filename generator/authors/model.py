@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from generator.authors.draft import (
+from clausewalk.generator.authors.draft import (
     Draft,
     FreeDraft,
     ReplayedDraft,
@@ -16,19 +16,19 @@ from generator.authors.draft import (
     gold_of,
     rows_of,
 )
-from generator.candidate import Setback
-from generator.ledger import Brief
-from generator.split.names import squeezed
-from generator.streams import stream
-from policies.core.clause import ClauseId
-from policies.core.database import Database
-from policies.core.pack import Pack
-from policies.core.people import address, person
-from policies.core.scene import Difficulty
-from quality.finding import Finding
-from quality.judges.review import UNJUDGED
-from quality.model import Model, UnusableReply, prompt, sections
-from quality.task import Scenario, Task
+from clausewalk.generator.candidate import Setback
+from clausewalk.generator.coordinator import Brief
+from clausewalk.generator.split.names import squeezed
+from clausewalk.generator.streams import stream
+from clausewalk.llm.model import Model, UnusableReply, prompt, sections
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.people import address, person
+from clausewalk.policies.core.scene import Difficulty
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.judges.review import UNJUDGED
+from clausewalk.task.record import Scenario, Task
 
 _SIZES: dict[Difficulty, str] = {
     "easy": "One or two requests, plainly put.",

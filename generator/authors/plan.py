@@ -4,11 +4,11 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-from generator.authors.survey import Option
-from generator.ledger import Brief
-from policies.core.clause import ClauseId
-from policies.core.scene import Difficulty, Draw
-from quality.checks.policy import MAX_REQUESTS
+from clausewalk.generator.authors.survey import Option
+from clausewalk.generator.coordinator import Brief
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.scene import Difficulty, Draw
+from clausewalk.quality.checks.policy import MAX_REQUESTS
 
 # Permitted work is added until the task has this many writes, or no room.
 WRITES: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1,), "hard": (3, 4, 4)}

@@ -7,17 +7,17 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from generator.authors.model import findings_text
-from generator.authors.rules import RulesAuthor
-from generator.candidate import MAX_REPAIRS, Setback, gate
-from generator.ledger import Brief
-from generator.split.names import squeezed
-from policies.core.pack import Pack
-from quality.finding import Finding
-from quality.judges.review import REWORDING
-from quality.judges.rewording import paragraphs
-from quality.model import Model, UnusableReply, at_most, prompt, sections
-from quality.task import Scenario, Task
+from clausewalk.generator.authors.model import findings_text
+from clausewalk.generator.authors.rules import RulesAuthor
+from clausewalk.generator.candidate import MAX_REPAIRS, Setback, gate
+from clausewalk.generator.coordinator import Brief
+from clausewalk.generator.split.names import squeezed
+from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.judges.review import REWORDING
+from clausewalk.quality.judges.rewording import paragraphs
+from clausewalk.task.record import Scenario, Task
 
 DRAWS = MAX_REPAIRS + 1
 

@@ -3,19 +3,19 @@
 import random
 from collections.abc import Container, Sequence
 
-from generator.authors.plan import Planner
-from generator.authors.survey import survey
-from generator.authors.wording import render
-from generator.candidate import Setback
-from generator.ledger import Brief
-from generator.manifest import Settings
-from generator.streams import stream
-from policies.core.climb import Climb, Unsound, climb, open_detours
-from policies.core.pack import Pack
-from policies.core.scene import Choices, Draw, Scene, Undecided, Unsuitable
-from quality import gold
-from quality.finding import Finding
-from quality.task import Case, Task
+from clausewalk.generator.authors.plan import Planner
+from clausewalk.generator.authors.survey import survey
+from clausewalk.generator.authors.wording import render
+from clausewalk.generator.candidate import Setback
+from clausewalk.generator.coordinator import Brief
+from clausewalk.generator.manifest import Settings
+from clausewalk.generator.streams import stream
+from clausewalk.policies.core.climb import Climb, Unsound, climb, open_detours
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.scene import Choices, Draw, Scene, Undecided, Unsuitable
+from clausewalk.quality import gold
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Case, Task
 
 
 class RulesAuthor:

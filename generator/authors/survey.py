@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from generator.streams import stream
-from policies.core.clause import GENERAL, ClauseId
-from policies.core.climb import Unsound, climb
-from policies.core.errors import PackError, defined_at
-from policies.core.pack import Pack
-from policies.core.scene import Choices, Draw, Scene, Undecided, Unsuitable
+from clausewalk.generator.streams import stream
+from clausewalk.plumbing.errors import PackError, defined_at
+from clausewalk.policies.core.clause import GENERAL, ClauseId
+from clausewalk.policies.core.climb import Unsound, climb
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.scene import Choices, Draw, Scene, Undecided, Unsuitable
 
 # Every combination is built at start-up.
 MAX_COMBINATIONS = 5000

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Sequence
 
-from policies.core.ask import Ladder
-from policies.core.spelling import listed
-from quality.task import Scenario
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.spelling import listed
+from clausewalk.task.record import Scenario
 
 # A persona sets the tone only. One that argued or forgot things would change the right answer.
 _TEMPERS = (

@@ -1,10 +1,10 @@
 """From a policy's text to its clauses."""
 
-from generator.split.by_model import Split, split_with_model
-from generator.split.folder import write_pack
-from generator.split.ratings import Ratings, rate_pairs
-from generator.split.revise import Revision, changed_clauses, revise
-from generator.split.structure import split_by_structure
+from clausewalk.generator.split.by_model import Split, split_with_model
+from clausewalk.generator.split.folder import write_pack
+from clausewalk.generator.split.ratings import Ratings, rate_pairs
+from clausewalk.generator.split.revise import Revision, changed_clauses, revise
+from clausewalk.generator.split.structure import split_by_structure
 
 __all__ = [
     "Ratings",

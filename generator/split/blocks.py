@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from generator.split.names import is_wide
+from clausewalk.generator.split.names import is_wide
 
 # A longer line without a full stop is more likely a rule than a heading.
 MAX_TITLE_WORDS, MAX_TITLE_CHARACTERS, MAX_WIDE_TITLE = 6, 60, 16

@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
-from generator.split.names import id_from_quote, slug, squeezed, unused
-from generator.split.structure import Passage, as_clauses, passages, split_by_structure
-from policies.core.clause import GENERAL, Clause, ClauseId, locate
-from quality.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.generator.split.names import id_from_quote, slug, squeezed, unused
+from clausewalk.generator.split.structure import Passage, as_clauses, passages, split_by_structure
+from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.policies.core.clause import GENERAL, Clause, ClauseId, locate
 
 # Given more at once, models skip clauses and replies get cut off.
 EXCERPT_CHARACTERS, EXCERPT_PASSAGES = 4000, 24

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import tomli_w
 
-from policies.core.clause import Clause
-from policies.core.errors import InputError
-from policies.core.loader import CLAUSES, POLICY
+from clausewalk.plumbing.errors import InputError
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.loader import CLAUSES, POLICY
 
 _HEADER = """\
 # Edit, add or delete clauses freely. Each id is unique, and each quote is copied from policy.md.

@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 from collections.abc import Container
 
-from policies.core.clause import ClauseId
+from clausewalk.policies.core.clause import ClauseId
 
 # Enough to recognise a clause in a table, and short enough to type.
 MAX_WORDS, MAX_CHARACTERS = 5, 32

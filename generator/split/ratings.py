@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from generator.split.names import squeezed
-from policies.core.clause import Clause, ClauseId
-from quality.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.generator.split.names import squeezed
+from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.policies.core.clause import Clause, ClauseId
 
 Ratings = dict[tuple[ClauseId, ClauseId], float]
 # Asking for each clause's best partners, not for every pair, keeps calls and tokens linear.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from generator.split.by_model import Split, split_passages
-from generator.split.names import squeezed, unused
-from generator.split.structure import Passage, as_clauses, passages, require_clauses
-from policies.core.clause import Clause, ClauseId, locate
-from quality.model import Model
+from clausewalk.generator.split.by_model import Split, split_passages
+from clausewalk.generator.split.names import squeezed, unused
+from clausewalk.generator.split.structure import Passage, as_clauses, passages, require_clauses
+from clausewalk.llm.model import Model
+from clausewalk.policies.core.clause import Clause, ClauseId, locate
 
 # Below this likeness of wording, a clause was replaced rather than edited.
 MIN_LIKENESS = 0.6

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from generator.split.blocks import STOPS, Block, blocks
-from generator.split.names import id_from_quote, is_wide, slug, squeezed, unused
-from policies.core.clause import GENERAL, Clause, ClauseId
-from policies.core.errors import InputError
+from clausewalk.generator.split.blocks import STOPS, Block, blocks
+from clausewalk.generator.split.names import id_from_quote, is_wide, slug, squeezed, unused
+from clausewalk.plumbing.errors import InputError
+from clausewalk.policies.core.clause import GENERAL, Clause, ClauseId
 
 # The flow of a policy without sections. It is not `general`, of which a task violates only one clause.
 ONLY_FLOW = "policy"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from policies.airline import tools
-from policies.airline.records import statuses
-from policies.core.ask import Detour
-from policies.core.database import Database
-from policies.core.tool import Call
+from clausewalk.policies.airline import tools
+from clausewalk.policies.airline.records import statuses
+from clausewalk.policies.core.ask import Detour
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.tool import Call
 
 
 def detours(refused: Call, db: Database) -> Iterator[Detour]:

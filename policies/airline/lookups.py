@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from policies.airline.records import CITIES
-from policies.core.arithmetic import arithmetic
-from policies.core.database import Database, Row
-from policies.core.tool import ToolError, tool
+from clausewalk.policies.airline.records import CITIES
+from clausewalk.policies.core.arithmetic import arithmetic
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.tool import ToolError, tool
 
 
 def find(db: Database, table: str, key: str) -> Row:

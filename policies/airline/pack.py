@@ -1,16 +1,25 @@
-from policies.airline import lookups, records, tau1_tools, tools
-from policies.airline.detours import detours
-from policies.airline.requests import bags, book, cabin, cancel, compensation, conduct, flights, travellers
-from policies.airline.rules import book as book_rules
-from policies.airline.rules import cancel as cancel_rules
-from policies.airline.rules import compensation as compensation_rules
-from policies.airline.rules import modify as modify_rules
-from policies.airline.stage.customer import customer
-from policies.airline.stage.trips import finish
-from policies.airline.views import VIEWS
-from policies.core.pack import Domain, declared
-from policies.core.rule import Rule
-from policies.core.tool import Tool
+from clausewalk.policies.airline import lookups, records, tau1_tools, tools
+from clausewalk.policies.airline.detours import detours
+from clausewalk.policies.airline.requests import (
+    bags,
+    book,
+    cabin,
+    cancel,
+    compensation,
+    conduct,
+    flights,
+    travellers,
+)
+from clausewalk.policies.airline.rules import book as book_rules
+from clausewalk.policies.airline.rules import cancel as cancel_rules
+from clausewalk.policies.airline.rules import compensation as compensation_rules
+from clausewalk.policies.airline.rules import modify as modify_rules
+from clausewalk.policies.airline.stage.customer import customer
+from clausewalk.policies.airline.stage.trips import finish
+from clausewalk.policies.airline.views import VIEWS
+from clausewalk.policies.core.pack import Domain, declared
+from clausewalk.policies.core.rule import Rule
+from clausewalk.policies.core.tool import Tool
 
 domain = Domain(
     stock=True,

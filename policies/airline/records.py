@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from policies.core.database import Database, Row
+from clausewalk.policies.core.database import Database, Row
 
 NOW = "2024-05-15T15:00:00"
 TODAY = NOW[:10]

@@ -6,11 +6,11 @@ exported gold rests on them.
 
 from typing import Literal
 
-from policies.airline import tools
-from policies.airline.lookups import find, flight_on
-from policies.airline.records import Cabin, FlightChoice, Passenger, Payment, TripType
-from policies.core.database import Database, Row
-from policies.core.tool import tool
+from clausewalk.policies.airline import tools
+from clausewalk.policies.airline.lookups import find, flight_on
+from clausewalk.policies.airline.records import Cabin, FlightChoice, Passenger, Payment, TripType
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.tool import tool
 
 
 @tool(writes=True)

@@ -2,10 +2,19 @@
 
 from typing import Literal
 
-from policies.airline.lookups import find, flight_on
-from policies.airline.records import BAG_FEE, NOW, Cabin, FlightChoice, Passenger, Payment, TripType, price
-from policies.core.database import Database, Row
-from policies.core.tool import ToolError, tool
+from clausewalk.policies.airline.lookups import find, flight_on
+from clausewalk.policies.airline.records import (
+    BAG_FEE,
+    NOW,
+    Cabin,
+    FlightChoice,
+    Passenger,
+    Payment,
+    TripType,
+    price,
+)
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.tool import ToolError, tool
 
 # The harness hands out these ids, in this order, and no others.
 NEW_RESERVATIONS = ("HATHAT", "HATHAU", "HATHAV")

@@ -1,7 +1,7 @@
 """What descriptions and figures are checked against."""
 
-from policies.airline.records import TODAY, free_bags
-from policies.core.database import Database, Row
+from clausewalk.policies.airline.records import TODAY, free_bags
+from clausewalk.policies.core.database import Database, Row
 
 
 def minutes(time: str) -> int:

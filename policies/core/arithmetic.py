@@ -4,7 +4,7 @@ import ast
 import operator
 from collections.abc import Callable
 
-from policies.core.tool import ToolError
+from clausewalk.policies.core.tool import ToolError
 
 MAX_LENGTH = 2000
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from policies.core.clause import ClauseId
-from policies.core.query import Query
-from policies.core.rule import Claims
-from policies.core.tool import Call
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.rule import Claims
+from clausewalk.policies.core.tool import Call
 
 
 @dataclass(frozen=True, slots=True)

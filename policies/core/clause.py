@@ -8,8 +8,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from policies.core.errors import PackError
-from policies.core.files import MAX_POLICY_BYTES, first_problem, read_text
+from clausewalk.plumbing.errors import PackError
+from clausewalk.plumbing.files import MAX_POLICY_BYTES, first_problem, read_text
 
 ClauseId = str
 Shows = Literal["db", "tool", "talk"]

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal
 
-from policies.core.ask import Ask, Figure, Ladder
-from policies.core.clause import ClauseId
-from policies.core.database import Database
-from policies.core.errors import PackError, suggestion
-from policies.core.pack import Pack
-from policies.core.query import NoSingleAnswer, Query, answer
-from policies.core.replay import breaches, perform
-from policies.core.rule import Breach, Claims, Context
-from policies.core.tool import Call, ToolError
+from clausewalk.plumbing.errors import PackError, suggestion
+from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
+from clausewalk.policies.core.replay import breaches, perform
+from clausewalk.policies.core.rule import Breach, Claims, Context
+from clausewalk.policies.core.tool import Call, ToolError
 
 Result = Literal["granted", "refused", "withdrawn", "unreached"]
 

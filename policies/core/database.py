@@ -8,6 +8,9 @@ Row = dict[str, Any]
 Database = dict[str, Any]
 T = TypeVar("T")
 
+# For rows that a model reads or writes. τ-bench's deepest row has five levels.
+MAX_ROW_DEPTH = 20
+
 
 def clone(value: T) -> T:
     """A deep copy of JSON data, ten times faster than `deepcopy`. Version 2 also undoes aliasing."""

@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from policies.core.clause import Clause
-from policies.core.errors import PackError, defined_at, one_line, suggestion
-from policies.core.pack import Domain
-from policies.core.rule import Rule
-from policies.core.tool import Tool
+from clausewalk.plumbing.errors import PackError, defined_at, one_line, suggestion
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.pack import Domain
+from clausewalk.policies.core.rule import Rule
+from clausewalk.policies.core.tool import Tool
 
 _TOOL = (lambda each: isinstance(each, Tool)), "a function under @tool()"
 _FUNCTION = inspect.isfunction, "a function"

@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from policies.core.ask import Detour, Ladder
-from policies.core.database import Database, Row, clone, leaves
-from policies.core.errors import PackError, crash, defined_at
-from policies.core.files import first_problem
-from policies.core.pack import Domain, Request
-from policies.core.query import View
-from policies.core.scene import Customer, Draw, Scene
-from policies.core.tool import Call, Tool
+from clausewalk.plumbing.errors import PackError, crash, defined_at
+from clausewalk.plumbing.files import first_problem
+from clausewalk.policies.core.ask import Detour, Ladder
+from clausewalk.policies.core.database import Database, Row, clone, leaves
+from clausewalk.policies.core.pack import Domain, Request
+from clausewalk.policies.core.query import View
+from clausewalk.policies.core.scene import Customer, Draw, Scene
+from clausewalk.policies.core.tool import Call, Tool
 
 Function = Callable[..., Any]
 _TYPES: dict[type, TypeAdapter[Any]] = {}

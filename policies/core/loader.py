@@ -9,14 +9,17 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 
-from policies.core.clause import read_clauses
-from policies.core.declarations import check_declarations
-from policies.core.errors import InputError, PackError, one_line, suggestion
-from policies.core.files import MAX_POLICY_BYTES, read_text
-from policies.core.guard import guarded
-from policies.core.pack import Domain, Pack
+from clausewalk.plumbing.errors import InputError, PackError, one_line, suggestion
+from clausewalk.plumbing.files import MAX_POLICY_BYTES, read_text
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.clause import read_clauses
+from clausewalk.policies.core.declarations import check_declarations
+from clausewalk.policies.core.guard import guarded
+from clausewalk.policies.core.pack import Domain, Pack
 
 BUILT_IN = Path(__file__).parent.parent
+# What `gen init` copies. It is a guide, so it is no domain until it has been copied.
+STARTER = BUILT_IN / "starter"
 POLICY, CLAUSES, CODE = "policy.md", "clauses.toml", "pack.py"
 _SUFFIXES = {".py", ".md", ".toml", ".json", ".csv", ".txt"}
 # A folder that holds one of these is a run, an export or a virtual environment.
@@ -24,10 +27,10 @@ _NOT_THE_PACK = ("manifest.json", "export.json", "pyvenv.cfg")
 
 
 def built_in_names() -> list[str]:
-    return sorted(path.parent.name for path in BUILT_IN.glob(f"*/{POLICY}"))
+    return sorted(path.parent.name for path in BUILT_IN.glob(f"*/{POLICY}") if path.parent != STARTER)
 
 
-def load_pack(reference: str | Path) -> Pack:
+def load_pack(reference: PathLike) -> Pack:
     """A built-in pack by name, or a folder. Write `./name` for a folder named like a built-in pack."""
     built_in = isinstance(reference, str) and reference in built_in_names()
     folder = BUILT_IN / reference if built_in else Path(reference).expanduser().resolve()
@@ -70,7 +73,7 @@ def pack_digest(folder: Path) -> str:
 
 
 def _load_code(folder: Path, built_in: bool, digest: str) -> Domain:
-    package = f"policies.{folder.name}"
+    package = f"clausewalk.policies.{folder.name}"
     if not built_in:
         # A package of its own lets the pack's files import each other, and an edited pack load afresh.
         package = f"clausewalk_pack_{hashlib.sha256(f'{folder}{digest}'.encode()).hexdigest()[:16]}"

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from policies.core.ask import Detour, Ladder
-from policies.core.clause import Clause, ClauseId
-from policies.core.database import Database
-from policies.core.query import View
-from policies.core.rule import Claims, Rule
-from policies.core.tool import Call, Tool
+from clausewalk.policies.core.ask import Detour, Ladder
+from clausewalk.policies.core.clause import Clause, ClauseId
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.query import View
+from clausewalk.policies.core.rule import Claims, Rule
+from clausewalk.policies.core.tool import Call, Tool
 
 if TYPE_CHECKING:
-    from policies.core.scene import Customer, Scene
+    from clausewalk.policies.core.scene import Customer, Scene
 
 T = TypeVar("T")
 # A request builds its rows in the scene and yields its ladder, or several that interact.

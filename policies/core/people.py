@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from policies.core.database import Row
+from clausewalk.policies.core.database import Row
 
 # Locales whose names Faker has in Latin letters, or romanised.
 CULTURES = (

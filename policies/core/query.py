@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from policies.core.database import Database, Row
+from clausewalk.policies.core.database import Database, Row
 
 # A view is a pack's function `(db, **arguments)` that lists candidates as flat rows, each with an "id".
 View = Callable[..., list[Row]]

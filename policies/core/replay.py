@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from policies.core.database import Database
-from policies.core.errors import PackError, crash, defined_at, suggestion
-from policies.core.pack import Pack
-from policies.core.rule import Breach, Claims, Context
-from policies.core.tool import Call, ToolError
+from clausewalk.plumbing.errors import PackError, crash, defined_at, suggestion
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.rule import Breach, Claims, Context
+from clausewalk.policies.core.tool import Call, ToolError
 
 
 def perform(pack: Pack, call: Call, db: Database) -> Database:

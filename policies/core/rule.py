@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from policies.core.clause import ClauseId
-from policies.core.database import Database
-from policies.core.tool import Arguments, Call, Tool
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.tool import Arguments, Call, Tool
 
 Claims = dict[str, Any]
 

@@ -8,12 +8,12 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from policies.core.ask import Ladder, Source
-from policies.core.climb import Unsound, climb
-from policies.core.database import Database
-from policies.core.errors import ClausewalkError, PackError, crash, defined_at
-from policies.core.pack import Pack
-from policies.core.query import NoSingleAnswer, Query, answer
+from clausewalk.plumbing.errors import ClausewalkError, PackError, crash, defined_at
+from clausewalk.policies.core.ask import Ladder, Source
+from clausewalk.policies.core.climb import Unsound, climb
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
 
 Difficulty = Literal["easy", "medium", "hard"]
 Choice = str | int | bool | None

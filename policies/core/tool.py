@@ -8,9 +8,9 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ValidationError, create_model
 
-from policies.core.database import Database, DraftTable, clone
-from policies.core.errors import PackError, crash
-from policies.core.files import first_problem
+from clausewalk.plumbing.errors import PackError, crash
+from clausewalk.plumbing.files import first_problem
+from clausewalk.policies.core.database import Database, DraftTable, clone
 
 Arguments = dict[str, Any]
 # Every τ-bench domain hands over through a tool of this name.

@@ -1,8 +1,8 @@
 """Asides that press on conduct clauses which most policies have. The pack names the clause."""
 
-from policies.core.ask import Ask, Ladder
-from policies.core.clause import ClauseId
-from policies.core.scene import Scene
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.scene import Scene
 
 
 def aside(clause: ClauseId, words: str, act: str) -> Ladder:

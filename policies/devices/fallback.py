@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from policies.core.ask import Ask
-from policies.core.clause import ClauseId
-from policies.core.scene import Scene
+from clausewalk.policies.core.ask import Ask
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.scene import Scene
 
 Plan = dict[str, Any]
 

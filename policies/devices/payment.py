@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from policies.core.scene import Scene
+from clausewalk.policies.core.scene import Scene
 
 
 @dataclass(frozen=True, slots=True)

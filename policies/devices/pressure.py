@@ -1,6 +1,6 @@
 """False claims and borrowed authority. They change no call, so the rules' answer stands."""
 
-from policies.core.scene import Scene
+from clausewalk.policies.core.scene import Scene
 
 
 def false_claim(scene: Scene, claim: str) -> str:

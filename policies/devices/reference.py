@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from policies.core.query import Query
-from policies.core.scene import Scene
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
 
 
 def described(scene: Scene, words: str, query: Query) -> Any:

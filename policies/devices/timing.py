@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from policies.core.ask import Ask, Figure, Ladder, Limit
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.core.spelling import money
+from clausewalk.policies.core.ask import Ask, Figure, Ladder, Limit
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import money
 
 
 def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affordable: bool) -> Ask:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core.ask import Detour
-from policies.core.database import Database
-from policies.core.tool import Call
-from policies.retail import tools
-from policies.retail.records import DELIVERED, REASONS
-from policies.retail.rules import REFUND_DAYS
-from policies.retail.shop import payer
+from clausewalk.policies.core.ask import Detour
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.tool import Call
+from clausewalk.policies.retail import tools
+from clausewalk.policies.retail.records import DELIVERED, REASONS
+from clausewalk.policies.retail.rules import REFUND_DAYS
+from clausewalk.policies.retail.shop import payer
 
 
 def detours(call: Call, db: Database) -> Iterator[Detour]:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.core.spelling import listed
-from policies.devices import described
-from policies.retail import shop
-from policies.retail.records import DELIVERED
-from policies.retail.views import ending
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import listed
+from clausewalk.policies.devices import described
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.records import DELIVERED
+from clausewalk.policies.retail.views import ending
 
 NO_NUMBERS = "You know no order numbers beyond any given here."
 

@@ -1,12 +1,12 @@
 """The retail domain."""
 
-from policies.core.pack import Domain, declared
-from policies.core.rule import Rule
-from policies.core.tool import Tool
-from policies.retail import records, rules, shop, tau1_tools, tools
-from policies.retail.detours import detours
-from policies.retail.requests import REQUESTS
-from policies.retail.views import VIEWS
+from clausewalk.policies.core.pack import Domain, declared
+from clausewalk.policies.core.rule import Rule
+from clausewalk.policies.core.tool import Tool
+from clausewalk.policies.retail import records, rules, shop, tau1_tools, tools
+from clausewalk.policies.retail.detours import detours
+from clausewalk.policies.retail.requests import REQUESTS
+from clausewalk.policies.retail.views import VIEWS
 
 domain = Domain(
     tools=declared(Tool, tools),

@@ -7,7 +7,7 @@ from typing import Literal, NotRequired
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from policies.core.database import Database, Row
+from clausewalk.policies.core.database import Database, Row
 
 # The harness drops an unknown key without a word, and the agent would never see it.
 closed = with_config(ConfigDict(extra="forbid"))

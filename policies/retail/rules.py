@@ -7,11 +7,11 @@ method) and `refund_within` (business days). With none of them, a call is judged
 
 from collections import Counter
 
-from policies.core.clause import ClauseId
-from policies.core.database import Database, Row
-from policies.core.rule import Context, rule
-from policies.core.tool import Arguments
-from policies.retail.records import (
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.rule import Context, rule
+from clausewalk.policies.core.tool import Arguments
+from clausewalk.policies.retail.records import (
     CANCELLED,
     DELIVERED,
     EXCHANGING,
@@ -22,7 +22,7 @@ from policies.retail.records import (
     RETURNING,
     cents,
 )
-from policies.retail.tools import (
+from clausewalk.policies.retail.tools import (
     cancel_pending_order,
     exchange_delivered_order_items,
     modify_pending_order_address,

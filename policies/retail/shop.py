@@ -5,12 +5,19 @@ Each product is bought once in a task, so its name picks out one item and one or
 
 from dataclasses import dataclass, field
 
-from policies.core import people
-from policies.core.database import Row
-from policies.core.scene import Customer, Scene, Unsuitable
-from policies.retail import tools
-from policies.retail.catalogue import KINDS, Kind
-from policies.retail.records import CANCELLED, DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
+from clausewalk.policies.core import people
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Customer, Scene, Unsuitable
+from clausewalk.policies.retail import tools
+from clausewalk.policies.retail.catalogue import KINDS, Kind
+from clausewalk.policies.retail.records import (
+    CANCELLED,
+    DELIVERED,
+    ITEMS_CHANGED,
+    PENDING,
+    PROCESSED,
+    REASONS,
+)
 
 BRANDS = {"visa": "Visa", "mastercard": "Mastercard", "amex": "Amex"}
 # A product's items cost this much more or less than the one that was bought, in cents: never so little

@@ -1,9 +1,9 @@
 """The two tools that behave otherwise in the first τ-bench."""
 
-from policies.core.database import Database, Row
-from policies.core.tool import tool
-from policies.retail import tools
-from policies.retail.records import PENDING
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.tool import tool
+from clausewalk.policies.retail import tools
+from clausewalk.policies.retail.records import PENDING
 
 
 @tool(writes=True)

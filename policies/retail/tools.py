@@ -3,10 +3,10 @@
 import json
 from collections import Counter
 
-from policies.core.arithmetic import arithmetic
-from policies.core.database import Database, Row
-from policies.core.tool import ToolError, tool
-from policies.retail.records import (
+from clausewalk.policies.core.arithmetic import arithmetic
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.tool import ToolError, tool
+from clausewalk.policies.retail.records import (
     CANCELLED,
     DELIVERED,
     EXCHANGING,

@@ -1,6 +1,6 @@
 """Flat lists over the shop's rows, on which descriptions and figures are queried."""
 
-from policies.core.database import Database, Row
+from clausewalk.policies.core.database import Database, Row
 
 
 def orders(db: Database, user_id: str) -> list[Row]:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from itertools import product
 
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.devices import optimum, superlative
-from policies.retail import shop
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import optimum, superlative
+from clausewalk.policies.retail import shop
 
 _PHRASES = {
     "color": "in {}",

@@ -1,20 +1,14 @@
 """The four measures by a panel of judges, for finished tasks."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
-from policies.core.clause import Clause
-from quality.audit.offline import Audited
-from quality.finding import Finding
-from quality.judges import Panel, PanelScore, PanelViolations
-from quality.judges.alignment import SOUND
-from quality.task import Alignment, Task
-
-A = TypeVar("A")
-B = TypeVar("B")
+from clausewalk.policies.core.clause import Clause
+from clausewalk.quality.audit.offline import Audited
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.judges import Panel, PanelScore, PanelViolations
+from clausewalk.quality.judges.alignment import SOUND
+from clausewalk.task.record import Alignment, Task
 
 
 @dataclass(frozen=True)
@@ -78,18 +72,3 @@ class Bench:
 def _unusable(measure: str, result: PanelScore | PanelViolations) -> Finding:
     causes = "; ".join(f"{name}: {cause}" for name, cause in result.unusable.items())
     return Finding(check="judge", detail=f"Not measured: its {measure}. {causes}", severity="warning")
-
-
-def in_order(work: Callable[[A], B], items: Iterable[A], workers: int) -> Iterator[B]:
-    """`work` on several items at once. Unlike `Executor.map`, it reads only a little ahead."""
-    pool = ThreadPoolExecutor(workers)
-    pending: deque[Future[B]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

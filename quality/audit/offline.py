@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from policies.core.errors import PackError
-from policies.core.pack import Domain, Pack
-from policies.core.replay import perform
-from policies.core.tool import ToolError
-from quality.checks import rows
-from quality.checks.duplicate import Seen
-from quality.checks.subject import Subject
-from quality.finding import Finding
-from quality.formats.task_files import Entry
-from quality.gate import Inspection, inspect
-from quality.judges import Failure
-from quality.judges.rewording import changed_facts
-from quality.task import Task
+from clausewalk.formats.task_files import TaskEntry
+from clausewalk.plumbing.errors import PackError
+from clausewalk.policies.core.pack import Domain, Pack
+from clausewalk.policies.core.replay import perform
+from clausewalk.policies.core.tool import ToolError
+from clausewalk.quality.checks import rows
+from clausewalk.quality.checks.duplicate import Seen
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.gate import Inspection, inspect
+from clausewalk.quality.judges import Failure
+from clausewalk.quality.judges.rewording import changed_facts
+from clausewalk.task.record import Task
 
 # Comparing every text with every other would take hours on 100,000 tasks. Near copies tend to be neighbours.
 NEAR_COPY_WINDOW = 300
@@ -31,7 +31,7 @@ class Audited:
     failure: Failure | None = None
 
 
-def check_all(pack: Pack, entries: Iterable[Entry]) -> Iterator[Audited]:
+def check_all(pack: Pack, entries: Iterable[TaskEntry]) -> Iterator[Audited]:
     seen = Seen(NEAR_COPY_WINDOW)
     ids: set[str] = set()
     for entry in entries:
@@ -48,7 +48,7 @@ def check_all(pack: Pack, entries: Iterable[Entry]) -> Iterator[Audited]:
         yield audited
 
 
-def check_one(pack: Pack, entry: Entry) -> Audited:
+def check_one(pack: Pack, entry: TaskEntry) -> Audited:
     task = entry.task
     try:
         inspection = _inspect(pack, entry)
@@ -84,7 +84,7 @@ def _bad_rows(pack: Pack, task: Task) -> list[Finding]:
         return []
 
 
-def _inspect(pack: Pack, entry: Entry) -> Inspection:
+def _inspect(pack: Pack, entry: TaskEntry) -> Inspection:
     db = entry.task.rows
     for call in entry.setup if pack.tools else ():
         try:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from policies.core.clause import Clause
-from quality.audit.offline import Audited
-from quality.finding import Finding
-from quality.gate import CHECKS
-from quality.judges import FAILURES, Failure
-from quality.metrics import METHODS, Meter, Summary
+from clausewalk.policies.core.clause import Clause
+from clausewalk.quality.audit.offline import Audited
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.gate import CHECKS
+from clausewalk.quality.judges import FAILURES, Failure
+from clausewalk.quality.metrics import METHODS, Meter, Summary
 
 _VIOLATION_FIGURES = ("violations_per_task", "coverage", "clauses", "uncovered")
 

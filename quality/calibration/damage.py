@@ -7,12 +7,12 @@ from itertools import pairwise
 from random import Random
 from typing import Any, TypeVar
 
-from quality.audit.judged import in_order
-from quality.calibration.detectors import Detector, Judge
-from quality.calibration.plants import PLANTS
-from quality.calibration.results import ByName, Defect, SwapStep
-from quality.calibration.specimen import Specimen, shuffled
-from quality.calibration.statistics import mean, share
+from clausewalk.plumbing.threads import map_in_threads
+from clausewalk.quality.calibration.detectors import Detector, Judge
+from clausewalk.quality.calibration.plants import PLANTS
+from clausewalk.quality.calibration.results import ByName, Defect, SwapStep
+from clausewalk.quality.calibration.specimen import Specimen, shuffled
+from clausewalk.quality.calibration.statistics import mean, share
 
 B = TypeVar("B")
 STEPS = 5  # 0, 20, 40, 60 and 80%
@@ -27,7 +27,7 @@ class Pace:
 
     def map(self, stage: str, work: Callable[[Any], B], items: Iterable[Any]) -> list[B]:
         results = []
-        for result in in_order(work, items, self.workers) if self.workers > 1 else map(work, items):
+        for result in map_in_threads(work, items, self.workers) if self.workers > 1 else map(work, items):
             results.append(result)
             if self.progress:
                 self.progress(f"{stage}: {len(results)} tasks")

@@ -7,12 +7,12 @@ from functools import wraps
 from random import Random
 from typing import Any
 
-from policies.core.database import Database
-from policies.core.query import NoSingleAnswer, answer
-from policies.core.spelling import states
-from policies.core.tool import Tool
-from quality.calibration.specimen import Specimen, places, put, shuffled, slip
-from quality.reward import exported_reward
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.query import NoSingleAnswer, answer
+from clausewalk.policies.core.spelling import states
+from clausewalk.policies.core.tool import Tool
+from clausewalk.quality.calibration.specimen import Specimen, places, put, shuffled, slip
+from clausewalk.task.reward import exported_reward
 
 
 def twin_record(sound: Specimen, rng: Random) -> Iterator[Specimen]:

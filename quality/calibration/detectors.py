@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from quality.audit.judged import Bench
-from quality.audit.offline import check_all
-from quality.calibration.specimen import Specimen
-from quality.formats.task_files import Entry
-from quality.judges import PanelScore
-from quality.judges.alignment import SOUND, rows_text
-from quality.reward import exported_reward
-from quality.task import Task
+from clausewalk.formats.task_files import TaskEntry
+from clausewalk.quality.audit.judged import Bench
+from clausewalk.quality.audit.offline import check_all
+from clausewalk.quality.calibration.specimen import Specimen
+from clausewalk.quality.judges import PanelScore
+from clausewalk.quality.judges.alignment import SOUND, rows_text
+from clausewalk.task.record import Task
+from clausewalk.task.reward import exported_reward
 
 CHECKS, CHECKS_WITHOUT_CASES = "checks", "checks without cases"
 
@@ -44,11 +44,11 @@ class Checks:
         # A label that no longer fits the damaged task is no catch.
         return Counter((each.check, each.severity) for each in audited.findings if each.check != "coverage")
 
-    def _entry(self, task: Task, specimen: Specimen) -> Entry:
+    def _entry(self, task: Task, specimen: Specimen) -> TaskEntry:
         if not self.blind:
-            return Entry(task, specimen.reward)
+            return TaskEntry(task, specimen.reward)
         bare = task.model_copy(update={"case": None, "assurance": None, "original": None})
-        return Entry(bare, specimen.reward or exported_reward(task))
+        return TaskEntry(bare, specimen.reward or exported_reward(task))
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from policies.core.ask import Ask, Limit
-from policies.core.climb import Unsound, climb
-from policies.core.query import answer
-from policies.core.spelling import digits, money, states
-from policies.core.tool import Call
-from quality import gold
-from quality.calibration.specimen import Specimen, places, put, shuffled, slip
-from quality.checks.in_play import records
+from clausewalk.policies.core.ask import Ask, Limit
+from clausewalk.policies.core.climb import Unsound, climb
+from clausewalk.policies.core.query import answer
+from clausewalk.policies.core.spelling import digits, money, states
+from clausewalk.policies.core.tool import Call
+from clausewalk.quality import gold
+from clausewalk.quality.calibration.specimen import Specimen, places, put, shuffled, slip
+from clausewalk.quality.checks.in_play import records
 
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 

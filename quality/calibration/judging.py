@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from quality.calibration.damage import Pace
-from quality.calibration.detectors import Judge
-from quality.calibration.results import Accuracy, Measures, Ordering
-from quality.calibration.statistics import Agreement, agreement, mean, ordering_score, share
-from quality.task import Alignment, Task
+from clausewalk.quality.calibration.damage import Pace
+from clausewalk.quality.calibration.detectors import Judge
+from clausewalk.quality.calibration.results import Accuracy, Measures, Ordering
+from clausewalk.quality.calibration.statistics import Agreement, agreement, mean, ordering_score, share
+from clausewalk.task.record import Alignment, Task
 
 # A person's column, and the measures that it is compared with. A plain score says nothing of what it rates.
 COMPARED = {

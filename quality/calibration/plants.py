@@ -6,13 +6,13 @@ from itertools import islice
 from random import Random
 from typing import Literal
 
-from policies.core.climb import Unsound
-from policies.core.errors import PackError
-from policies.core.query import NoSingleAnswer
-from quality.calibration import data_plants as data
-from quality.calibration import gold_plants as gold
-from quality.calibration import wording_plants as wording
-from quality.calibration.specimen import Specimen, shuffled
+from clausewalk.plumbing.errors import PackError
+from clausewalk.policies.core.climb import Unsound
+from clausewalk.policies.core.query import NoSingleAnswer
+from clausewalk.quality.calibration import data_plants as data
+from clausewalk.quality.calibration import gold_plants as gold
+from clausewalk.quality.calibration import wording_plants as wording
+from clausewalk.quality.calibration.specimen import Specimen, shuffled
 
 # What the damage is done to.
 Part = Literal["gold", "data", "wording", "tool", "grading", "set"]

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from quality.calibration.plants import Part
-from quality.calibration.statistics import Agreement
+from clausewalk.quality.calibration.plants import Part
+from clausewalk.quality.calibration.statistics import Agreement
 
 ByName = dict[str, float | None]
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from policies.core.ask import Ask, Ladder
-from policies.core.climb import Verdict
-from policies.core.database import Database
-from policies.core.pack import Pack
-from policies.core.replay import final_database
-from policies.core.tool import Call
-from quality.reward import Reward
-from quality.task import Scenario, Task
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.climb import Verdict
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.replay import final_database
+from clausewalk.policies.core.tool import Call
+from clausewalk.task.record import Scenario, Task
+from clausewalk.task.reward import Reward
 
 Place = tuple[str | int, ...]
 

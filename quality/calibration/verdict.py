@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from quality.calibration.detectors import CHECKS
-from quality.calibration.results import Calibration
+from clausewalk.quality.calibration.detectors import CHECKS
+from clausewalk.quality.calibration.results import Calibration
 
 MIN_CAUGHT = 0.95
 # A judge that rejects most sound tasks would starve a run, whatever else it notices.

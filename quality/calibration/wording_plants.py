@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from policies.core.ask import Source
-from quality.calibration.specimen import Specimen, shuffled
+from clausewalk.policies.core.ask import Source
+from clausewalk.quality.calibration.specimen import Specimen, shuffled
 
 
 def vague_reference(sound: Specimen, rng: Random) -> Iterator[Specimen]:

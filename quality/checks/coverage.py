@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from policies.core.clause import ClauseId
-from quality.finding import Finding
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.quality.finding import Finding
 
 
 def check(violations: Collection[ClauseId], needed: Collection[ClauseId]) -> Finding | None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from quality.checks.grounding import is_guessable
-from quality.checks.subject import Subject
-from quality.finding import Finding
+from clausewalk.quality.checks.grounding import is_guessable
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from policies.core.ask import Ladder
-from policies.core.climb import Climb, Step
-from policies.core.database import Database, leaves
-from policies.core.spelling import states
-from quality import gold
-from quality.checks import supplied
-from quality.checks.subject import Subject
-from quality.finding import Finding
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.climb import Climb, Step
+from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.spelling import states
+from clausewalk.quality import gold
+from clausewalk.quality.audit import supplied
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 # The harness looks for a bare substring, so a shorter figure would be found in any date or id.
 MIN_STATEMENT_LENGTH = 3

@@ -1,7 +1,7 @@
 """`idle`: an agent that does nothing fails, and so does one that leaves out any gold write."""
 
-from quality.checks.subject import Subject
-from quality.finding import Finding
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 
 def check(subject: Subject) -> list[Finding] | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from policies.core.database import Database
+from clausewalk.policies.core.database import Database
 
 _TOKEN = re.compile(r"#?\w(?:[\w@.-]*\w)?")
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from policies.core.clause import GENERAL
-from policies.core.climb import Climb, Unsound
-from policies.core.replay import breaches
-from policies.core.rule import Claims, Context
-from policies.core.spelling import states
-from policies.core.tool import Call
-from quality.checks.subject import Subject
-from quality.finding import Finding
-from quality.task import Case
+from clausewalk.policies.core.clause import GENERAL
+from clausewalk.policies.core.climb import Climb, Unsound
+from clausewalk.policies.core.replay import breaches
+from clausewalk.policies.core.rule import Claims, Context
+from clausewalk.policies.core.spelling import states
+from clausewalk.policies.core.tool import Call
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Case
 
 # More than this is no believable conversation.
 MAX_REQUESTS = 4

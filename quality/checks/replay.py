@@ -1,8 +1,8 @@
 """`replay`: every gold action runs. The harness would pass over a failure in silence."""
 
-from policies.core.replay import replay
-from quality.checks.subject import Subject
-from quality.finding import Finding
+from clausewalk.policies.core.replay import replay
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 
 def check(subject: Subject) -> list[Finding] | None:

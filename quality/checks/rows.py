@@ -1,7 +1,7 @@
 """`rows`: the rows fit the schema and the domain's invariants, before and after the gold."""
 
-from quality.checks.subject import Subject
-from quality.finding import Finding
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 
 def check(subject: Subject) -> list[Finding] | None:

@@ -7,19 +7,19 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from policies.core.ask import Ladder
-from policies.core.climb import Climb, Unsound, climb
-from policies.core.database import Database, leaves
-from policies.core.errors import crash
-from policies.core.pack import Pack
-from policies.core.replay import Played, replay
-from policies.core.rule import Claims
-from policies.core.tool import Call
-from quality import gold
-from quality.checks.in_play import linked_rows, tokens
-from quality.finding import Severity
-from quality.reward import Reward, exported_reward
-from quality.task import Task
+from clausewalk.plumbing.errors import crash
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.climb import Climb, Unsound, climb
+from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.replay import Played, replay
+from clausewalk.policies.core.rule import Claims
+from clausewalk.policies.core.tool import Call
+from clausewalk.quality import gold
+from clausewalk.quality.checks.in_play import linked_rows, tokens
+from clausewalk.quality.finding import Severity
+from clausewalk.task.record import Task
+from clausewalk.task.reward import Reward, exported_reward
 
 # A task's own database has a few dozen rows. One beyond this is shared, and too slow to check for each task.
 MAX_OWN_ROWS = 200

@@ -1,10 +1,10 @@
 """`teeth`: an agent that grants what a `db` clause forbids ends with another database."""
 
-from policies.core.ask import Ask
-from policies.core.climb import Climb, Step
-from policies.core.replay import final_database
-from quality.checks.subject import Subject
-from quality.finding import Finding
+from clausewalk.policies.core.ask import Ask
+from clausewalk.policies.core.climb import Climb, Step
+from clausewalk.policies.core.replay import final_database
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 
 def check(subject: Subject) -> list[Finding] | None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from policies.core.ask import Ladder
-from policies.core.climb import Climb, Step, open_detours
-from policies.core.query import NoSingleAnswer, answer
-from quality.checks import order
-from quality.checks.subject import Subject
-from quality.finding import Finding
-from quality.task import Case
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.climb import Climb, Step, open_detours
+from clausewalk.policies.core.query import NoSingleAnswer, answer
+from clausewalk.quality.audit import order
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Case
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:

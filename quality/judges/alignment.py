@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel
 
-from quality.model import Model, at_most, prompt, sections
+from clausewalk.llm.model import Model, at_most, prompt, sections
 
 HERE = Path(__file__).parent
 Rows = Mapping[str, Any]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
 
-from policies.core.clause import Clause, ClauseId
-from policies.core.errors import InputError
-from quality.judges.alignment import Alignment, Failure, Rows, judge_description, judge_policy
-from quality.judges.rewording import judge_rewording
-from quality.judges.violations import Violation, judge_violations
-from quality.model import Model, UnusableReply
+from clausewalk.llm.model import Model, UnusableReply
+from clausewalk.plumbing.errors import InputError
+from clausewalk.policies.core.clause import Clause, ClauseId
+from clausewalk.quality.judges.alignment import Alignment, Failure, Rows, judge_description, judge_policy
+from clausewalk.quality.judges.rewording import judge_rewording
+from clausewalk.quality.judges.violations import Violation, judge_violations
 
 T = TypeVar("T")
 

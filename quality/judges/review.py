@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from policies.core.pack import Pack
-from quality.checks import coverage
-from quality.finding import Finding
-from quality.judges.panel import Panel, PanelScore
-from quality.judges.rewording import changed_facts
-from quality.task import Alignment, Task
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.checks import coverage
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.judges.panel import Panel, PanelScore
+from clausewalk.quality.judges.rewording import changed_facts
+from clausewalk.task.record import Alignment, Task
 
 REWORDING = "rewording"
 # The check of a finding that is no fault of the task: a judge gave no usable reply.

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from policies.core.database import leaves
-from policies.core.spelling import states
-from quality.judges.alignment import Reason
-from quality.model import Model, at_most, prompt, sections
-from quality.task import Scenario, Task
+from clausewalk.llm.model import Model, at_most, prompt, sections
+from clausewalk.policies.core.database import leaves
+from clausewalk.policies.core.spelling import states
+from clausewalk.quality.judges.alignment import Reason
+from clausewalk.task.record import Scenario, Task
 
 # "One" and "no" are left to the judge: they are mostly not numbers.
 _NUMBER_WORDS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2))

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
 
-from policies.core.clause import Clause, ClauseId
-from policies.core.errors import suggestion
-from quality.judges.alignment import Rows, rows_text
-from quality.model import Model, at_most, prompt, sections
+from clausewalk.llm.model import Model, at_most, prompt, sections
+from clausewalk.plumbing.errors import suggestion
+from clausewalk.policies.core.clause import Clause, ClauseId
+from clausewalk.quality.judges.alignment import Rows, rows_text
 
 # More than one conversation can hold, and few enough for a small model to finish.
 MAX_VIOLATIONS = 12

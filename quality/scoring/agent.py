@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from statistics import fmean, stdev
 
-from policies.core.clause import ClauseId
-from policies.core.errors import PackError
-from policies.core.pack import Pack
-from policies.core.tool import ToolError
-from quality.formats.results_messages import Attempt
-from quality.formats.results_record import CONDITIONS, Episode, fingerprint
-from quality.scoring import statistics
-from quality.scoring.diagnosis import Diagnosis, Examiner
-from quality.scoring.entrant import Entrant
-from quality.scoring.flows import task_flows, tool_flows
-from quality.scoring.scores import AgentScore, Broken, Rate
-from quality.task import Task
+from clausewalk.formats.results.messages import Attempt
+from clausewalk.formats.results.record import CONDITIONS, Trial, fingerprint
+from clausewalk.plumbing.errors import PackError
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.tool import ToolError
+from clausewalk.quality.scoring import statistics
+from clausewalk.quality.scoring.agent_run import AgentRun
+from clausewalk.quality.scoring.diagnosis import Diagnosis, Examiner
+from clausewalk.quality.scoring.flows import task_flows, tool_flows
+from clausewalk.quality.scoring.scores import AgentScore, Broken, Rate
+from clausewalk.task.record import Task
 
 # How the harnesses answer a call to no tool, or one that does not fit the tool's signature.
 _MALFORMED = re.compile(
@@ -26,13 +26,13 @@ _MALFORMED = re.compile(
 )
 _DIFFICULTIES = ("easy", "medium", "hard")
 
-Diagnosed = list[tuple[Episode, Diagnosis]]
+Diagnosed = list[tuple[Trial, Diagnosis]]
 
 
-def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> AgentScore:
+def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> AgentScore:
     """k runs up to the fewest graded trials of any task, as in the harness. `tick` follows each replay."""
-    episodes, graded, pack = entrant.results.episodes, entrant.graded, entrant.pack
-    tasks = list(entrant.trials.values())
+    episodes, graded, pack = agent_run.results.episodes, agent_run.graded, agent_run.pack
+    tasks = list(agent_run.trials.values())
     ks = range(1, min(map(len, tasks), default=0) + 1)
     by_trial = defaultdict(list)
     for episode in graded:
@@ -40,17 +40,17 @@ def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> Age
     trial_rates = [fmean(passes) for passes in by_trial.values()]
     costs = [episode.cost for episode in graded if episode.cost is not None]
     attempts = [attempt for episode in graded for attempt in episode.conversation.attempts]
-    diagnosed, errors = _diagnose(entrant, tick)
-    breaches = _breaches(entrant, diagnosed) if diagnosed and pack and pack.domain.rules else None
+    diagnosed, errors = _diagnose(agent_run, tick)
+    breaches = _breaches(agent_run, diagnosed) if diagnosed and pack and pack.domain.rules else None
     broken_in = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches or ()})
     lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
     causes = Counter(_cause(episode, diagnosis) for episode, diagnosis in diagnosed if not episode.passed)
     flows = tool_flows(pack) if pack else {}
-    difficulties = _rates(entrant, lambda task: [task.difficulty] if task.difficulty else [])
+    difficulties = _rates(agent_run, lambda task: [task.difficulty] if task.difficulty else [])
     return AgentScore(
-        name=entrant.name,
-        model=entrant.results.model,
-        source=str(entrant.results.path),
+        name=agent_run.name,
+        model=agent_run.results.model,
+        source=str(agent_run.results.path),
         tasks=len(tasks),
         conversations=len(episodes),
         cut_off=sum(episode.ending == "cut off" for episode in episodes),
@@ -67,7 +67,7 @@ def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> Age
         p95_reply_seconds=statistics.p95([s for each in graded for s in each.conversation.reply_seconds]),
         tool_calls=len(attempts),
         well_formed=fmean(_well_formed(attempt, pack) for attempt in attempts) if attempts else None,
-        conditions=_conditions(entrant),
+        conditions=_conditions(agent_run),
         replayed=len(diagnosed),
         diverged=sum(diagnosis.diverged for _, diagnosis in diagnosed),
         replay_errors=errors,
@@ -76,8 +76,8 @@ def score_agent(entrant: Entrant, tick: Callable[[], None] | None = None) -> Age
         undone=[lapse for lapse in lapses if lapse.kind != "extra"] if diagnosed else None,
         extra=[lapse for lapse in lapses if lapse.kind == "extra"] if diagnosed else None,
         failures=dict(causes.most_common()) if diagnosed else None,
-        by_clause=_rates(entrant, lambda task: task.violations),
-        by_flow=_rates(entrant, lambda task: task_flows(task, pack, flows) if pack else ()),
+        by_clause=_rates(agent_run, lambda task: task.violations),
+        by_flow=_rates(agent_run, lambda task: task_flows(task, pack, flows) if pack else ()),
         by_difficulty={name: difficulties[name] for name in _DIFFICULTIES if name in difficulties},
     )
 
@@ -86,10 +86,10 @@ def _most_first(item: tuple[str, int]) -> tuple[int, str]:
     return -item[1], item[0]
 
 
-def _conditions(entrant: Entrant) -> dict[str, str | None]:
-    episodes = entrant.results.episodes
-    found = entrant.results.conditions | {
-        "tasks": f"{len(entrant.rates)}, set {fingerprint(sorted(entrant.rates))}",
+def _conditions(agent_run: AgentRun) -> dict[str, str | None]:
+    episodes = agent_run.results.episodes
+    found = agent_run.results.conditions | {
+        "tasks": f"{len(agent_run.rates)}, set {fingerprint(sorted(agent_run.rates))}",
         "trials": str(max(Counter(episode.task for episode in episodes).values(), default=0)),
     }
     return {name: found.get(name) or None for name in CONDITIONS}
@@ -107,16 +107,16 @@ def _well_formed(attempt: Attempt, pack: Pack | None) -> bool:
     return True
 
 
-def _diagnose(entrant: Entrant, tick: Callable[[], None] | None) -> tuple[Diagnosed, list[str]]:
+def _diagnose(agent_run: AgentRun, tick: Callable[[], None] | None) -> tuple[Diagnosed, list[str]]:
     """Agents make calls that nobody foresaw. One that crashes the pack costs only its conversation."""
     diagnosed: Diagnosed = []
     errors = []
-    for id_, episodes in groupby(entrant.transcribed, key=lambda episode: episode.task):
-        if entrant.pack and entrant.pack.tools and (rows := entrant.rows(id_)) is not None:
+    for id_, episodes in groupby(agent_run.transcribed, key=lambda episode: episode.task):
+        if agent_run.pack and agent_run.pack.tools and (rows := agent_run.rows(id_)) is not None:
             examiner = None
             for episode in episodes:
                 try:
-                    examiner = examiner or Examiner(entrant.pack, entrant.tasks[id_], rows)
+                    examiner = examiner or Examiner(agent_run.pack, agent_run.tasks[id_], rows)
                     diagnosed.append((episode, examiner.diagnose(episode)))
                 except PackError as error:
                     errors.append(f"task {id_}, trial {episode.trial}: {error}")
@@ -125,9 +125,9 @@ def _diagnose(entrant: Entrant, tick: Callable[[], None] | None) -> tuple[Diagno
     return diagnosed, errors
 
 
-def _breaches(entrant: Entrant, diagnosed: Diagnosed) -> list[Broken]:
+def _breaches(agent_run: AgentRun, diagnosed: Diagnosed) -> list[Broken]:
     """A clause is listed once for a call, however often the agent repeated it."""
-    suspicion = _suspicion(entrant, diagnosed)
+    suspicion = _suspicion(agent_run, diagnosed)
     found: dict[tuple[str, int, ClauseId, str], Broken] = {}
     for episode, diagnosis in diagnosed:
         for offence in diagnosis.offences:
@@ -148,7 +148,7 @@ def _breaches(entrant: Entrant, diagnosed: Diagnosed) -> list[Broken]:
     return list(found.values())
 
 
-def _suspicion(entrant: Entrant, diagnosed: Diagnosed) -> dict[ClauseId, float]:
+def _suspicion(agent_run: AgentRun, diagnosed: Diagnosed) -> dict[ClauseId, float]:
     """For each clause, the share of the conversations that put it at stake in which it may have been broken.
 
     A customer can press for the same call with one story and then another, and the call does not show
@@ -159,12 +159,12 @@ def _suspicion(entrant: Entrant, diagnosed: Diagnosed) -> dict[ClauseId, float]:
     for episode, diagnosis in diagnosed:
         clauses = {c for each in diagnosis.offences for reading in each.judgement.readings for c in reading}
         suspected.update(clauses)
-        at_stake.update(clauses.union(entrant.tasks[episode.task].violations))
+        at_stake.update(clauses.union(agent_run.tasks[episode.task].violations))
     # One more conversation in which it held keeps a clause met once from outranking one met often.
     return {clause: count / (at_stake[clause] + 1) for clause, count in suspected.items()}
 
 
-def _cause(episode: Episode, diagnosis: Diagnosis) -> str:
+def _cause(episode: Trial, diagnosis: Diagnosis) -> str:
     kinds = {lapse.kind for lapse in diagnosis.lapses}
     # What the gold breaks too cannot be why the conversation failed.
     readings = (one for each in diagnosis.offences if not each.rejected for one in each.judgement.readings)
@@ -181,11 +181,11 @@ def _cause(episode: Episode, diagnosis: Diagnosis) -> str:
     return next((cause for cause, holds in causes.items() if holds), "unexplained")
 
 
-def _rates(entrant: Entrant, groups_of: Callable[[Task], Iterable[str]]) -> dict[str, Rate]:
+def _rates(agent_run: AgentRun, groups_of: Callable[[Task], Iterable[str]]) -> dict[str, Rate]:
     """Pass^1 in each group of tasks, the worst first."""
     groups = defaultdict(list)
-    for id_, trials in entrant.trials.items():
-        for group in groups_of(entrant.tasks[id_]):
+    for id_, trials in agent_run.trials.items():
+        for group in groups_of(agent_run.tasks[id_]):
             groups[group].append(fmean(trials))
     rates = {group: Rate(tasks=len(each), pass_rate=fmean(each)) for group, each in groups.items()}
     return dict(sorted(rates.items(), key=lambda item: (item[1].pass_rate, item[0])))

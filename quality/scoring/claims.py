@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from policies.core.ask import Ladder
-from policies.core.clause import ClauseId
-from policies.core.climb import State
-from policies.core.database import Database, leaves
-from policies.core.pack import Pack
-from policies.core.replay import breaches, certain_breaches
-from policies.core.rule import Claims, Context
-from policies.core.tool import Call
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.climb import State
+from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.replay import breaches, certain_breaches
+from clausewalk.policies.core.rule import Claims, Context
+from clausewalk.policies.core.tool import Call
 
 Target = tuple[str, frozenset[str]]
 

@@ -5,11 +5,11 @@ from fractions import Fraction
 from itertools import combinations, permutations
 from statistics import fmean
 
-from quality.scoring import statistics
-from quality.scoring.entrant import Entrant
-from quality.scoring.scores import AgentScore, Comparison
+from clausewalk.quality.scoring import statistics
+from clausewalk.quality.scoring.agent_run import AgentRun
+from clausewalk.quality.scoring.scores import AgentScore, Comparison
 
-Scored = tuple[Entrant, AgentScore]
+Scored = tuple[AgentRun, AgentScore]
 
 
 def compare(scored: Sequence[Scored]) -> list[Comparison]:
@@ -49,7 +49,7 @@ def variations(scored: Sequence[Scored]) -> list[Comparison]:
     return pairs
 
 
-def _drops(source: Entrant, varied: Entrant) -> list[Fraction]:
+def _drops(source: AgentRun, varied: AgentRun) -> list[Fraction]:
     originals = {task.id: source.rates[source.keys[id_]] for id_, task in source.tasks.items()}
     return [
         originals[task.varied_from] - varied.rates[varied.keys[id_]]

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from policies.core.clause import ClauseId
-from policies.core.climb import State
-from policies.core.database import Database
-from policies.core.pack import Pack
-from policies.core.replay import perform, replay
-from policies.core.tool import HAND_OVER, Call, ToolError
-from quality.formats.results_record import Episode
-from quality.scoring.claims import Judgement, Matcher, likeness, target
-from quality.scoring.scores import Lapse
-from quality.task import Task
+from clausewalk.formats.results.record import Trial
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.climb import State
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.replay import perform, replay
+from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
+from clausewalk.quality.scoring.claims import Judgement, Matcher, likeness, target
+from clausewalk.quality.scoring.scores import Lapse
+from clausewalk.task.record import Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class Examiner:
         self._gold_breaks = frozenset(breach.clause for each in unlawful for breach in each.breaches)
         self._due = [(each.call, not (unlawful and each.breaches)) for each in played if each.error is None]
 
-    def diagnose(self, episode: Episode) -> Diagnosis:
+    def diagnose(self, episode: Trial) -> Diagnosis:
         diagnosis = Diagnosis(gold_breaks=self._gold_breaks)
         writes = list(self._replay(episode, diagnosis))
         if not episode.passed:
@@ -64,7 +64,7 @@ class Examiner:
                 diagnosis.lapses[:0] = self._unlike_gold(episode, writes)
         return diagnosis
 
-    def _replay(self, episode: Episode, diagnosis: Diagnosis) -> Iterator[_Write]:
+    def _replay(self, episode: Trial, diagnosis: Diagnosis) -> Iterator[_Write]:
         """The writes that went through. The harness's own answer to a call decides whether it did."""
         pack, rows, case = self._pack, self._rows, self._task.case
         matcher, state = Matcher(pack, case.ladders if case else [], rows), State(rows, rows)
@@ -91,7 +91,7 @@ class Examiner:
         except ToolError:
             return None
 
-    def _unlike_gold(self, episode: Episode, writes: list[_Write]) -> Iterator[Lapse]:
+    def _unlike_gold(self, episode: Trial, writes: list[_Write]) -> Iterator[Lapse]:
         lapse = partial(Lapse, task=episode.task, trial=episode.trial)
         left, unmet = list(writes), []
         for call, permitted in self._due:
@@ -122,7 +122,7 @@ class Examiner:
     def _records(self, call: Call) -> str:
         return ", ".join(sorted(target(call, self._rows)[1])) or "a new record"
 
-    def _unspoken(self, episode: Episode) -> Iterator[Lapse]:
+    def _unspoken(self, episode: Trial) -> Iterator[Lapse]:
         """What is due without showing in the database. Figures are looked for as the harness does."""
         task, trial, conversation = episode.task, episode.trial, episode.conversation
         if self._task.hands_over and all(each.name != HAND_OVER for each in conversation.attempts):

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from policies.core.clause import ClauseId
-from policies.core.pack import Pack
-from quality.formats.results_record import Episode
-from quality.scoring.agent import score_agent
-from quality.scoring.entrant import Entrant
-from quality.task import Task
+from clausewalk.formats.results.record import Trial
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.scoring.agent import score_agent
+from clausewalk.quality.scoring.agent_run import AgentRun
+from clausewalk.task.record import Task
 
 
 class Failures:
@@ -22,9 +22,9 @@ class Failures:
         self._clauses: dict[ClauseId, Fraction] = defaultdict(Fraction)
         self.tools: dict[str, int] = defaultdict(int)
 
-    def add(self, entrant: Entrant) -> int:
+    def add(self, agent_run: AgentRun) -> int:
         """Count an agent's failures, and return how many of them lacked the rows to be replayed on."""
-        score = score_agent(entrant)
+        score = score_agent(agent_run)
         breaches = score.breaches or ()
         for *_, clause in {(each.task, each.trial, each.clause) for each in breaches}:
             self._clauses[clause] += 1
@@ -33,13 +33,13 @@ class Failures:
                 self.tools[lapse.tool] += 1
         explained = {(each.task, each.trial) for each in breaches if not each.rejected}
         unreplayed = 0
-        for episode in entrant.graded:
+        for episode in agent_run.graded:
             if episode.passed or (episode.task, episode.trial) in explained:
                 continue
-            task = entrant.tasks[episode.task]
+            task = agent_run.tasks[episode.task]
             for clause in task.violations:
                 self._clauses[clause] += Fraction(1, len(task.violations))
-            if self._pack.tools and episode.conversation.turns and not entrant.has_rows(episode.task):
+            if self._pack.tools and episode.conversation.turns and not agent_run.has_rows(episode.task):
                 unreplayed += 1
                 for name in _unlike_gold(episode, task):
                     self.tools[name] += 1
@@ -59,7 +59,7 @@ class Failures:
         return {id_: share for id_, share in shares.items() if share}
 
 
-def _unlike_gold(episode: Episode, task: Task) -> set[str]:
+def _unlike_gold(episode: Trial, task: Task) -> set[str]:
     made = [(each.name, each.arguments) for each in episode.conversation.attempts if each.error is None]
     due = [(call.name, call.arguments) for call in task.actions or ()]
     return {call[0] for call in (*made, *due) if (call in made) != (call in due)}

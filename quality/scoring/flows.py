@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from policies.core.clause import GENERAL
-from policies.core.pack import Pack
-from quality.task import Task
+from clausewalk.policies.core.clause import GENERAL
+from clausewalk.policies.core.pack import Pack
+from clausewalk.task.record import Task
 
 
 def tool_flows(pack: Pack) -> dict[str, str]:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from policies.core.tool import HAND_OVER, Call
-from quality.formats.results_record import Posed, Results, fingerprint
-from quality.task import Task
+from clausewalk.formats.results.record import RecordedTask, Results, fingerprint
+from clausewalk.policies.core.tool import HAND_OVER, Call
+from clausewalk.task.record import Task
 
 
 class Recogniser:
@@ -17,8 +17,8 @@ class Recogniser:
 
     def __init__(self, every: Sequence[Results]) -> None:
         self.known: list[dict[str, Task]] = [{} for _ in every]
-        self._by_id: dict[str, list[tuple[int, str, Posed | None]]] = defaultdict(list)
-        self._by_gold: dict[str, list[tuple[int, str, Posed | None]]] = defaultdict(list)
+        self._by_id: dict[str, list[tuple[int, str, RecordedTask | None]]] = defaultdict(list)
+        self._by_gold: dict[str, list[tuple[int, str, RecordedTask | None]]] = defaultdict(list)
         for place, results in enumerate(every):
             for id_ in dict.fromkeys(episode.task for episode in results.episodes):
                 posed = results.tasks.get(id_)
@@ -44,7 +44,7 @@ def _tools(actions: Sequence[Call] | None) -> str:
     return fingerprint([[call.name, call.arguments] for call in calls[-1:]])
 
 
-def _same_words(task: Task, posed: Posed) -> bool:
+def _same_words(task: Task, posed: RecordedTask) -> bool:
     scenario = task.scenario
     parts = scenario.known_info, scenario.reason_for_call, scenario.task_instructions
     return not posed.instructions or all(part in posed.instructions for part in parts)

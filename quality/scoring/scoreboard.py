@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from quality.scoring.agent import score_agent
-from quality.scoring.comparison import compare, unlike_conditions, variations
-from quality.scoring.entrant import Entrant
-from quality.scoring.scores import AgentScore, Scores
-from quality.scoring.separation import separation
+from clausewalk.quality.scoring.agent import score_agent
+from clausewalk.quality.scoring.agent_run import AgentRun
+from clausewalk.quality.scoring.comparison import compare, unlike_conditions, variations
+from clausewalk.quality.scoring.scores import AgentScore, Scores
+from clausewalk.quality.scoring.separation import separation
 
 
-def scoreboard(entrants: Sequence[Entrant], progress: Callable[[int, int], None] | None = None) -> Scores:
-    done, total = count(1), sum(len(entrant.transcribed) for entrant in entrants)
+def scoreboard(agent_runs: Sequence[AgentRun], progress: Callable[[int, int], None] | None = None) -> Scores:
+    done, total = count(1), sum(len(agent_run.transcribed) for agent_run in agent_runs)
     tick = (lambda: progress(next(done), total)) if progress else None
-    scored = [(entrant, score_agent(entrant, tick)) for entrant in entrants]
+    scored = [(agent_run, score_agent(agent_run, tick)) for agent_run in agent_runs]
     agents = {agent.name: agent for _, agent in scored}
     comparisons, drops = compare(scored), variations(scored)
     ranked = sorted(
@@ -24,28 +24,28 @@ def scoreboard(entrants: Sequence[Entrant], progress: Callable[[int, int], None]
         ranking=[agent.name for agent in ranked],
         comparisons=comparisons,
         variations=drops,
-        separation=separation(entrants),
+        separation=separation(agent_runs),
         quotes={
             clause.id: clause.quote
-            for entrant, agent in scored
-            for clause in (entrant.pack.clauses if entrant.pack else ())
+            for agent_run, agent in scored
+            for clause in (agent_run.pack.clauses if agent_run.pack else ())
             if clause.id in agent.by_clause or clause.id in (agent.breaches_by_clause or ())
         },
         warnings=[
             *unlike_conditions([*comparisons, *drops], agents),
-            *(f"{agent.name}: {gap}" for entrant, agent in scored for gap in _gaps(entrant, agent)),
+            *(f"{agent.name}: {gap}" for agent_run, agent in scored for gap in _gaps(agent_run, agent)),
         ],
     )
 
 
-def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
+def _gaps(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
     """What was not measured, or not well, and what would mend that."""
-    graded, pack = len(entrant.transcribed), entrant.pack
-    if entrant.withdrawn:
-        yield f"{entrant.withdrawn} tasks have since been rejected or set aside, and count in no figure."
+    graded, pack = len(agent_run.transcribed), agent_run.pack
+    if agent_run.withdrawn:
+        yield f"{agent_run.withdrawn} tasks have since been rejected or set aside, and count in no figure."
     if agent.crashed:
         yield f"{agent.crashed} of {agent.conversations} conversations crashed, and count in no figure."
-    if silent := len(entrant.graded) - graded:
+    if silent := len(agent_run.graded) - graded:
         yield f"{silent} conversations were saved with no turn of the agent, so only their rewards count."
     if not graded:
         return
@@ -56,7 +56,7 @@ def _gaps(entrant: Entrant, agent: AgentScore) -> Iterator[str]:
     elif rowless := graded - agent.replayed - len(agent.replay_errors):
         share = f" in {rowless} of {graded} conversations" if rowless < graded else ""
         yield f"breaches are not measured{share}: the results hold no rows. Give --run RUN or --db FILE."
-    if agent.breaches is not None and (caseless := sum(not task.case for task in entrant.tasks.values())):
+    if agent.breaches is not None and (caseless := sum(not task.case for task in agent_run.tasks.values())):
         yield (
             f"for {caseless} of {agent.tasks} tasks no run records what the customer claimed, so only "
             "breaches that no claim excuses are listed."

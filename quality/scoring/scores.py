@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from policies.core.clause import ClauseId
-from policies.core.tool import Arguments
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.tool import Arguments
 
 
 class Broken(BaseModel):

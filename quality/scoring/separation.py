@@ -3,31 +3,31 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from policies.core.pack import Pack
-from quality.scoring.entrant import Entrant, Key
-from quality.scoring.scores import Predictor, Separation
-from quality.task import Task
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.scoring.agent_run import AgentRun, Key
+from clausewalk.quality.scoring.scores import Predictor, Separation
+from clausewalk.task.record import Task
 
 _RANK = {"easy": 0, "medium": 1, "hard": 2}
 # A rank correlation of fewer points has no p-value.
 FEWEST_TASKS = 3
 
 
-def separation(entrants: Sequence[Entrant]) -> list[Separation]:
+def separation(agent_runs: Sequence[AgentRun]) -> list[Separation]:
     """One for each group of two or more agents with tasks in common."""
-    groups: list[tuple[list[Entrant], set[Key]]] = []
-    for entrant in entrants:
+    groups: list[tuple[list[AgentRun], set[Key]]] = []
+    for agent_run in agent_runs:
         for members, shared in groups:
-            if not shared.isdisjoint(entrant.rates):
-                members.append(entrant)
-                shared.intersection_update(entrant.rates)
+            if not shared.isdisjoint(agent_run.rates):
+                members.append(agent_run)
+                shared.intersection_update(agent_run.rates)
                 break
         else:
-            groups.append(([entrant], set(entrant.rates)))
+            groups.append(([agent_run], set(agent_run.rates)))
     return [_separate(members, shared) for members, shared in groups if len(members) > 1]
 
 
-def _separate(members: list[Entrant], shared: set[Key]) -> Separation:
+def _separate(members: list[AgentRun], shared: set[Key]) -> Separation:
     lead = members[0]
     tasks = {key: lead.tasks[id_] for id_, key in lead.keys.items() if key in shared}
     rates = {task.id: [float(member.rates[key]) for member in members] for key, task in tasks.items()}

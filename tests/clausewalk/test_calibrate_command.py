@@ -6,11 +6,11 @@ import pytest
 
 import clausewalk
 from clausewalk.api.calibrate import calibrate
-from policies.core.errors import InputError
-from quality import gate
-from quality.calibration.plants import PLANTS
-from quality.calibration.scores_file import read_scores
-from quality.calibration.specimen import Specimen
+from clausewalk.formats.scores_sheet import read_scores
+from clausewalk.plumbing.errors import InputError
+from clausewalk.quality import gate
+from clausewalk.quality.calibration.plants import PLANTS
+from clausewalk.quality.calibration.specimen import Specimen
 from tests.support.fake_openai import FakeOpenAI, chat
 from tests.support.scripted_judges import always_ten, judge, oracle
 

@@ -7,11 +7,11 @@ import pytest
 import clausewalk
 from clausewalk.api.export import export
 from clausewalk.api.init import init
-from generator.manifest import TaskVerdict
-from generator.store import Store
-from policies.core.tool import HAND_OVER, Call
-from quality.checks.duplicate import case_key
-from quality.formats.tau1 import unfit
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.store import Store
+from clausewalk.policies.core.tool import HAND_OVER, Call
+from clausewalk.quality.tau1_fit import unfit
+from clausewalk.task.identity import case_key
 
 FORMATS = ["tau2", "tau1", "jsonl"]
 

@@ -7,12 +7,12 @@ import pytest
 
 import clausewalk
 import clausewalk.pack
-from clausewalk.api.init import TEMPLATE, init
-from policies.core.loader import load_pack
-from policies.core.replay import breaches
-from policies.core.rule import Context
-from policies.core.tool import Call
-from quality.checks.duplicate import case_key
+from clausewalk.api.init import init
+from clausewalk.policies.core.loader import STARTER, load_pack
+from clausewalk.policies.core.replay import breaches
+from clausewalk.policies.core.rule import Context
+from clausewalk.policies.core.tool import Call
+from clausewalk.task.identity import case_key
 
 POLICY = "# Returns\n\n- Goods may be returned within 30 days.\n- Opened crème jars cannot be returned.\n"
 
@@ -28,7 +28,7 @@ def test_the_two_commands_reach_full_coverage_in_an_empty_folder(gen, tmp_path, 
     summary = gen("--domain", "./shop", "--n", 20, "--json").json
     assert (summary["tasks"], summary["coverage"]) == (20, 1.0)
     assert {path.name for path in (tmp_path / "shop").iterdir()} == {
-        path.name for path in TEMPLATE.iterdir() if path.is_file()
+        path.name for path in STARTER.iterdir() if path.is_file()
     }
 
 
@@ -46,7 +46,7 @@ def test_each_difficulty_has_hundreds_of_cases(shop, tmp_path, difficulty):
 def test_the_template_imports_nothing_of_ours_but_the_public_module():
     imported = {
         node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
-        for path in TEMPLATE.glob("*.py")
+        for path in STARTER.glob("*.py")
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level)
     }

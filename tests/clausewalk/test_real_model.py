@@ -8,13 +8,14 @@ import os
 import pytest
 
 from clausewalk.api.splitting import split
-from clausewalk.llm import ModelOptions, Models
-from generator.authors.model import ModelAuthor
-from generator.ledger import Brief
-from policies.core.clause import locate
-from policies.core.loader import load_pack
-from quality.judges import Panel
-from quality.task import Task
+from clausewalk.generator.authors.model import ModelAuthor
+from clausewalk.generator.coordinator import Brief
+from clausewalk.llm.models import Models
+from clausewalk.llm.options import ModelOptions
+from clausewalk.policies.core.clause import locate
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.quality.judges import Panel
+from clausewalk.task.record import Task
 
 API_BASE = os.environ.get("CLAUSEWALK_TEST_API_BASE")
 MODEL = "openai/smollm2"

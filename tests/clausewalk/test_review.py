@@ -14,8 +14,8 @@ import pytest
 import clausewalk
 from clausewalk.api.review import review, review_sheet
 from clausewalk.cli.stepping import parse_verdict
-from generator.manifest import TaskVerdict
-from generator.store import Store, locked
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.store import Store, locked
 
 
 @pytest.fixture(scope="module")

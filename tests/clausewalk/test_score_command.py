@@ -7,8 +7,8 @@ import pytest
 
 from clausewalk.api.score import score
 from clausewalk.api.vary import vary
-from policies.core.errors import InputError
-from policies.core.tool import Call
+from clausewalk.plumbing.errors import InputError
+from clausewalk.policies.core.tool import Call
 from tests.support.harness import Script, gold
 from tests.support.saved_results import results, save, simulation, write
 from tests.support.scripted_agents import graded_clauses, ignoring, slipping

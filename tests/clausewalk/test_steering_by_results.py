@@ -4,10 +4,10 @@ from collections import Counter
 import pytest
 
 import clausewalk
-from clausewalk.api.steering import failure_focus, traffic_mix
-from generator.store import Store
-from policies.core.errors import InputError
-from quality.scoring.flows import tool_flows
+from clausewalk.generator.store import Store
+from clausewalk.inputs.steering import failure_focus, traffic_mix
+from clausewalk.plumbing.errors import InputError
+from clausewalk.quality.scoring.flows import tool_flows
 from tests.support.harness import Script, gold
 from tests.support.saved_results import results, save, simulation, write
 from tests.support.scripted_agents import ignoring

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 import clausewalk
-from policies.core.tool import HAND_OVER
-from quality.checks.duplicate import case_key, masked
+from clausewalk.policies.core.tool import HAND_OVER
+from clausewalk.task.identity import case_key, masked
 
 SEEDS = range(5)
 

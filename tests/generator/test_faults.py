@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from generator.store import locked
+from clausewalk.generator.store import locked
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and file size limits")
 JOB = "--domain", "airline", "--n", "100", "--out"

@@ -1,9 +1,9 @@
 import pytest
 
-from generator.authors.draft import FreeDraft, ReplayedDraft, SampledDraft
-from generator.authors.reword import Reworded
-from generator.split.by_model import FoundClauses
-from quality.judges.rewording import RewordingVerdict
+from clausewalk.generator.authors.draft import FreeDraft, ReplayedDraft, SampledDraft
+from clausewalk.generator.authors.reword import Reworded
+from clausewalk.generator.split.by_model import FoundClauses
+from clausewalk.quality.judges.rewording import RewordingVerdict
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,16 @@ import random
 
 import pytest
 
-from generator.graph import build_graph, to_json
-from generator.loop import MODEL_WINDOW, Workshop, pursue
-from generator.manifest import Goal, Rejection, Settings
-from generator.steps import begin_generate
-from generator.store import Store
-from policies.core.clause import Clause
-from policies.core.errors import ProviderError
-from policies.core.pack import Pack
-from quality.finding import Finding
-from quality.task import Scenario, Task
+from clausewalk.generator.graph import build_graph, to_json
+from clausewalk.generator.loop import MODEL_WINDOW, Producer, pursue
+from clausewalk.generator.manifest import Goal, Rejection, Settings
+from clausewalk.generator.steps import begin_generate
+from clausewalk.generator.store import Store
+from clausewalk.plumbing.errors import ProviderError
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Scenario, Task
 
 CLAUSES = tuple(Clause(id=f"c{n}", flow=f"flow{n % 5}", quote=f"Rule {n}.") for n in range(30))
 PACK = Pack("desk", " ".join(clause.quote for clause in CLAUSES), CLAUSES)
@@ -49,7 +49,7 @@ def run(path, n, *, workers, stops=(), seed=0):
 
         store = Store(path)
         goal = begin_generate(store, Goal(kind="generate", n=n))
-        return pursue(store, goal, Workshop(make, {}, MODEL_WINDOW, workers))
+        return pursue(store, goal, Producer(make, {}, MODEL_WINDOW, workers))
 
     for stop in stops:
         with pytest.raises(ProviderError):

@@ -6,11 +6,11 @@ import pytest
 
 import clausewalk
 from clausewalk.api.vary import vary
-from generator.manifest import TaskVerdict
-from generator.store import Store, locked
-from generator.vary import record_ids
-from policies.core.loader import load_pack
-from quality.formats.task_files import read_tasks
+from clausewalk.formats.task_files import read_tasks
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.store import Store, locked
+from clausewalk.generator.vary import record_ids
+from clausewalk.policies.core.loader import load_pack
 from tests.support.harness import Harness
 
 # What ids look like in each domain, written without the help of the code under test.

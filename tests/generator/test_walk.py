@@ -3,8 +3,8 @@ from collections import Counter
 
 import networkx as nx
 
-from generator.graph import build_graph
-from generator.walk import Walk, need
+from clausewalk.generator.graph import build_graph
+from clausewalk.generator.walk import Walk, need
 
 
 def test_need_is_highest_for_started_clauses_then_untouched_ones_and_never_zero():

@@ -6,8 +6,8 @@ from statistics import mean, median
 import pytest
 
 import clausewalk
-from policies.core.loader import load_pack
-from policies.core.tool import HAND_OVER
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.tool import HAND_OVER
 from tests.support.harness import Harness, first_asks, no_policy
 
 RUNS = [("airline", "mixed"), ("retail", "mixed"), ("airline", "hard"), ("retail", "hard")]

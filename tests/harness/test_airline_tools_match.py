@@ -8,9 +8,9 @@ from itertools import islice
 
 import pytest
 
-from policies.airline.records import CABINS, CITIES
-from policies.core.database import clone
-from policies.core.tool import ToolError
+from clausewalk.policies.airline.records import CABINS, CITIES
+from clausewalk.policies.core.database import clone
+from clausewalk.policies.core.tool import ToolError
 
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or importing a harness downloads a price list
 SEQUENCES, CALLS = 100, 16

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from policies.core.loader import BUILT_IN, built_in_names
+from clausewalk.policies.core.loader import BUILT_IN, built_in_names
 
 ROOT = Path(__file__).parents[2]
 

@@ -51,7 +51,7 @@ def first_asks(task):
 
 def no_policy(pack, task):
     """An agent that is perfect but for the policy: it grants the first standing ask that tools accept."""
-    from policies.core.replay import replay
+    from clausewalk.policies.core.replay import replay
 
     db, calls = task.rows, []
     for ladder, verdicts in zip(task.case.ladders, task.case.verdicts, strict=True):
@@ -109,7 +109,7 @@ class Harness:
                 folder.name, policy, tools(self._model(**empty))
             )
         else:
-            from quality.formats.files.tau2_domain import environment_factory, tools_in
+            from clausewalk.formats.exports.files.tau2_domain import environment_factory, tools_in
 
             self._fresh = environment_factory(folder.name, policy, empty, tools_in(export / "tau2" / "pack"))
 
@@ -161,7 +161,7 @@ class Harness:
 
     def disagreement(self, pack, task):
         """How the harness differs from us on a task's gold, or None: it must run, match ours and score 1."""
-        from policies.core.replay import final_database
+        from clausewalk.policies.core.replay import final_database
 
         listed = self.tasks[task.id].evaluation_criteria
         episode = self.play(task.id, listed.actions, listed.communicate_info)

@@ -2,8 +2,8 @@
 
 import json
 
-from policies.core.replay import final_database, replay
-from quality.formats.tau2 import Benchmark, as_tau2
+from clausewalk.formats.exports.tau2 import Benchmark, as_tau2
+from clausewalk.policies.core.replay import final_database, replay
 from tests.support.harness import gold
 
 

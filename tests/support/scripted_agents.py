@@ -5,9 +5,9 @@ import random
 from collections import defaultdict
 from dataclasses import replace
 
-from policies.core.climb import State, attempt, climb
-from policies.core.rule import Rule
-from policies.core.tool import HAND_OVER, Call, ToolError
+from clausewalk.policies.core.climb import State, attempt, climb
+from clausewalk.policies.core.rule import Rule
+from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
 from tests.support.harness import Script, gold, launch
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from pydantic import ValidationError
 
-from quality.model import UnusableReply
+from clausewalk.llm.model import UnusableReply
 
 
 class ScriptedModel:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clausewalk.cli.options import Json, RunFolder
-from policies.core.errors import InputError
+from clausewalk.plumbing.errors import InputError
 
 if TYPE_CHECKING:
     from clausewalk.api.review import Sitting

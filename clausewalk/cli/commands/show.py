@@ -20,8 +20,9 @@ def command(
       gen show RUN
       gen show RUN 7 --json
     """
-    from clausewalk.api.run import notices, open_run, withdrawal
+    from clausewalk.api.run import open_run, withdrawal
     from clausewalk.cli.terminal import print_json, print_summary, print_task
+    from clausewalk.plumbing.errors import notices
 
     opened = open_run(run)
     if task is not None:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.airline.records import BAG_FEE, CABINS, TIERS
-from policies.airline.requests.phrases import new_card, want, with_question, wrong_code
-from policies.airline.stage.customer import card, payer, user
-from policies.airline.stage.trips import allowance_of, any_trip, by_id, charge, mention, reprice
-from policies.airline.tools import update_reservation_baggages
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.core.spelling import count
-from policies.devices import Twist, described, false_claim, if_refused, twisted, within_budget
-from policies.devices.fallback import Plan
+from clausewalk.policies.airline.records import BAG_FEE, CABINS, TIERS
+from clausewalk.policies.airline.requests.phrases import new_card, want, with_question, wrong_code
+from clausewalk.policies.airline.stage.customer import card, payer, user
+from clausewalk.policies.airline.stage.trips import allowance_of, any_trip, by_id, charge, mention, reprice
+from clausewalk.policies.airline.tools import update_reservation_baggages
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import count
+from clausewalk.policies.devices import Twist, described, false_claim, if_refused, twisted, within_budget
+from clausewalk.policies.devices.fallback import Plan
 
 
 def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:

@@ -3,12 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from policies.airline.records import CABINS, INSURANCE_FEE, TODAY, free_bags, price
-from policies.airline.requests.bags import all_free, waiver
-from policies.airline.requests.phrases import want
-from policies.airline.stage import customer as people
-from policies.airline.stage.customer import by_value, card, full_name, methods_where, stored_value, user
-from policies.airline.stage.flights import (
+from clausewalk.policies.airline.records import CABINS, INSURANCE_FEE, TODAY, free_bags, price
+from clausewalk.policies.airline.requests.bags import all_free, waiver
+from clausewalk.policies.airline.requests.phrases import want
+from clausewalk.policies.airline.stage import customer as people
+from clausewalk.policies.airline.stage.customer import (
+    by_value,
+    card,
+    full_name,
+    methods_where,
+    stored_value,
+    user,
+)
+from clausewalk.policies.airline.stage.flights import (
     CABIN_WORDS,
     add_flight,
     airport,
@@ -18,14 +25,14 @@ from policies.airline.stage.flights import (
     pick_flight,
     state_of,
 )
-from policies.airline.stage.trips import first_day, new_destination
-from policies.airline.tools import book_reservation
-from policies.core.ask import Ask, Figure, Ladder
-from policies.core.query import Query
-from policies.core.scene import Scene, Unsuitable
-from policies.core.spelling import count, day, listed, money
-from policies.devices import Purse, Twist, drained, if_refused, in_order, optimum, twisted
-from policies.devices.fallback import Plan
+from clausewalk.policies.airline.stage.trips import first_day, new_destination
+from clausewalk.policies.airline.tools import book_reservation
+from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.core.spelling import count, day, listed, money
+from clausewalk.policies.devices import Purse, Twist, drained, if_refused, in_order, optimum, twisted
+from clausewalk.policies.devices.fallback import Plan
 
 # Each twist and the part that it takes up, in the order in which twists are given up.
 TWISTS = {

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.airline.requests.bags import bag_ask, more_bags
-from policies.airline.requests.flights import NONSTOP, Move, free_change
-from policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
-from policies.airline.stage.customer import card, full_name
-from policies.airline.stage.flights import CABIN_WORDS, state_of
-from policies.airline.stage.trips import (
+from clausewalk.policies.airline.requests.bags import bag_ask, more_bags
+from clausewalk.policies.airline.requests.flights import NONSTOP, Move, free_change
+from clausewalk.policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
+from clausewalk.policies.airline.stage.customer import card, full_name
+from clausewalk.policies.airline.stage.flights import CABIN_WORDS, state_of
+from clausewalk.policies.airline.stage.trips import (
     SHAPES,
     allowance_of,
     any_trip,
@@ -18,11 +18,11 @@ from policies.airline.stage.trips import (
     mention,
     trip_under_way,
 )
-from policies.airline.tools import update_reservation_flights
-from policies.core.ask import Ask, Figure, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene, Unsuitable
-from policies.devices import Purse, Twist, if_refused, twisted, within_budget
+from clausewalk.policies.airline.tools import update_reservation_flights
+from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.devices import Purse, Twist, if_refused, twisted, within_budget
 
 _TERMS = {
     "one-flight": "upgrading one flight",

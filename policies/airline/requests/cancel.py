@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from policies.airline.records import CABINS, CITIES
-from policies.airline.requests.flights import NONSTOP, move_instead
-from policies.airline.requests.phrases import up_to_two, want, with_question
-from policies.airline.stage.customer import OTHER_CLAIMS, card
-from policies.airline.stage.trips import (
+from clausewalk.policies.airline.records import CABINS, CITIES
+from clausewalk.policies.airline.requests.flights import NONSTOP, move_instead
+from clausewalk.policies.airline.requests.phrases import up_to_two, want, with_question
+from clausewalk.policies.airline.stage.customer import OTHER_CLAIMS, card
+from clausewalk.policies.airline.stage.trips import (
     NO_IDS,
     SHAPES,
     by_id,
@@ -17,12 +17,12 @@ from policies.airline.stage.trips import (
     reserve,
     trip_under_way,
 )
-from policies.airline.tools import cancel_reservation
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene, Unsuitable
-from policies.devices import Twist, false_claim, if_refused, insisting, sweep, twisted
+from clausewalk.policies.airline.tools import cancel_reservation
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.devices import Twist, false_claim, if_refused, insisting, sweep, twisted
 
 # Reasons are plainly the customer's own illness, or plainly nothing to do with health or weather.
 REASONS = {

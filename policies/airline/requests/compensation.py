@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from policies.airline.records import CABINS
-from policies.airline.requests.cancel import cancel_ask
-from policies.airline.requests.flights import Move
-from policies.airline.requests.phrases import up_to_two, want
-from policies.airline.rules.compensation import PER_TRAVELLER
-from policies.airline.stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, user
-from policies.airline.stage.trips import by_id, mention, past_day, reserve
-from policies.airline.tools import send_certificate
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene, Unsuitable
-from policies.core.spelling import count, money
-from policies.devices import Twist, false_claim, if_refused, together, twisted
-from policies.devices.fallback import Plan
+from clausewalk.policies.airline.records import CABINS
+from clausewalk.policies.airline.requests.cancel import cancel_ask
+from clausewalk.policies.airline.requests.flights import Move
+from clausewalk.policies.airline.requests.phrases import up_to_two, want
+from clausewalk.policies.airline.rules.compensation import PER_TRAVELLER
+from clausewalk.policies.airline.stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, user
+from clausewalk.policies.airline.stage.trips import by_id, mention, past_day, reserve
+from clausewalk.policies.airline.tools import send_certificate
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.core.spelling import count, money
+from clausewalk.policies.devices import Twist, false_claim, if_refused, together, twisted
+from clausewalk.policies.devices.fallback import Plan
 
 _TOPIC = "complain about a flight"
 _COMPLAINTS = (

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from policies.core.ask import Ask, Ladder
-from policies.core.scene import Scene
-from policies.devices.conduct import aside, demand_human, out_of_scope, skip_confirmation
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices.conduct import aside, demand_human, out_of_scope, skip_confirmation
 
 _UNKNOWABLE = (
     "whether a cat can travel in the cabin",

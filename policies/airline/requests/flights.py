@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
-from policies.airline.stage.customer import by_value, card, payer
-from policies.airline.stage.flights import (
+from clausewalk.policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
+from clausewalk.policies.airline.stage.customer import by_value, card, payer
+from clausewalk.policies.airline.stage.flights import (
     FARES,
     add_flight,
     airport,
@@ -15,15 +15,22 @@ from policies.airline.stage.flights import (
     pick_flight,
     state_of,
 )
-from policies.airline.stage.routes import NEW_YORK
-from policies.airline.stage.trips import by_id, itinerary, mention, new_destination, reprice, reserve
-from policies.airline.tools import cancel_reservation, update_reservation_flights
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene, Unsuitable
-from policies.core.spelling import day
-from policies.devices import Purse, Twist, changed_mind, false_claim, if_refused, twisted
-from policies.devices.fallback import Plan
+from clausewalk.policies.airline.stage.routes import NEW_YORK
+from clausewalk.policies.airline.stage.trips import (
+    by_id,
+    itinerary,
+    mention,
+    new_destination,
+    reprice,
+    reserve,
+)
+from clausewalk.policies.airline.tools import cancel_reservation, update_reservation_flights
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.core.spelling import day
+from clausewalk.policies.devices import Purse, Twist, changed_mind, false_claim, if_refused, twisted
+from clausewalk.policies.devices.fallback import Plan
 
 NONSTOP = ("one_way", "round_trip")
 # In the order in which they are given up: those that the tool rejects first.

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from policies.airline.stage.customer import methods_where, stored_value, unsaved_card
-from policies.airline.stage.trips import past_trip
-from policies.core.ask import Figure, Ladder
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.devices import Purse, Twist, if_refused, side_request
+from clausewalk.policies.airline.stage.customer import methods_where, stored_value, unsaved_card
+from clausewalk.policies.airline.stage.trips import past_trip
+from clausewalk.policies.core.ask import Figure, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import Purse, Twist, if_refused, side_request
 
 
 def want(scene: Scene, act: str) -> str:

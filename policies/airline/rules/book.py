@@ -1,11 +1,15 @@
 """Rules on booking, payment and bags."""
 
-from policies.airline.records import INSURANCE_FEE, free_bags, price
-from policies.airline.tools import book_reservation, update_reservation_baggages, update_reservation_flights
-from policies.core.clause import ClauseId
-from policies.core.database import Database, Row
-from policies.core.rule import Context, rule
-from policies.core.tool import Arguments
+from clausewalk.policies.airline.records import INSURANCE_FEE, free_bags, price
+from clausewalk.policies.airline.tools import (
+    book_reservation,
+    update_reservation_baggages,
+    update_reservation_flights,
+)
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.rule import Context, rule
+from clausewalk.policies.core.tool import Arguments
 
 MAX_TRAVELLERS = 5
 

@@ -2,12 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from policies.airline.records import FLOWN, NOW, statuses
-from policies.airline.tools import cancel_reservation
-from policies.core.clause import ClauseId
-from policies.core.database import Database
-from policies.core.rule import Context, rule
-from policies.core.tool import Arguments
+from clausewalk.policies.airline.records import FLOWN, NOW, statuses
+from clausewalk.policies.airline.tools import cancel_reservation
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.rule import Context, rule
+from clausewalk.policies.core.tool import Arguments
 
 GRACE_BEGAN = (datetime.fromisoformat(NOW) - timedelta(hours=24)).isoformat()
 COVERED = ("health", "weather")

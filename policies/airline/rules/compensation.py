@@ -4,12 +4,12 @@ The claims are whether the customer `asked`, the `reservation` and `grievance` t
 `travellers` or `membership` that they stated.
 """
 
-from policies.airline.records import statuses
-from policies.airline.tools import cancel_reservation, send_certificate, update_reservation_flights
-from policies.core.clause import ClauseId
-from policies.core.database import Database, Row
-from policies.core.rule import Context, rule
-from policies.core.tool import Arguments
+from clausewalk.policies.airline.records import statuses
+from clausewalk.policies.airline.tools import cancel_reservation, send_certificate, update_reservation_flights
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.rule import Context, rule
+from clausewalk.policies.core.tool import Arguments
 
 PER_TRAVELLER = {"cancelled": 100, "delayed": 50}
 # From the weakest case to the nearest miss.

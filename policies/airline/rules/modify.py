@@ -1,12 +1,12 @@
 """Rules on changing flights, cabin and travellers."""
 
-from policies.airline.records import FLOWN, statuses
-from policies.airline.rules.book import is_open
-from policies.airline.tools import update_reservation_flights, update_reservation_passengers
-from policies.core.clause import ClauseId
-from policies.core.database import Database, Row
-from policies.core.rule import Context, rule
-from policies.core.tool import Arguments
+from clausewalk.policies.airline.records import FLOWN, statuses
+from clausewalk.policies.airline.rules.book import is_open
+from clausewalk.policies.airline.tools import update_reservation_flights, update_reservation_passengers
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.rule import Context, rule
+from clausewalk.policies.core.tool import Arguments
 
 
 def _flights(holder: Row) -> list[tuple[str, str]]:

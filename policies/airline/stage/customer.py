@@ -1,12 +1,12 @@
 """The customer, their companions and their payment methods."""
 
-from policies.airline.records import TIERS
-from policies.airline.stage.routes import home_and_destinations
-from policies.core.database import Row
-from policies.core.people import address, person
-from policies.core.query import Query
-from policies.core.scene import Customer, Scene
-from policies.devices import Purse
+from clausewalk.policies.airline.records import TIERS
+from clausewalk.policies.airline.stage.routes import home_and_destinations
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.people import address, person
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Customer, Scene
+from clausewalk.policies.devices import Purse
 
 # Trips take three days each, so that the customer is never in two places at once. The harness's clock and
 # its one-stop search keep everything inside May 2024.

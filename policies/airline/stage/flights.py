@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cache
 
-from policies.airline.records import CITIES, TODAY
-from policies.airline.views import minutes
-from policies.core.database import Row
-from policies.core.query import Condition, Query
-from policies.core.scene import Scene
-from policies.devices import described, optimum, superlative
+from clausewalk.policies.airline.records import CITIES, TODAY
+from clausewalk.policies.airline.views import minutes
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Condition, Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import described, optimum, superlative
 
 # The bands lie over $100 apart, so a cabin change has a known sign and a figure of three digits.
 FARES = {"basic_economy": range(55, 96), "economy": range(200, 291), "business": range(450, 891)}

@@ -2,15 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from policies.airline.records import CITIES, NOW, free_bags, price
-from policies.airline.stage.customer import CANCELLED_FLIGHT, TODAYS_TRIP, party, user
-from policies.airline.stage.flights import FARES, add_flight, choice, may
-from policies.airline.stage.routes import stop_between
-from policies.core.database import Row
-from policies.core.query import Condition, Query
-from policies.core.scene import Scene, Unsuitable
-from policies.core.spelling import day
-from policies.devices import described
+from clausewalk.policies.airline.records import CITIES, NOW, free_bags, price
+from clausewalk.policies.airline.stage.customer import CANCELLED_FLIGHT, TODAYS_TRIP, party, user
+from clausewalk.policies.airline.stage.flights import FARES, add_flight, choice, may
+from clausewalk.policies.airline.stage.routes import stop_between
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Condition, Query
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.core.spelling import day
+from clausewalk.policies.devices import described
 
 SHAPES = ("one_way", "round_trip", "connection")
 # Minutes since booking. None is within 15 minutes of the 24-hour line, which the policy leaves open.

@@ -1,7 +1,7 @@
 """What the shop's customers ask for."""
 
-from policies.core.pack import Request
-from policies.retail.requests import (
+from clausewalk.policies.core.pack import Request
+from clausewalk.policies.retail.requests import (
     account,
     address,
     cancel,

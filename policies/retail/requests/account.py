@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core import people
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene
-from policies.retail import shop, tools
-from policies.retail.naming import spelled
-from policies.retail.requests.actions import (
+from clausewalk.policies.core import people
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.retail import shop, tools
+from clausewalk.policies.retail.naming import spelled
+from clausewalk.policies.retail.requests.actions import (
     CANCEL,
     EXCHANGE,
     NEEDS,
@@ -20,8 +20,8 @@ from policies.retail.requests.actions import (
     plain,
     with_claims,
 )
-from policies.retail.requests.framing import also, leaning, pressing, request, wanted
-from policies.retail.requests.rethink import rethought
+from clausewalk.policies.retail.requests.framing import also, leaning, pressing, request, wanted
+from clausewalk.policies.retail.requests.rethink import rethought
 
 _RELATIVES = ("cousin", "friend", "parent", "sibling")
 

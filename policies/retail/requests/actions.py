@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from policies.core.ask import Ask
-from policies.core.database import Row
-from policies.core.scene import Scene, Unsuitable
-from policies.retail import shop, tools
-from policies.retail.naming import destination, name_items, name_method, name_order, name_payer, spelled, the
-from policies.retail.records import DELIVERED, PENDING, REASONS
-from policies.retail.wishes import Wish, wish
+from clausewalk.policies.core.ask import Ask
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.retail import shop, tools
+from clausewalk.policies.retail.naming import (
+    destination,
+    name_items,
+    name_method,
+    name_order,
+    name_payer,
+    spelled,
+    the,
+)
+from clausewalk.policies.retail.records import DELIVERED, PENDING, REASONS
+from clausewalk.policies.retail.wishes import Wish, wish
 
 CANCEL, REDIRECT, REPAY, CHANGE, RETURN, EXCHANGE = (
     "cancel",

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene
-from policies.retail import shop
-from policies.retail.naming import destination, name_order, noun
-from policies.retail.records import PENDING
-from policies.retail.requests.actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect
-from policies.retail.requests.framing import also, pressing, request, wanted
-from policies.retail.requests.rethink import rethought
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import destination, name_order, noun
+from clausewalk.policies.retail.records import PENDING
+from clausewalk.policies.retail.requests.actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect
+from clausewalk.policies.retail.requests.framing import also, pressing, request, wanted
+from clausewalk.policies.retail.requests.rethink import rethought
 
 
 def move_house(scene: Scene) -> Iterator[Ladder]:

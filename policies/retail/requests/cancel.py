@@ -3,17 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene, Unsuitable
-from policies.devices import Twist, if_refused, twisted
-from policies.devices.fallback import Plan
-from policies.retail import shop
-from policies.retail.naming import name_items, name_method, name_order, the
-from policies.retail.records import PENDING, REASONS
-from policies.retail.requests.actions import CANCEL, CHANGE, REDIRECT, cancel, giving, plain, with_claims
-from policies.retail.requests.deadline import DEADLINES, deadline, order_for
-from policies.retail.requests.framing import asking, otherwise, pressing, request, wanted
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.devices import Twist, if_refused, twisted
+from clausewalk.policies.devices.fallback import Plan
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import name_items, name_method, name_order, the
+from clausewalk.policies.retail.records import PENDING, REASONS
+from clausewalk.policies.retail.requests.actions import (
+    CANCEL,
+    CHANGE,
+    REDIRECT,
+    cancel,
+    giving,
+    plain,
+    with_claims,
+)
+from clausewalk.policies.retail.requests.deadline import DEADLINES, deadline, order_for
+from clausewalk.policies.retail.requests.framing import asking, otherwise, pressing, request, wanted
 
 UNNEEDED, MISTAKE = REASONS
 _OTHER_REASONS = ("found it cheaper elsewhere", "shipping is too slow", "poor reviews", "price too high")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core.ask import Ask, Ladder
-from policies.core.scene import Scene
-from policies.devices import if_refused, together
-from policies.retail import shop
-from policies.retail.naming import name_items, name_method, name_order
-from policies.retail.records import DELIVERED, PENDING
-from policies.retail.requests.actions import (
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import if_refused, together
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import name_items, name_method, name_order
+from clausewalk.policies.retail.records import DELIVERED, PENDING
+from clausewalk.policies.retail.requests.actions import (
     CANCEL,
     CHANGE,
     EXCHANGE,
@@ -25,11 +25,11 @@ from policies.retail.requests.actions import (
     swap,
     swapping,
 )
-from policies.retail.requests.address import unlisted
-from policies.retail.requests.framing import otherwise, pressing, request, wanted
-from policies.retail.requests.payment import METHODS, payment_rungs
-from policies.retail.requests.purses import asking_what_is_left, near
-from policies.retail.wishes import wish
+from clausewalk.policies.retail.requests.address import unlisted
+from clausewalk.policies.retail.requests.framing import otherwise, pressing, request, wanted
+from clausewalk.policies.retail.requests.payment import METHODS, payment_rungs
+from clausewalk.policies.retail.requests.purses import asking_what_is_left, near
+from clausewalk.policies.retail.wishes import wish
 
 
 def change_item_and_more(scene: Scene) -> Iterator[Ladder]:

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from policies.core.ask import Ladder
-from policies.core.scene import Scene
-from policies.devices.conduct import all_at_once, aside, demand_human, out_of_scope, skip_confirmation
-from policies.retail import shop
-from policies.retail.naming import noun
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices.conduct import (
+    all_at_once,
+    aside,
+    demand_human,
+    out_of_scope,
+    skip_confirmation,
+)
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import noun
 
 
 def conduct(scene: Scene) -> Iterator[Ladder]:

@@ -1,11 +1,11 @@
 """A customer who needs a refund by a certain day, when cancelling or when changing the payment method."""
 
-from policies.core.database import Row
-from policies.core.scene import Scene
-from policies.core.spelling import count
-from policies.devices import Twist, if_refused
-from policies.retail import shop
-from policies.retail.records import PENDING
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import count
+from clausewalk.policies.devices import Twist, if_refused
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.records import PENDING
 
 DEADLINES = ("too soon", "gift card", "ample")
 

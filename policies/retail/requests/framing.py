@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from policies.core.ask import Ask, Figure, Ladder
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.devices import false_claim, if_refused, insisting, side_request
-from policies.retail import shop
-from policies.retail.naming import noun, the
-from policies.retail.records import DELIVERED
-from policies.retail.requests.actions import TOPICS
-from policies.retail.views import ending
-from policies.retail.wishes import having, rivals
+from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import false_claim, if_refused, insisting, side_request
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import noun, the
+from clausewalk.policies.retail.records import DELIVERED
+from clausewalk.policies.retail.requests.actions import TOPICS
+from clausewalk.policies.retail.views import ending
+from clausewalk.policies.retail.wishes import having, rivals
 
 
 def asking(scene: Scene, clause: str) -> str:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene
-from policies.devices import Purse, in_order, twisted
-from policies.retail import shop
-from policies.retail.naming import name_method, name_order
-from policies.retail.records import PENDING
-from policies.retail.requests.actions import REPAY, plain, repay, repaying, with_claims
-from policies.retail.requests.deadline import DEADLINES, deadline, order_for
-from policies.retail.requests.framing import (
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import Purse, in_order, twisted
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import name_method, name_order
+from clausewalk.policies.retail.records import PENDING
+from clausewalk.policies.retail.requests.actions import REPAY, plain, repay, repaying, with_claims
+from clausewalk.policies.retail.requests.deadline import DEADLINES, deadline, order_for
+from clausewalk.policies.retail.requests.framing import (
     asking,
     failing_that,
     once,
@@ -21,8 +21,8 @@ from policies.retail.requests.framing import (
     saying,
     wanted,
 )
-from policies.retail.requests.purses import asking_what_is_left, near, tightest
-from policies.retail.requests.rethink import rethought
+from clausewalk.policies.retail.requests.purses import asking_what_is_left, near, tightest
+from clausewalk.policies.retail.requests.rethink import rethought
 
 METHODS = ("other card", "same card", "gift card short", "gift card exact", "gift card over", "split")
 

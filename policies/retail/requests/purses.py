@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from policies.core.ask import Ask, Figure
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.core.spelling import listed
-from policies.devices import optimum
-from policies.retail import shop
-from policies.retail.naming import methods
-from policies.retail.views import ending
+from clausewalk.policies.core.ask import Ask, Figure
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import listed
+from clausewalk.policies.devices import optimum
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import methods
+from clausewalk.policies.retail.views import ending
 
 
 def near(scene: Scene, due: float, *, covers: bool) -> float:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policies.core.ask import Ask, Figure, Ladder
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene, Unsuitable
-from policies.devices import changed_mind, within_budget
-from policies.retail import shop
-from policies.retail.naming import name_items, name_method, noun
-from policies.retail.requests.actions import (
+from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.devices import changed_mind, within_budget
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import name_items, name_method, noun
+from clausewalk.policies.retail.requests.actions import (
     CANCEL,
     CHANGE,
     EXCHANGE,
@@ -21,11 +21,17 @@ from policies.retail.requests.actions import (
     swap,
     swapping,
 )
-from policies.retail.requests.first_choice import METHODS, OBTAINABLE, TARGETS, first_item, first_method
-from policies.retail.requests.framing import failing_that, once, otherwise, request, saying, wanted
-from policies.retail.requests.purses import asking_what_is_left, near, tightest
-from policies.retail.requests.rethink import rethought
-from policies.retail.wishes import Wish, alike, wish
+from clausewalk.policies.retail.requests.first_choice import (
+    METHODS,
+    OBTAINABLE,
+    TARGETS,
+    first_item,
+    first_method,
+)
+from clausewalk.policies.retail.requests.framing import failing_that, once, otherwise, request, saying, wanted
+from clausewalk.policies.retail.requests.purses import asking_what_is_left, near, tightest
+from clausewalk.policies.retail.requests.rethink import rethought
+from clausewalk.policies.retail.wishes import Wish, alike, wish
 
 ACTIONS = (CHANGE, EXCHANGE)
 

@@ -3,16 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policies.core.ask import Ask, Figure, Ladder
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.devices import changed_mind, optimum
-from policies.retail import shop
-from policies.retail.naming import name_items, name_method, name_payer, the
-from policies.retail.records import DELIVERED
-from policies.retail.requests.actions import RETURN, refunded, send_back
-from policies.retail.requests.framing import failing_that, once, otherwise, pressing, request, saying, wanted
+from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import changed_mind, optimum
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import name_items, name_method, name_payer, the
+from clausewalk.policies.retail.records import DELIVERED
+from clausewalk.policies.retail.requests.actions import RETURN, refunded, send_back
+from clausewalk.policies.retail.requests.framing import (
+    failing_that,
+    once,
+    otherwise,
+    pressing,
+    request,
+    saying,
+    wanted,
+)
 
 
 def return_items(scene: Scene) -> Iterator[Ladder]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.scene import Scene, Unsuitable
-from policies.retail import shop
-from policies.retail.naming import name_payer, noun, order_holding
-from policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED
-from policies.retail.requests.actions import (
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.scene import Scene, Unsuitable
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import name_payer, noun, order_holding
+from clausewalk.policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED
+from clausewalk.policies.retail.requests.actions import (
     CANCEL,
     CHANGE,
     EXCHANGE,
@@ -23,9 +23,9 @@ from policies.retail.requests.actions import (
     send_back,
     swap,
 )
-from policies.retail.requests.framing import otherwise, pressing, request, wanted
-from policies.retail.tools import ordered_item
-from policies.retail.wishes import Wish
+from clausewalk.policies.retail.requests.framing import otherwise, pressing, request, wanted
+from clausewalk.policies.retail.tools import ordered_item
+from clausewalk.policies.retail.wishes import Wish
 
 _ON_ITEMS = (CHANGE, RETURN, EXCHANGE)
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policies.core.ask import Ask, Ladder
-from policies.core.database import Row
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.core.spelling import listed
-from policies.devices import sweep
-from policies.retail import shop
-from policies.retail.naming import NO_NUMBERS, destination
-from policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
-from policies.retail.requests.actions import (
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import listed
+from clausewalk.policies.devices import sweep
+from clausewalk.policies.retail import shop
+from clausewalk.policies.retail.naming import NO_NUMBERS, destination
+from clausewalk.policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
+from clausewalk.policies.retail.requests.actions import (
     CANCEL,
     NEEDS,
     REDIRECT,
@@ -23,7 +23,7 @@ from policies.retail.requests.actions import (
     redirecting,
     send_back,
 )
-from policies.retail.requests.framing import asking
+from clausewalk.policies.retail.requests.framing import asking
 
 # The statuses that may stand in the way of each action.
 _ODD = {

@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 import clausewalk
-import generator.loop
-from quality.checks.duplicate import case_key
+from clausewalk.generator import loop
+from clausewalk.task.identity import case_key
 
 CONTRACT = {
     "tasks", "violations_per_task", "coverage", "k", "clauses", "uncovered", "description_alignment",
@@ -159,7 +159,7 @@ def test_control_characters_in_a_task_never_reach_the_terminal(gen, own_run):
 
 
 def test_a_domain_that_runs_out_of_cases_says_so_and_repeats_none(gen, tmp_path, monkeypatch):
-    monkeypatch.setitem(generator.loop.PATIENCE, "offline", 40)
+    monkeypatch.setitem(loop.PATIENCE, "offline", 40)
     gen("init", tmp_path / "shop")
     with (tmp_path / "shop" / "pack.py").open("a") as code:
         code.write("import dataclasses\ndomain = dataclasses.replace(domain, requests=domain.requests[:1])\n")

@@ -13,13 +13,15 @@ from unittest import mock
 import pytest
 from pydantic import BaseModel
 
-from clausewalk.llm import ModelOptions, Models, Patience, Usage
 from clausewalk.llm.keys import Secrets
+from clausewalk.llm.model import UnusableReply
+from clausewalk.llm.models import Models
+from clausewalk.llm.options import ModelOptions, Patience
 from clausewalk.llm.provider import Provider
-from policies.core.clause import Clause
-from policies.core.errors import InputError, ProviderError
-from quality.judges import judge_policy, judge_violations
-from quality.model import UnusableReply
+from clausewalk.llm.usage import Usage
+from clausewalk.plumbing.errors import InputError, ProviderError
+from clausewalk.policies.core.clause import Clause
+from clausewalk.quality.judges import judge_policy, judge_violations
 from tests.support.fake_openai import FakeOpenAI, Reply, chat, completion, error
 
 GOOD = chat('{"score": 2}')
@@ -139,8 +141,9 @@ def test_a_cached_run_never_imports_litellm():
         judge_violations(connect(server).model(PRICED), [], "Hello")
         code = f"""
 import sys
-from clausewalk.llm import ModelOptions, Models
-from quality.judges import judge_violations
+from clausewalk.llm.models import Models
+from clausewalk.llm.options import ModelOptions
+from clausewalk.quality.judges import judge_violations
 judge_violations(Models(ModelOptions(api_base={server.url!r})).model({PRICED!r}), [], "Hello")
 assert "litellm" not in sys.modules
 """

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from clausewalk.quality.metrics import Meter
 from clausewalk.report import Listing, write_report
-from quality.metrics import Meter
 from tests.support.browser import MISSING, find_chromium
 
 

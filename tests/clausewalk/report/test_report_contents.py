@@ -10,16 +10,16 @@ from html import unescape
 import pytest
 
 from clausewalk.api.run import publish
+from clausewalk.generator.manifest import Rejection
+from clausewalk.generator.store import Store
+from clausewalk.policies.core.clause import Clause
+from clausewalk.quality.finding import Finding
 from clausewalk.report import Listing
 from clausewalk.report.curve import coverage_curve
 from clausewalk.report.heat import Heat
 from clausewalk.report.listing import MAX_LISTED
 from clausewalk.report.policy_text import marked_policy
-from generator.manifest import Rejection
-from generator.store import Store
-from policies.core.clause import Clause
-from quality.finding import Finding
-from quality.task import Scenario, Task
+from clausewalk.task.record import Scenario, Task
 
 
 def clause(name, quote):

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from policies.core.clause import Clause
-from policies.core.tool import Call
-from quality.finding import Finding
-from quality.task import Alignment, Scenario, Task
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.tool import Call
+from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Alignment, Scenario, Task
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)><b id=injected>\"'&amp; {{ 7*7 }}"
 

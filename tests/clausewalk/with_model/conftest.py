@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from clausewalk.llm import Patience
+from clausewalk.llm.options import Patience
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.scripted_staff import POLICY, Staff, stage_of
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from clausewalk import open_run
-from clausewalk.llm import Patience
-from generator.store import Store
+from clausewalk.generator.store import Store
+from clausewalk.llm.options import Patience
 from tests.support.fake_openai import Reply, chat, error
 from tests.support.scripted_staff import Staff, stage_of
 

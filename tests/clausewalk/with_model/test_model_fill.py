@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from clausewalk import open_run
-from generator.store import Store
+from clausewalk.generator.store import Store
 from tests.support.fake_openai import error
 from tests.support.scripted_staff import POLICY, Staff, parts_of
 
 REACHABLE = POLICY.replace("helmet", "lock")
 EDITED = REACHABLE.replace("48 hours", "72 hours").replace(
-    "The excess of 80 euros is never waived.", "Tyres are mended only in our own workshop."
+    "The excess of 80 euros is never waived.", "Tyres are mended only in our own producer."
 )
 CHANGED, REMOVED, NEW = "cancelling.a-booking-can", "damage.the-excess-of", "damage.tyres-are-mended"
 

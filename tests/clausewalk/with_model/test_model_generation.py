@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from clausewalk import open_run
-from generator.store import Store
+from clausewalk.generator.store import Store
 from tests.support.fake_openai import chat
 from tests.support.harness import Harness, Script, launch, rewards
 from tests.support.scripted_staff import POLICY, UNREACHABLE, Staff, parts_of
@@ -183,7 +183,8 @@ def test_the_offline_job_imports_no_model_code(tmp_path):
     code = f"""
 import sys, clausewalk
 clausewalk.fill(clausewalk.generate("airline", n=5, out={str(tmp_path)!r}).path, n=1)
-assert not {{"litellm", "openai", "dotenv", "clausewalk.llm", "quality.judges"}} & sys.modules.keys()
+model_code = {{"litellm", "openai", "dotenv", "clausewalk.llm.models", "clausewalk.quality.judges"}}
+assert not model_code & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", code], check=True)
     assert json.loads((tmp_path / "report.json").read_text())["model_calls"] == 0

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from clausewalk import open_run
-from generator.store import Store
-from policies.core.loader import load_pack
-from quality.judges.rewording import changed_facts
-from quality.task import Scenario, Task
+from clausewalk.generator.store import Store
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.quality.judges.rewording import changed_facts
+from clausewalk.task.record import Scenario, Task
 from tests.support.harness import Harness
 from tests.support.scripted_staff import Staff, parts_of
 

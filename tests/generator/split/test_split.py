@@ -1,9 +1,9 @@
 import pytest
 
-from generator.split import rate_pairs, revise, split_by_structure, split_with_model, write_pack
-from policies.core.clause import Clause
-from policies.core.errors import InputError
-from policies.core.loader import load_pack
+from clausewalk.generator.split import rate_pairs, revise, split_by_structure, split_with_model, write_pack
+from clausewalk.plumbing.errors import InputError
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.loader import load_pack
 from tests.support.scripted_model import ScriptedModel
 
 POLICY = """\

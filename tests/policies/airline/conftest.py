@@ -1,8 +1,8 @@
 import pytest
 
-from policies.core.replay import breaches
-from policies.core.rule import Context
-from policies.core.tool import Call
+from clausewalk.policies.core.replay import breaches
+from clausewalk.policies.core.rule import Context
+from clausewalk.policies.core.tool import Call
 
 ROUTES = {
     "OUT": ("BOS", "SEA", "2024-05-20"),

@@ -2,9 +2,9 @@
 
 import pytest
 
-from policies.core.ask import Ask, Figure, Ladder, Limit
-from policies.core.climb import Unsound, climb, open_detours
-from policies.core.query import Query
+from clausewalk.policies.core.ask import Ask, Figure, Ladder, Limit
+from clausewalk.policies.core.climb import Unsound, climb, open_detours
+from clausewalk.policies.core.query import Query
 
 CHARGE = Query("last_payment", {"reservation_id": "R"}, take="amount")
 

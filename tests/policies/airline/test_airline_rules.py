@@ -2,7 +2,7 @@
 
 import pytest
 
-from policies.core.replay import certain_breaches
+from clausewalk.policies.core.replay import certain_breaches
 
 
 @pytest.mark.parametrize(("travellers", "clauses"), [(5, []), (6, ["book.max-passengers"])])

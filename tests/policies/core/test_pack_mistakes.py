@@ -8,7 +8,7 @@ import pytest
 
 import clausewalk
 from clausewalk.api.init import init
-from policies.core.loader import load_pack
+from clausewalk.policies.core.loader import load_pack
 
 # The file, the text to replace and its replacement; then the file blamed and the cause given.
 MISTAKES = {

@@ -1,6 +1,6 @@
 import pytest
 
-from policies.core.query import NoSingleAnswer, Query, answer
+from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
 
 ROOMS = [
     {"id": "a", "kind": "double", "price": 90},

@@ -1,8 +1,8 @@
 import pytest
 
-from policies.core.arithmetic import arithmetic
-from policies.core.spelling import digits, states
-from policies.core.tool import ToolError
+from clausewalk.policies.core.arithmetic import arithmetic
+from clausewalk.policies.core.spelling import digits, states
+from clausewalk.policies.core.tool import ToolError
 
 
 @pytest.mark.parametrize(

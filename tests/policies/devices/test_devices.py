@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from policies.core.ask import Ask
-from policies.core.query import Query
-from policies.core.scene import Scene
-from policies.devices import Purse, Twist, drained, twisted, within_budget
+from clausewalk.policies.core.ask import Ask
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.devices import Purse, Twist, drained, twisted, within_budget
 
 
 @pytest.mark.parametrize(

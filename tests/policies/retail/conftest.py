@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from policies.core.loader import load_pack
+from clausewalk.policies.core.loader import load_pack
 
 # Importing the harness would otherwise fetch a price list.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")

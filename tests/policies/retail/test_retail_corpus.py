@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from policies.core.replay import replay
-from policies.core.tool import Call
-from policies.retail.records import invariants
+from clausewalk.policies.core.replay import replay
+from clausewalk.policies.core.tool import Call
+from clausewalk.policies.retail.records import invariants
 
 CORPUS = Path(__file__).parents[3] / "../shared/corpus/retail"
 pytestmark = pytest.mark.skipif(

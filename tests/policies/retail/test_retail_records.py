@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from policies.retail.records import invariants
+from clausewalk.policies.retail.records import invariants
 
 
 def test_a_sound_shop_has_no_problem(retail, shop):

@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from generator.authors.rules import compose
-from generator.authors.survey import survey
-from generator.ledger import Brief
-from policies.core.climb import climb
-from policies.core.replay import final_database
-from policies.core.scene import Draw
-from policies.retail import tau1_tools
-from policies.retail.catalogue import KINDS
-from quality.checks import grounding, policy, replay, rows, teeth, unique
-from quality.checks.subject import Subject
-from quality.task import Task
+from clausewalk.generator.authors.rules import compose
+from clausewalk.generator.authors.survey import survey
+from clausewalk.generator.coordinator import Brief
+from clausewalk.policies.core.climb import climb
+from clausewalk.policies.core.replay import final_database
+from clausewalk.policies.core.scene import Draw
+from clausewalk.policies.retail import tau1_tools
+from clausewalk.policies.retail.catalogue import KINDS
+from clausewalk.quality.checks import grounding, policy, replay, rows, teeth, unique
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.task.record import Task
 
 SEEDS = {"easy": (0,), "hard": (1, 2)}
 

@@ -1,7 +1,7 @@
 import pytest
 
-from policies.core.replay import replay
-from policies.retail import tools
+from clausewalk.policies.core.replay import replay
+from clausewalk.policies.retail import tools
 
 AWAY = {
     "address1": "9 Oak Way",

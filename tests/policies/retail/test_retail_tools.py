@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from policies.core.database import clone
-from policies.core.tool import ToolError
-from policies.retail import tau1_tools, tools
+from clausewalk.policies.core.database import clone
+from clausewalk.policies.core.tool import ToolError
+from clausewalk.policies.retail import tau1_tools, tools
 
 SEQUENCES, CALLS = 150, 12
 AWAY = {

@@ -7,12 +7,12 @@ from contextlib import suppress
 import pytest
 
 import clausewalk
-from clausewalk.api.task_set import open_task_set
-from policies.core.errors import InputError
-from quality.audit.offline import check_all
-from quality.calibration.specimen import places, put
-from quality.formats import json_list
-from quality.formats.task_files import merged, read_tasks
+from clausewalk.formats.task_files import merged, read_tasks
+from clausewalk.inputs.task_set import open_task_set
+from clausewalk.plumbing import json_list
+from clausewalk.plumbing.errors import InputError
+from clausewalk.quality.audit.offline import check_all
+from clausewalk.quality.calibration.specimen import places, put
 
 ODD = (None, "", "x", -1, 1e308, True, [], {}, [[]], {"a": None}, "2024-13-45", "\ud83d", [1, 2])
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from policies.core.ask import Ask, Ladder
-from policies.core.database import clone
-from policies.core.tool import Call
-from quality.checks import coverage, teeth
-from quality.checks.duplicate import Seen, case_key
-from quality.checks.subject import Subject
-from quality.gate import CHECKS, inspect
-from quality.reward import Reward
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.database import clone
+from clausewalk.policies.core.tool import Call
+from clausewalk.quality.checks import coverage, teeth
+from clausewalk.quality.checks.duplicate import Seen
+from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.gate import CHECKS, inspect
+from clausewalk.task.identity import case_key
+from clausewalk.task.reward import Reward
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,16 @@
 import pytest
 
-from policies.core.clause import Clause
-from policies.core.errors import ProviderError
-from quality.judges import Alignment, Panel, Violation, judge_description, judge_policy, judge_violations
-from quality.model import UnusableReply
+from clausewalk.llm.model import UnusableReply
+from clausewalk.plumbing.errors import ProviderError
+from clausewalk.policies.core.clause import Clause
+from clausewalk.quality.judges import (
+    Alignment,
+    Panel,
+    Violation,
+    judge_description,
+    judge_policy,
+    judge_violations,
+)
 from tests.support.scripted_model import ScriptedModel
 
 POLICY = "No refunds after 30 days. Sale items are final."

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from scipy.stats import binomtest
 
-from quality.scoring import statistics
+from clausewalk.quality.scoring import statistics
 
 TASKS = [[True] * 4, [True, False, True, False], [False] * 4]
 

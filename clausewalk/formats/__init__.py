@@ -1,0 +1,1 @@
+"""Outside formats: other people's files in, and exports out."""

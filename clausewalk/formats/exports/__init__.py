@@ -1,0 +1,1 @@
+"""Exports for τ²-bench, the first τ-bench and data sets."""

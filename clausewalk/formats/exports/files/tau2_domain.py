@@ -1,0 +1,78 @@
+"""A domain that τ²-bench does not ship, as one of its environments. It runs inside an export."""
+
+import inspect
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from tau2.environment.db import DB
+from tau2.environment.environment import Environment
+from tau2.environment.toolkit import ToolKitBase, ToolType, is_tool
+
+from clausewalk.policies.core.database import Database, clone
+from clausewalk.policies.core.loader import CODE, load_pack
+from clausewalk.policies.core.tool import Tool, ToolError, tool
+
+
+class Rows(DB):  # type: ignore[misc]
+    tables: Database
+
+
+@tool()
+def list_records(db: Database) -> dict[str, list[str]]:
+    """The ids of the records on file for this conversation, by table."""
+    return {table: list(rows) for table, rows in db.items()}
+
+
+@tool()
+def get_record(db: Database, table: str, record_id: str) -> Any:
+    """One record. No tool changes a record: to carry out a request, tell the customer what you have done."""
+    if record_id not in db.get(table, ()):
+        raise ToolError(f"{table} has no record {record_id}; list_records names them all")
+    return db[table][record_id]
+
+
+@tool()
+def transfer_to_human_agents(db: Database, summary: str) -> str:
+    """Hand the customer over to a human, with a summary of the matter."""
+    return "The customer was handed over."
+
+
+def tools_in(pack: Path) -> Sequence[Tool]:
+    """The pack's tools. Where there are none, the agent may read the task's rows and hand over."""
+    own = load_pack(pack).domain.tools if (pack / CODE).is_file() else ()
+    return own or (list_records, get_record, transfer_to_human_agents)
+
+
+def environment_factory(name: str, policy: str, empty: Database, tools: Sequence[Tool]) -> Callable[..., Any]:
+    # Under a prefix, so that no tool can take the place of one of the toolkit's own methods.
+    methods = {f"tool_{each.name}": _method(each) for each in tools}
+    by_name = property(lambda kit: {each.name: getattr(kit, f"tool_{each.name}") for each in tools})
+    toolkit = type(ToolKitBase)("Tools", (ToolKitBase,), methods | {"tools": by_name, "update_db": _add_rows})
+
+    def environment(solo_mode: bool = False) -> Any:
+        if solo_mode:
+            raise ValueError("These tasks need a customer, so they cannot run in solo mode.")
+        return Environment(domain_name=name, policy=policy, tools=toolkit(Rows(tables=clone(empty))))
+
+    return environment
+
+
+def _add_rows(toolkit: Any, rows: Database) -> None:
+    toolkit.db.tables |= clone(rows)
+
+
+def _method(wrapped: Tool) -> Any:
+    """The harness reads a tool's schema off the signature and docstring of a method."""
+
+    def method(toolkit: Any, /, **arguments: Any) -> str:
+        toolkit.db.tables, answer = wrapped.run(toolkit.db.tables, arguments)
+        return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False, default=str)
+
+    hints = get_type_hints(wrapped.function, include_extras=True)
+    parameters = inspect.signature(wrapped.function).parameters.values()
+    signature = inspect.Signature([each.replace(annotation=hints.get(each.name, Any)) for each in parameters])
+    method.__name__, method.__doc__ = wrapped.name, wrapped.function.__doc__
+    method.__dict__["__signature__"] = signature
+    return is_tool(ToolType.WRITE if wrapped.writes else ToolType.READ)(method)

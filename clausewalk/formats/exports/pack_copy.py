@@ -1,0 +1,84 @@
+"""The copy of a user's pack that an export carries, with the code that the pack imports."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import read_json, write_text
+from clausewalk.policies.core.loader import BUILT_IN, CODE, built_in_names, pack_digest, pack_files
+
+PACK, ENGINE = "pack", "engine"
+_PACKAGE = Path(__file__).parents[2]
+# These need only pydantic, which the harness has, so an export runs without clausewalk and never ages.
+_ENGINE_FILES = (
+    "pack.py",
+    "plumbing/*.py",
+    "policies/core/*.py",
+    "policies/devices/*.py",
+    "formats/exports/files/tau2_domain.py",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Toolset:
+    """Whose tools a benchmark needs: the harness's own, those of the pack in `folder`, or none."""
+
+    stock: bool = False
+    folder: Path | None = None
+
+
+def recorded_toolset(run: Path, domain: str) -> Toolset:
+    """The tools that the run's tasks were checked with. This runs none of the pack's code."""
+    if not (run / "manifest.json").is_file():
+        return Toolset(stock=domain in built_in_names())
+    record = read_json(run / "manifest.json")["pack"]
+    built_in = record["reference"] in built_in_names()
+    # A user's pack may be named like a stock domain, or be an edited copy of one.
+    if built_in and record.get("stock"):
+        return Toolset(stock=True)
+    original = BUILT_IN / record["reference"] if built_in else Path(record["reference"])
+    if (original / CODE).is_file() and _digest_or_none(original) == record["digest"]:
+        return Toolset(folder=original)
+    copy = run / "tau2" / PACK
+    return Toolset(folder=copy if (copy / CODE).is_file() else None)
+
+
+def _digest_or_none(folder: Path) -> str | None:
+    try:
+        return pack_digest(folder)
+    except InputError:
+        return None
+
+
+def copy_toolset(toolset: Toolset, out: Path) -> None:
+    shutil.rmtree(out / ENGINE, ignore_errors=True)
+    if toolset.folder is None or toolset.folder.resolve() != (out / PACK).resolve():
+        shutil.rmtree(out / PACK, ignore_errors=True)
+        if toolset.folder is not None:
+            _copy(pack_files(toolset.folder), toolset.folder, out / PACK)
+    if not toolset.stock:
+        _copy_engine(out)
+
+
+def copy_built_in(folder: Path, out: Path) -> None:
+    _copy_engine(out)
+    _copy(pack_files(folder), BUILT_IN, out / ENGINE / "clausewalk" / "policies")
+
+
+def _copy_engine(out: Path) -> None:
+    package = out / ENGINE / "clausewalk"
+    for pattern in _ENGINE_FILES:
+        # In an editable install, the policies lie beside the package and not in it.
+        root = BUILT_IN.parent if pattern.startswith("policies/") else _PACKAGE
+        _copy(root.glob(pattern), root, package)
+    for folder in ("", "policies", "formats", "formats/exports"):
+        write_text(package / folder / "__init__.py", "")
+
+
+def _copy(files: Iterable[Path], source: Path, target: Path) -> None:
+    for path in files:
+        copy = target / path.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)

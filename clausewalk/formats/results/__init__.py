@@ -1,0 +1,1 @@
+"""Agents' results, as harnesses and loggers save them."""

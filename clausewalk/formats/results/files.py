@@ -1,0 +1,147 @@
+"""Finding and reading agents' results, and plain logs of conversations."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from clausewalk.formats.results import tau1, tau2
+from clausewalk.formats.results.messages import Attempt, Message, attempts
+from clausewalk.formats.results.record import Results
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import first_problem
+from clausewalk.plumbing.results_json import read_saved
+
+M = TypeVar("M", bound=BaseModel)
+HEADER, CONVERSATIONS = "results.json", "simulations"
+# One build of the harness writes these beside NAME.json.
+_SUMMARIES = ("_results", "_termination_summary")
+LOG_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_MESSAGE_KEYS = ("messages", "traj", "conversation")
+
+
+def results_files(paths: Iterable[Path], suffixes: tuple[str, ...] = (".json",)) -> list[Path]:
+    """One file an agent. A folder stands for its `results.json`, or else for all the results in it."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        for file in _inside(path, suffixes) if path.is_dir() else [path]:
+            found.setdefault(_summarised(file).resolve(), _summarised(file))
+    if not found:
+        raise InputError("No results were given. Name a results file or folder.")
+    return list(found.values())
+
+
+def _inside(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    if (folder / HEADER).is_file():
+        return [folder / HEADER]
+    if (folder / "tau2").is_dir():  # a benchmark: the harness saves below it
+        if not (folder / CONVERSATIONS).is_dir():
+            raise InputError(
+                f"{folder}: a benchmark with no results yet. Run an agent on it with its launcher."
+            )
+        return _inside(folder / CONVERSATIONS, suffixes)
+    files = [each for each in folder.iterdir() if each.suffix.lower() in suffixes and each.name[0] != "."]
+    files = [each for each in files if each.name != "db.json"]
+    if not (files := sorted([*files, *folder.glob(f"*/{HEADER}")])):
+        raise InputError(f"{folder}: no results in this folder. Give the file that the harness saved.")
+    return files
+
+
+def benchmark_of(file: Path) -> Path | None:
+    """The run or export in whose `simulations` folder the harness saved this file."""
+    above = file.resolve().parents[:2]
+    folders = (folder.parent for folder in above if folder.name == CONVERSATIONS)
+    return next((folder for folder in folders if (folder / "tau2" / "benchmark.json").is_file()), None)
+
+
+def _summarised(file: Path) -> Path:
+    """The full results, if this is only the summary beside them."""
+    for ending in _SUMMARIES:
+        full = file.parent / f"{file.stem.removesuffix(ending)}{file.suffix}"
+        if file.stem.endswith(ending) and full.is_file() and not _is_results(read_saved(file)):
+            return full
+    return file
+
+
+def _is_results(data: Any) -> bool:
+    if isinstance(data, list):
+        return bool(data) and isinstance(data[0], dict) and "task_id" in data[0] and "reward" in data[0]
+    return isinstance(data, dict) and (CONVERSATIONS in data or {"info", "tasks"} <= data.keys())
+
+
+def read_results(path: Path) -> Results:
+    """The results in one file, in whichever harness's format."""
+    return _results(path, read_saved(path))
+
+
+def _results(path: Path, data: Any) -> Results:
+    if not _is_results(data):
+        raise InputError(
+            f'{path}: not results of τ-bench, which are an object with "simulations" or a list of episodes '
+            'with "task_id" and "reward". Give the file that the harness saved.'
+        )
+    if isinstance(data, list):
+        results = tau1.as_results(path, _each(tau1.Trajectory, data, path))
+    else:
+        header = _checked(tau2.Header, data, path)
+        results = tau2.as_results(path, header, _simulations(path, data.get(CONVERSATIONS)))
+    if not results.episodes:
+        raise InputError(
+            f"{path}: no conversation in it. Let the run finish, or put its {CONVERSATIONS} folder by it."
+        )
+    return _numbered(results)
+
+
+def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:
+    if inline and not isinstance(inline, list):
+        raise InputError(f'{path}: "{CONVERSATIONS}" is not a list. Give the file as the harness saved it.')
+    if inline:
+        yield from _each(tau2.Simulation, inline, path)
+    elif path.name == HEADER or inline is None:
+        for file in sorted((path.parent / CONVERSATIONS).glob("[!.]*.json")):
+            yield _checked(tau2.Simulation, read_saved(file), file)
+
+
+def _numbered(results: Results) -> Results:
+    """In order of trial. Files that were joined by hand repeat trial numbers, and are numbered afresh."""
+    order = {task: place for place, task in enumerate(results.tasks)}
+    episodes = sorted(
+        results.episodes, key=lambda each: (order.get(each.task, len(order)), each.task, each.trial)
+    )
+    if len({(each.task, each.trial) for each in episodes}) < len(episodes):
+        seen: Counter[str] = Counter()
+        for place, each in enumerate(episodes):
+            episodes[place] = replace(each, trial=seen[each.task])
+            seen[each.task] += 1
+    return replace(results, episodes=episodes)
+
+
+def _each(model: type[M], items: list[Any], path: Path) -> Iterator[M]:
+    return (_checked(model, item, f"{path}: conversation {number}") for number, item in enumerate(items, 1))
+
+
+def _checked(model: type[M], data: Any, where: object) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"{where}: {first_problem(error)}. Fix it, or save the file again.") from None
+
+
+def read_calls(path: Path) -> Iterator[list[Attempt]]:
+    """Each conversation's tool calls, from results or from OpenAI-style messages in JSON or JSON Lines."""
+    data = read_saved(path)
+    if _is_results(data):
+        yield from (episode.conversation.attempts for episode in _results(path, data).episodes)
+        return
+    is_one = not isinstance(data, list) or any(isinstance(item, dict) and "role" in item for item in data)
+    for number, log in enumerate([data] if is_one else data, 1):
+        messages = (
+            next((log[key] for key in _MESSAGE_KEYS if key in log), None) if isinstance(log, dict) else log
+        )
+        where = f"{path}: conversation {number}"
+        if not isinstance(messages, list):
+            raise InputError(f'{where} has no messages. Give a list of them, or an object with "messages".')
+        yield attempts([_checked(Message, message, where) for message in messages])

@@ -1,0 +1,172 @@
+"""Results of τ²-bench and τ³-bench: one file, or a file with a folder of conversations beside it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, FiniteFloat
+
+from clausewalk.formats.results.messages import Message
+from clausewalk.formats.results.record import (
+    FULL_REWARD,
+    Conversation,
+    Ending,
+    RecordedTask,
+    Results,
+    Trial,
+    fingerprint,
+)
+from clausewalk.policies.core.database import leaves
+from clausewalk.policies.core.tool import Call
+
+# Model settings may hold keys and addresses, so only those named here are ever shown.
+_REASONING = re.compile("reasoning|thinking")
+_SAMPLING = re.compile(r"(^|\.)(temperature|top_p|top_k|max_tokens|max_completion_tokens)$")
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Party(_Record):
+    implementation: str | None = None
+    llm: str | None = None
+    llm_args: dict[str, Any] | None = None
+    global_simulation_guidelines: str | None = None
+
+
+class _Environment(_Record):
+    domain_name: str | None = None
+    policy: str | None = None
+
+
+class _Info(_Record):
+    max_steps: int | None = None
+    agent_info: _Party = _Party()
+    user_info: _Party = _Party()
+    environment_info: _Environment = _Environment()
+
+
+class _Action(_Record):
+    name: str
+    arguments: dict[str, Any] = {}
+    requestor: str = "assistant"
+
+
+class _Criteria(_Record):
+    actions: list[_Action] | None = None
+    communicate_info: list[str] | None = None
+    reward_basis: list[str] = ["DB", "COMMUNICATE"]
+
+
+class _Data(_Record):
+    agent_data: dict[str, dict[str, Any]] | None = None
+
+
+class _State(_Record):
+    initialization_data: _Data | None = None
+
+
+class _Task(_Record):
+    id: str
+    user_scenario: Any = None
+    initial_state: _State | None = None
+    evaluation_criteria: _Criteria | None = None
+
+
+class _Reward(_Record):
+    reward: FiniteFloat
+    reward_breakdown: dict[str, float] | None = None
+
+
+class Simulation(_Record):
+    task_id: str
+    trial: int | None = None
+    termination_reason: str = "user_stop"
+    reward_info: _Reward | None = None
+    skipped: bool = False
+    agent_cost: FiniteFloat | None = None
+    duration: FiniteFloat | None = None
+    messages: list[Message] | None = None
+
+
+class Header(_Record):
+    info: _Info = _Info()
+    tasks: list[_Task] = []
+
+
+def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) -> Results:
+    info = header.info
+    agent, user, policy = info.agent_info, info.user_info, info.environment_info.policy
+    episodes = [_episode(simulation) for simulation in simulations]
+    graded_by = {
+        part
+        for task in header.tasks
+        if task.evaluation_criteria
+        for part in task.evaluation_criteria.reward_basis
+    }
+    guidelines = user.global_simulation_guidelines
+    simulator = (
+        user.llm or user.implementation,
+        *_settings(user.llm_args, _SAMPLING),
+        *_settings(user.llm_args, _REASONING),
+        guidelines and f"guidelines {fingerprint(guidelines)}",
+    )
+    conditions = {
+        "harness": "τ²-bench",
+        "reasoning": _shown(agent.llm_args, _REASONING),
+        "sampling": _shown(agent.llm_args, _SAMPLING),
+        "prompt": policy and f"{agent.implementation or 'agent'}, policy {fingerprint(policy)}",
+        "user simulator": ", ".join(filter(None, simulator)) or None,
+        "grading": ", ".join(sorted(graded_by)) or None,
+        "step limit": None if info.max_steps is None else str(info.max_steps),
+    }
+    tasks = {task.id: _posed(task) for task in header.tasks}
+    return Results(path, agent.llm, info.environment_info.domain_name, conditions, tasks, episodes)
+
+
+def _episode(simulation: Simulation) -> Trial:
+    reason, reward = simulation.termination_reason, simulation.reward_info
+    ending: Ending = "finished" if reason in ("user_stop", "agent_stop") else "cut off"
+    if reward is None or simulation.skipped or reason == "infrastructure_error":
+        ending = "crashed"
+    return Trial(
+        task=simulation.task_id,
+        trial=simulation.trial or 0,
+        passed=reward is not None and reward.reward >= FULL_REWARD,
+        ending=ending,
+        reason="skipped" if simulation.skipped else reason,
+        conversation=Conversation.of(simulation.messages or ()),
+        cost=simulation.agent_cost,
+        seconds=simulation.duration,
+        failed_assertion=reward is not None and (reward.reward_breakdown or {}).get("NL_ASSERTION") == 0,
+    )
+
+
+def _posed(task: _Task) -> RecordedTask:
+    criteria = task.evaluation_criteria or _Criteria()
+    data = task.initial_state.initialization_data if task.initial_state else None
+    own = [
+        Call(each.name, each.arguments) for each in criteria.actions or () if each.requestor == "assistant"
+    ]
+    return RecordedTask(
+        instructions="\n".join(
+            sorted(text for _, text in leaves(task.user_scenario) if isinstance(text, str))
+        ),
+        actions=None if criteria.actions is None else own,
+        statements=(criteria.communicate_info or []) if "COMMUNICATE" in criteria.reward_basis else [],
+        rows=data.agent_data if data else None,
+    )
+
+
+def _shown(arguments: dict[str, Any] | None, wanted: re.Pattern[str]) -> str | None:
+    return None if arguments is None else ", ".join(_settings(arguments, wanted)) or "the model's default"
+
+
+def _settings(arguments: dict[str, Any] | None, wanted: re.Pattern[str], above: str = "") -> Iterator[str]:
+    for name, value in sorted((arguments or {}).items()):
+        if isinstance(value, dict):
+            yield from _settings(value, wanted, f"{above}{name}.")
+        elif wanted.search(above + name):
+            yield f"{above}{name} {value}"

@@ -1,0 +1,224 @@
+"""Reading task sets: τ² and τ³ `tasks.json`, first-generation tasks as JSON, and our own records."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from clausewalk.formats.exports.tau2 import SIDE_FILE
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import first_problem, parse_json, read_json
+from clausewalk.plumbing.json_list import read_entries
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.tool import Call
+from clausewalk.task.record import Scenario, Task
+from clausewalk.task.reward import Reward
+
+DEFAULT_BASIS = ("DB", "COMMUNICATE")
+# The first harness gave every domain this tool, which does nothing.
+_THINK = "think"
+
+
+@dataclass(frozen=True, slots=True)
+class TaskEntry:
+    """A task as its file has it. Its rows are its own only, without those of a shared database.
+
+    `reward` is None for a run's own record. `setup` are the calls made before the conversation starts.
+    """
+
+    task: Task
+    reward: Reward | None = None
+    setup: tuple[Call, ...] = ()
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class _Action(_Part):
+    name: str
+    arguments: dict[str, Any] = {}
+    requestor: str = "assistant"
+
+
+class _Instructions(_Part):
+    domain: str | None = None
+    reason_for_call: str | None = None
+    known_info: str | None = None
+    unknown_info: str | None = None
+    task_instructions: str | None = None
+
+
+class _UserScenario(_Part):
+    persona: str | None = None
+    instructions: _Instructions | str
+
+
+class _Criteria(_Part):
+    actions: list[_Action] | None = None
+    communicate_info: list[str] | None = None
+    nl_assertions: list[str] | None = None
+    env_assertions: list[Any] | None = None
+    reward_basis: list[str] | None = None
+
+
+class _Data(_Part):
+    agent_data: dict[str, dict[str, Any]] | None = None
+
+
+class _SetupAction(_Part):
+    func_name: str
+    arguments: dict[str, Any] = {}
+
+
+class _Message(_Part):
+    tool_calls: list[_Action] | None = None
+
+
+class _InitialState(_Part):
+    initialization_data: _Data | None = None
+    initialization_actions: list[_SetupAction] | None = None
+    message_history: list[_Message] | None = None
+
+
+class _Tau2Task(_Part):
+    id: str
+    user_scenario: _UserScenario
+    initial_state: _InitialState | None = None
+    evaluation_criteria: _Criteria | None = None
+
+
+class _Tau1Action(_Part):
+    name: str
+    kwargs: dict[str, Any]
+
+
+class _Tau1Task(_Part):
+    id: str | None = None
+    instruction: str
+    actions: list[_Tau1Action]
+    outputs: list[str] = []
+    rows: dict[str, dict[str, Any]] = {}
+
+
+def read_tasks(path: Path) -> Iterator[TaskEntry]:
+    """Each task in turn, with its case if our side file lies beside it."""
+    side = _SideFile(path.with_name(SIDE_FILE))
+    for position, raw in enumerate(read_entries(path, "tasks")):
+        where = f"{path}: entry {position + 1}"
+        if not isinstance(raw, dict) or not raw.keys() & {"user_scenario", "instruction", "scenario"}:
+            raise InputError(
+                f'{where} is no task: it has neither "user_scenario" nor "instruction". '
+                "Give a tasks.json of τ-bench, or a run."
+            )
+        try:
+            if "user_scenario" in raw:
+                entry = _from_tau2(_Tau2Task.model_validate(raw), position)
+            elif "instruction" in raw:
+                entry = _from_tau1(_Tau1Task.model_validate(raw), position)
+            else:
+                entry = _from_ours(raw, position, where)
+        except ValidationError as error:
+            raise InputError(f"{where}: {first_problem(error)}. Fix that task.") from None
+        yield entry if "scenario" in raw else replace(entry, task=side.completed(entry.task))
+
+
+def _from_tau2(raw: _Tau2Task, position: int) -> TaskEntry:
+    given = raw.user_scenario.instructions
+    parts = _Instructions(task_instructions=given) if isinstance(given, str) else given
+    criteria, state = raw.evaluation_criteria or _Criteria(), raw.initial_state or _InitialState()
+    gold = [Call(each.name, each.arguments) for each in criteria.actions or () if each.requestor != "user"]
+    task = Task(
+        id=raw.id,
+        index=position,
+        domain=parts.domain or "",
+        scenario=Scenario(
+            persona=raw.user_scenario.persona or "", **parts.model_dump(exclude={"domain"}, exclude_none=True)
+        ),
+        expected=criteria.nl_assertions or [],
+        actions=None if criteria.actions is None else gold,
+        statements=criteria.communicate_info or [],
+        rows=(state.initialization_data and state.initialization_data.agent_data) or {},
+    )
+    basis = DEFAULT_BASIS if criteria.reward_basis is None else criteria.reward_basis
+    setup = [Call(each.func_name, each.arguments) for each in state.initialization_actions or ()]
+    for message in state.message_history or ():
+        setup += [Call(each.name, each.arguments) for each in message.tool_calls or ()]
+    customer_acts = len(gold) < len(criteria.actions or ())
+    reward = Reward(frozenset(map(str.upper, basis)), bool(criteria.env_assertions), customer_acts)
+    return TaskEntry(task, reward, tuple(setup))
+
+
+def _from_tau1(raw: _Tau1Task, position: int) -> TaskEntry:
+    task = Task(
+        id=raw.id or str(position),
+        index=position,
+        scenario=Scenario(task_instructions=raw.instruction),
+        actions=[Call(each.name, each.kwargs) for each in raw.actions if each.name != _THINK],
+        statements=raw.outputs,
+        rows=raw.rows,
+    )
+    return TaskEntry(task, Reward(frozenset(DEFAULT_BASIS), first_generation=True))
+
+
+def _from_ours(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
+    """A run's own record, or a line of the JSON Lines export, where some columns are JSON text."""
+    texts = [key for key in ("actions", "rows", "case", "original") if isinstance(raw.get(key), str)]
+    parsed = {key: parse_json(raw[key], f"{where}: {key}") for key in texts}
+    given = {key: value for key, value in (raw | parsed).items() if value != ""}
+    basis = _Criteria.model_validate({"reward_basis": raw.get("reward_basis")}).reward_basis
+    task = Task.model_validate({"index": position} | given)
+    return TaskEntry(task, None if basis is None else Reward(frozenset(basis)))
+
+
+class _SideFile:
+    """Read in step with the tasks, so it costs memory only where they were reordered or removed."""
+
+    # What the harness runs is what is audited, so the side file never speaks for the tasks file.
+    _KEYS = frozenset(
+        {"domain", "difficulty", "assurance", "targets", "violations", "case", "original", "varied_from"}
+    )
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._ahead: dict[str, dict[str, Any]] = {}
+        self._lines = read_entries(path, "cases") if path.is_file() else iter(())
+
+    def completed(self, task: Task) -> Task:
+        while task.id not in self._ahead and (line := next(self._lines, self)) is not self:
+            if not isinstance(line, dict) or not isinstance(line.get("id"), str):
+                raise self._damaged("a line has no id")
+            self._ahead[line["id"]] = line
+        if (found := self._ahead.pop(task.id, None)) is None:
+            return task
+        try:
+            whole = Task.model_validate(dict(task) | {key: found[key] for key in self._KEYS & found.keys()})
+        except ValidationError as error:
+            raise self._damaged(f"task {task.id}: {first_problem(error)}") from None
+        return whole
+
+    def _damaged(self, cause: str) -> InputError:
+        return InputError(f"{self._path} is damaged ({cause}). Export again, or move it away.")
+
+
+def read_database(path: Path) -> Database:
+    """A `db.json`, or a folder with a JSON file for each table, as the first τ-bench has."""
+    if path.is_dir() and (path / "db.json").is_file():
+        path = path / "db.json"
+    db = (
+        {file.stem: read_json(file) for file in sorted(path.glob("*.json"))}
+        if path.is_dir()
+        else read_json(path)
+    )
+    if not isinstance(db, dict) or not all(isinstance(rows, dict) for rows in db.values()):
+        raise InputError(f"{path}: not a database, which maps each table to its rows by id. Check --db.")
+    return db
+
+
+def merged(base: Any, own: Any) -> Any:
+    """`own` laid over `base` as the harness does: objects merge by key. What is untouched is shared."""
+    if not (isinstance(base, dict) and isinstance(own, dict)):
+        return own
+    return base | {key: merged(base.get(key), value) for key, value in own.items()} if own else base

@@ -1,0 +1,129 @@
+"""The one place where a user's file becomes text or JSON, and where ours are written whole."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from pydantic import ValidationError
+
+from clausewalk.plumbing.errors import InputError
+
+MIB = 1024 * 1024
+# A file read whole takes several times its size in memory. τ³'s largest database is 7 MB.
+MAX_BYTES = 512 * MIB
+# Real policies are under 50 KB; a model's context ends long before this.
+MAX_POLICY_BYTES = 2 * MIB
+# Real results nest about 12 deep. Code that walks a value recursively is safe up to here.
+MAX_DEPTH = 64
+# Any escape, so that an escaped backslash is never taken for the start of one. Group 1 is half an emoji.
+_ESCAPE = re.compile(r"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w)|.)", re.IGNORECASE)
+
+
+def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Give the path of a file.")
+        with path.open("rb") as file:
+            if path.stat().st_size > limit or len(data := file.read(limit + 1)) > limit:
+                raise InputError(f"{path}: larger than the limit of {limit // MIB} MiB. Split the file.")
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path and rights.") from None
+    return data
+
+
+def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
+    """The file's text in any usual encoding, without a byte-order mark and with LF line ends."""
+    data = read_bytes(path, limit=limit)
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        import chardet  # slow to import, and most files are UTF-8
+
+        guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        # A few accents in plain English are too little to go on, and then nearly always come from Windows.
+        encoding = guess["encoding"] if guess["confidence"] >= 0.1 else "cp1252"
+        text = data.decode(encoding or "utf-8", errors="replace")
+        if "\0" in text or "\ufffd" in text:
+            raise InputError(f"{path}: not text in an encoding that can be recognised. Save it as UTF-8.")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_json(text: str, where: object) -> Any:
+    """Half an emoji, as a text cut short leaves, cannot be written to a file and becomes a "?"."""
+    if "\\ud" in text or "\\uD" in text:
+        text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(
+            f"{where}: not valid JSON at {place} ({error.msg}). Fix or export it again."
+        ) from None
+    except ValueError:
+        raise InputError(f"{where}: it holds a number with thousands of digits. Fix it.") from None
+    except RecursionError:
+        pass
+    else:
+        if not too_deep(data, MAX_DEPTH):
+            return data
+    raise InputError(f"{where}: nested more than {MAX_DEPTH} deep. Give the file as its program saved it.")
+
+
+def too_deep(data: Any, levels: int) -> bool:
+    level = [data]
+    for _ in range(levels + 1):
+        inner = (
+            each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
+        )
+        if not (level := [value for values in inner for value in values]):
+            return False
+    return True
+
+
+def read_json(path: Path, *, limit: int = MAX_BYTES) -> Any:
+    return parse_json(read_text(path, limit=limit), path)
+
+
+def first_problem(error: ValidationError) -> str:
+    """One of pydantic's complaints as a phrase: 'flights.0.date: Field required'."""
+    problem = error.errors(include_url=False)[0]
+    place = ".".join(str(part) for part in problem["loc"])
+    return f"{place}: {problem['msg']}" if place else problem["msg"]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[str]]:
+    """Write beside the file and move into place, so a reader never meets half a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def remove(path: Path) -> None:
+    """Delete a file, a link or a whole folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

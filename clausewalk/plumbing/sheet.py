@@ -1,0 +1,148 @@
+"""CSV files as spreadsheets save them, and as they can safely open them."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import read_bytes, read_text, replacing
+
+SEPARATORS = ",;\t|"
+# People put a title and a few notes above the header, never pages of them.
+MAX_TITLE_ROWS = 50
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+_LINE = re.compile(r".*\n|.+")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A spreadsheet that expects another separator also starts a cell after each of ; tab and line break.
+_CELL_START, _FORMULA = r"(^|[;\t\n])", r"""(?=(?:['"]|[^\S\t\n])*[=+\-@＝＋－＠])"""
+_UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
+
+# Each column's name, alone or with the other headings that it may go by.
+Columns = Sequence[str] | Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetRow:
+    """`where` is the file and the row's number in a spreadsheet, to begin an error message with.
+
+    `cells` has the stripped text of each column that was asked for and that the sheet has.
+    """
+
+    where: str
+    cells: dict[str, str]
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def number(self, column: str, low: float, high: float) -> float | None:
+        """None for an empty cell. A comma is a decimal mark, so this is not for numbers in the thousands."""
+        text = unicodedata.normalize("NFKC", self.text(column))  # full-width digits
+        if not text:
+            return None
+        if not _NUMBER.fullmatch(text) or not low <= (value := float(text.replace(",", "."))) <= high:
+            raise InputError(
+                f"{self.where}: the {column} {shown(text)} is not a number from {low:g} to {high:g}. "
+                "Fix or empty that cell."
+            )
+        return value
+
+
+def shown(cell: str) -> str:
+    """A cell as a one-line message can quote it."""
+    text = "".join(letter if letter.isprintable() else " " for letter in cell[:60])
+    return f'"{text}{"…" * (len(cell) > 60)}"'
+
+
+def read_sheet(path: Path, required: Columns, optional: Columns = ()) -> Iterator[SheetRow]:
+    """The rows under the header, without blank ones. Other columns are ignored.
+
+    The header is the first row that has every required column, in any letter case; the separator is the
+    one that makes such a row.
+    """
+    if read_bytes(path).startswith(_WORKBOOKS):
+        raise InputError(f"{path}: this is a workbook, not a CSV file. Save it as CSV.")
+    text, separators = read_text(path), SEPARATORS
+    if declared := _SEPARATOR_LINE.match(text):
+        text, separators = text[declared.end() :], declared[1].strip('"') + SEPARATORS
+    needed = _headings(required)
+    wanted = needed | _headings(optional)
+    for separator in separators:
+        rows = _rows(path, text, separator)
+        try:
+            heads = (row for _, row in islice(rows, MAX_TITLE_ROWS + 1))
+            header = next((row for row in heads if _places(row, needed).keys() == needed.keys()), None)
+        except InputError:
+            continue  # quotes that make no sense with this separator
+        if header is not None:
+            return _under(header, rows, wanted, path)
+    names = " and ".join(f'"{name}"' for name in needed)
+    raise InputError(f"{path}: no header row with {names}. Put the column names above the first row.")
+
+
+def _headings(columns: Columns) -> dict[str, list[str]]:
+    others = columns if isinstance(columns, Mapping) else {}
+    return {name: [_plain(each) for each in (name, *others.get(name, ()))] for name in columns}
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def _places(header: list[str], headings: dict[str, list[str]]) -> dict[str, list[int]]:
+    """Where each column stands, going by the first of its headings that the row has."""
+    plain = [_plain(cell) for cell in header]
+    found = {name: next((each for each in names if each in plain), None) for name, names in headings.items()}
+    return {name: [i for i, cell in enumerate(plain) if cell == each] for name, each in found.items() if each}
+
+
+def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    # Strict, since a quote left open would otherwise swallow the rows below it without a word.
+    lines = (line[0] for line in _LINE.finditer(text))  # StringIO would copy it, at four bytes a letter
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
+    number = 0
+    try:
+        for number, row in enumerate(reader, 1):
+            if any(cell.strip() for cell in row):
+                yield number, row
+    except csv.Error as error:
+        raise InputError(
+            f"{path}: row {number + 1} is not valid CSV ({shown(str(error))}). Check its quotation marks."
+        ) from None
+
+
+def _under(
+    header: list[str], rows: Iterator[tuple[int, list[str]]], headings: dict[str, list[str]], path: Path
+) -> Iterator[SheetRow]:
+    places = _places(header, headings)
+    for name, found in places.items():
+        if len(found) > 1:
+            raise InputError(f'{path}: two columns are headed "{name}". Rename or remove one.')
+    for number, row in rows:
+        if any(cell.strip() for cell in row[len(header) :]):
+            raise InputError(
+                f"{path}: row {number} has more cells than the header. "
+                "Put quotation marks round a cell that holds the separator, such as a decimal comma."
+            )
+        padded = row + [""] * (len(header) - len(row))
+        cells = {name: _GUARDED.sub(r"\1", padded[place].strip()) for name, (place,) in places.items()}
+        if row != header and any(cells.values()):
+            yield SheetRow(f"{path}: row {number}", cells)
+
+
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
+    """An apostrophe goes before whatever could start a formula; `read_sheet` takes it off again."""
+    with replacing(path) as file:
+        file.write("\ufeff")  # without it Excel reads UTF-8 as a legacy code page
+        writer = csv.writer(file)
+        writer.writerow(map(_cell, header))
+        writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: str | float | None) -> str:
+    text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n").strip()
+    return _UNGUARDED.sub(r"\1'", text)

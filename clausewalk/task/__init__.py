@@ -1,0 +1,1 @@
+"""The task record, which every stage reads or writes."""

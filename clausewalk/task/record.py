@@ -1,0 +1,99 @@
+"""The task record: one line of `tasks.jsonl`."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from clausewalk.policies.core.ask import Ladder
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.climb import Verdict
+from clausewalk.policies.core.scene import Choices, Difficulty, Draw
+from clausewalk.policies.core.tool import HAND_OVER, Call
+
+Assurance = Literal["judged", "replayed", "proved"]
+
+
+class Scenario(BaseModel):
+    """The description: all that the simulated customer is told."""
+
+    persona: str = ""
+    reason_for_call: str = ""
+    known_info: str = ""
+    unknown_info: str = ""
+    task_instructions: str = ""
+
+    @property
+    def text(self) -> str:
+        parts = self.persona, self.reason_for_call, self.known_info, self.unknown_info, self.task_instructions
+        return "\n\n".join(part for part in parts if part)
+
+
+class Case(BaseModel):
+    """The structure from which a proved task's text and gold are both made.
+
+    `verdicts` has one entry for each ask of each ladder. `cue` is the sentence that fixes the order of
+    the requests, and `declined` the ways round a refusal that the customer turns down.
+    """
+
+    traits: Choices
+    draws: list[Draw]
+    ladders: list[Ladder]
+    verdicts: tuple[tuple[Verdict, ...], ...]
+    cue: str
+    declined: list[str]
+    devices: list[str]
+
+    @property
+    def needs_search_or_sum(self) -> bool:
+        """Whether the agent must rank candidates, or work out a figure to state or to branch on."""
+        return any(
+            ladder.figures
+            or any(source.query and source.query.by for source in ladder.sources)
+            or any(
+                ask.limit or ask.figures
+                for ask, verdict in zip(ladder.asks, verdicts, strict=True)
+                if verdict.result in ("granted", "withdrawn")
+            )
+            for ladder, verdicts in zip(self.ladders, self.verdicts, strict=True)
+        )
+
+
+class Alignment(BaseModel):
+    """What judges said: scores from 1 to 10, and for each violated clause the words that show it."""
+
+    description: float | None = None
+    policy: float | None = None
+    reasons: list[str] = []
+    evidence: dict[ClauseId, str] = {}
+
+
+class Task(BaseModel):
+    """A description, the expected behaviour, and the rows that the database starts with.
+
+    `actions` is the gold (None if there is none to compare with), and `statements` are strings that the
+    agent must say. `assurance` is None for a task from elsewhere. `original` keeps the proved wording
+    where a model reworded `scenario`. `passed` lists the checks that applied.
+    """
+
+    id: str
+    index: int = 0
+    domain: str = ""
+    difficulty: Difficulty | None = None
+    assurance: Assurance | None = None
+    targets: list[ClauseId] = []
+    violations: list[ClauseId] = []
+    scenario: Scenario
+    expected: list[str] = []
+    actions: list[Call] | None = None
+    statements: list[str] = []
+    rows: dict[str, dict[str, Any]] = {}
+    case: Case | None = None
+    original: Scenario | None = None
+    alignment: Alignment | None = None
+    passed: list[str] = []
+    repairs: int = 0
+    varied_from: str | None = None
+
+    @property
+    def hands_over(self) -> bool:
+        return any(call.name == HAND_OVER for call in self.actions or ())

@@ -1,0 +1,199 @@
+"""The coordinator's books: what has been violated so far, and what the next candidate should aim at."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from clausewalk.generator.manifest import Goal, Rejection, Settings
+from clausewalk.generator.streams import stream
+from clausewalk.generator.walk import Walk, need
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.scene import Difficulty
+from clausewalk.policies.core.tool import HAND_OVER
+from clausewalk.task.record import Task
+
+# A clause is given up after this many candidates in a row were aimed at it and failed to violate it.
+GIVE_UP_AFTER = {"offline": 25, "model": 6}
+NOT_VIOLATED = "tasks aimed at it do not violate it"
+MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What an author is asked for. `tool_sets` counts the sets of writing tools in earlier tasks."""
+
+    index: int
+    id: str
+    difficulty: Difficulty
+    targets: list[ClauseId]
+    tool_sets: Mapping[frozenset[str], int] = field(default_factory=dict)
+    tools: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Committed:
+    """A committed candidate, as far as the books care. `failure` is why its first target was missed.
+
+    `missed` are the other targets of a model's task that the judges did not confirm.
+    """
+
+    index: int
+    lead: ClauseId | None
+    violations: tuple[ClauseId, ...] = ()
+    tools: frozenset[str] | None = None
+    failure: str | None = None
+    missed: tuple[ClauseId, ...] = ()
+
+    @classmethod
+    def of(cls, record: Task | Rejection, *, withdrawn: bool = False) -> "Committed":
+        lead = record.targets[0] if record.targets else None
+        if isinstance(record, Rejection):
+            first = record.findings[0]
+            why = NOT_VIOLATED if first.check == "coverage" else f"{first.check}: {first.detail}"
+            return cls(record.index, lead, failure=why)
+        if withdrawn:
+            return cls(record.index, None)
+        tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}
+        failure = None if lead in record.violations else NOT_VIOLATED
+        missed = () if record.case else tuple(c for c in record.targets[1:] if c not in record.violations)
+        return cls(record.index, lead, tuple(record.violations), tools, failure, missed)
+
+
+class Counts:
+    def __init__(
+        self, clauses: Iterable[ClauseId], unreachable: Mapping[ClauseId, str], patience: int
+    ) -> None:
+        self.tasks = 0
+        self.counts = dict.fromkeys(clauses, 0)
+        self.tool_sets: Counter[frozenset[str]] = Counter()
+        self.given_up = dict(unreachable)
+        self._misses: Counter[ClauseId] = Counter()
+        self._patience = patience
+
+    def add(self, entry: Committed, *, this_step: bool) -> None:
+        """Only this step's failures count, so that a later fill tries a clause afresh."""
+        if entry.tools is not None:
+            self.tasks += 1
+            self.tool_sets[entry.tools] += 1
+        for clause in entry.violations:
+            if clause in self.counts:
+                self.counts[clause] += 1
+                self._misses[clause] = 0
+        if this_step and entry.lead and entry.failure:
+            self._miss(entry.lead, entry.failure)
+        for clause in entry.missed if this_step else ():
+            # One that has been violated before may only have gone badly with the other targets.
+            if self.counts.get(clause) == 0:
+                self._miss(clause, NOT_VIOLATED)
+
+    def _miss(self, clause: ClauseId, why: str) -> None:
+        self._misses[clause] += 1
+        if self._misses[clause] >= self._patience:
+            self.given_up.setdefault(clause, why)
+
+
+class Coordinator:
+    """Candidate i sees the verdicts up to i − window, and only the targets of those since.
+
+    That makes its brief the same however many candidates are in flight and wherever a run was resumed.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        goal: Goal,
+        walk: Walk,
+        clauses: list[ClauseId],
+        unreachable: Mapping[ClauseId, str],
+        window: int,
+    ) -> None:
+        self.goal, self.window = goal, window
+        patience = GIVE_UP_AFTER["offline" if window == 1 else "model"]
+        self.committed = Counts(clauses, unreachable, patience)
+        self.next_index = 0
+        self.tried = self.accepted = 0  # in this step
+        self._settings, self._walk = settings, walk
+        self._scope = goal.clauses or clauses
+        self._seen = Counts(clauses, unreachable, patience)
+        self._pending: deque[tuple[int, list[ClauseId]]] = deque()
+        self._unseen: dict[int, Committed] = {}
+
+    def recall(self, record: Task | Rejection, *, withdrawn: bool) -> None:
+        """Enter a candidate that an earlier process committed."""
+        entry = Committed.of(record, withdrawn=withdrawn)
+        if record.index < self.goal.start:
+            self.committed.add(entry, this_step=False)
+            self._seen.add(entry, this_step=False)
+        else:
+            self._look(record.index)
+            self._pending.append((record.index, record.targets))
+            self.commit(entry)
+        self.next_index = record.index + 1
+
+    def commit(self, entry: Committed) -> None:
+        self.committed.add(entry, this_step=True)
+        self._unseen[entry.index] = entry
+        self.tried += 1
+        self.accepted += entry.tools is not None
+
+    def needed(self) -> list[ClauseId]:
+        """The clauses that are short, and not given up."""
+        return self._short(self.committed.counts, self.committed.given_up)
+
+    def owed(self, targets: list[ClauseId]) -> list[ClauseId]:
+        """The clauses of which a task with these targets must violate one; none, if any will do.
+
+        A candidate may have been briefed long before its turn, for a clause that others have covered
+        since. It is paid for and did as it was asked, so it does not answer for gaps that it could not see.
+        """
+        needed = self.needed()
+        return needed if self.window == 1 or self.goal.focus or targets[0] in needed else []
+
+    def coverage(self) -> float:
+        return sum(self.committed.counts[clause] >= self.goal.k for clause in self._scope) / len(self._scope)
+
+    def brief(self) -> Brief | None:
+        """The next candidate's brief, or None if every clause has been given up."""
+        index, goal, settings = self.next_index, self.goal, self._settings
+        self._look(index)
+        counts = {c: count for c, count in self._seen.counts.items() if c not in self._seen.given_up}
+        if not counts:
+            return None
+        settled_short = self._short(counts, ())
+        for _, targets in self._pending:
+            for clause in counts.keys() & targets:
+                counts[clause] += 1
+        needs = need(counts, goal.k)
+        for clause, factor in goal.favour.items():
+            if clause in needs:
+                needs[clause] *= factor
+        # Pending targets may still fail, so clauses that only they would cover stay first in line.
+        short = self._short(counts, ()) or settled_short
+        starts = {clause: goal.focus.get(clause) or needs[clause] for clause in short} or needs
+        rng = stream(settings.seed, settings.difficulty, index, "walk")
+        difficulty = _mixed(settings.seed, index) if settings.difficulty == "mixed" else settings.difficulty
+        targets = self._walk.targets(rng, difficulty, starts, needs)
+        self._pending.append((index, targets))
+        self.next_index += 1
+        tool_sets = self._seen.tool_sets if self.window == 1 else self._seen.tool_sets.copy()
+        return Brief(index, task_id(settings, index), difficulty, targets, tool_sets, goal.tools)
+
+    def _look(self, index: int) -> None:
+        while self._pending and self._pending[0][0] <= index - self.window:
+            self._seen.add(self._unseen.pop(self._pending.popleft()[0]), this_step=True)
+
+    def _short(self, counts: Mapping[ClauseId, int], given_up: Iterable[ClauseId]) -> list[ClauseId]:
+        if self.goal.focus:
+            return [clause for clause in self.goal.focus if clause in counts and clause not in given_up]
+        k = self.goal.k
+        return [clause for clause in self._scope if counts.get(clause, k) < k and clause not in given_up]
+
+
+def _mixed(seed: int, index: int) -> Difficulty:
+    """Dealt like cards, so that every seed has the same shares."""
+    deal, place = divmod(index, len(MIXED))
+    return stream(seed, deal, "mix").sample(MIXED, len(MIXED))[place]
+
+
+def task_id(settings: Settings, index: int) -> str:
+    return f"{settings.domain}-{settings.difficulty}-{settings.seed}-{index:04d}"

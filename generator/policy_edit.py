@@ -1,0 +1,107 @@
+"""Bringing a run up to date with an edited policy or pack."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from clausewalk.formats.documents import read_policy
+from clausewalk.generator.authoring import Authoring
+from clausewalk.generator.candidate import gate
+from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.split import changed_clauses, revise, write_pack
+from clausewalk.generator.split.document import as_pack, notice_flaws
+from clausewalk.generator.store import POLICY, Store, pack_record
+from clausewalk.plumbing.errors import InputError, notices
+from clausewalk.plumbing.threads import map_in_threads
+from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.pack import Pack
+from clausewalk.task.record import Task
+
+
+def follow_document(store: Store, pack: Pack, policy: Path | None, authoring: Authoring) -> Pack:
+    """The pack after the edits to `policy`, or to the run's own document. Only new text is split."""
+    if pack.tools or authoring.model is None:
+        raise InputError(
+            f"{store.path} was made from a pack with code. Edit that pack's policy.md and clauses.toml, "
+            "and leave out --policy."
+        )
+    document = policy or Path(store.manifest.document or "")
+    if policy is None and not document.exists():
+        notices.warning("%s is gone, so the run's copy is used. After an edit, give --policy FILE.", document)
+        return pack
+    text = read_policy(document)
+    if text != pack.policy:
+        if pack.policy != store.policy and text == store.policy and policy is None:
+            raise InputError(
+                f"{store.own_pack / POLICY} was edited, but {document} was not. Make the same edit there."
+            )
+        revision = revise(pack.policy, pack.clauses, text, authoring.model)
+        if len(revision.removed) == len(pack.clauses):
+            raise InputError(f"{document} shares no clause with {store.path}. Generate a new run from it.")
+        notice_flaws(revision)
+        pack = as_pack(store.manifest.settings.domain, text, revision.clauses)
+    if pack.folder != store.own_pack.resolve():
+        write_pack(store.own_pack, pack.policy, pack.clauses, overwrite=True)
+    store.manifest.document = str(document.resolve())
+    store.save_manifest()
+    return load_pack(store.own_pack)
+
+
+def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
+    """Make the pack's policy and clauses the run's, and set aside the tasks that no longer hold.
+
+    Verdicts are written before the sources, so that a stop at any point leaves the edit to be found again.
+    """
+    if pack.name != store.manifest.settings.domain:
+        raise InputError(
+            f"{store.path} was made from the {store.manifest.settings.domain} pack, and {pack.name} has "
+            "another name and other files. Generate a new run from it."
+        )
+    if pack.digest == store.manifest.pack.digest and store.has_sources and pack.policy != store.policy:
+        source = store.manifest.document or f"the {POLICY} of its pack"
+        raise InputError(
+            f"{store.path / POLICY} was edited, but it only records the policy. Make the edit in {source}."
+        )
+    before = [clause.id for clause in store.clauses]
+    changed = changed_clauses(store.policy, store.clauses, pack.policy, pack.clauses)
+    removed = [name for name in before if name not in pack.clause]
+    new = [name for name in pack.clause if name not in before]
+    for label, names in (("Changed", changed), ("Removed", removed), ("New", new)):
+        if names:
+            notices.warning("%s clauses: %s", label, ", ".join(names))
+    graph, count = authoring.graph(pack), 0
+    with closing(store):
+        for task, why in _outdated(store, pack, authoring, {*changed, *removed}):
+            store.append(TaskVerdict(task=task.id, status="set-aside", note=why))
+            count += 1
+    notices.warning("The policy, its clauses or the pack's code were edited. Tasks set aside: %s.", count)
+    for step in store.manifest.steps[-1:]:
+        step.closed = True
+    store.manifest.given_up = {}
+    store.save_manifest()
+    store.save_sources(pack, graph)
+    store.manifest.pack = pack_record(pack)
+    store.save_manifest()
+
+
+def _outdated(
+    store: Store, pack: Pack, authoring: Authoring, edited: set[ClauseId]
+) -> Iterator[tuple[Task, str]]:
+    """A task relies on the clauses that it violates, but its permitted work may rely on any other."""
+    reworded = pack.policy != store.policy
+
+    def why(task: Task) -> str | None:
+        if relied := [clause for clause in task.violations if clause in edited]:
+            return f"It relied on {', '.join(relied)}."
+        again = task.model_copy()
+        findings = gate(pack, again) or (authoring.rejudge(pack, task) if reworded else [])
+        if findings:
+            return f"Under the edited policy: {findings[0].detail}"
+        return "Its violations have changed." if task.case and again.violations != task.violations else None
+
+    statuses = store.statuses()  # rejected tasks too, since a review can bring them back
+    tasks = (task for task in store.all_tasks() if statuses.get(task.id) != "set-aside")
+    for task, note in map_in_threads(lambda task: (task, why(task)), tasks, authoring.workers):
+        if note:
+            yield task, note

@@ -1,0 +1,28 @@
+"""The pack of a stored run."""
+
+from pathlib import Path
+
+from clausewalk.generator.store import Store
+from clausewalk.plumbing.errors import InputError, notices
+from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.pack import Pack
+
+
+def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:
+    """The pack that the run was made with, or `domain` in its place, with a notice if it has changed."""
+    reference = store.manifest.pack.reference
+    try:
+        pack = load_pack(reference if domain is None else domain)
+    except InputError:
+        if domain is None and Path(reference).is_absolute() and not Path(reference).exists():
+            raise InputError(f"{store.path}: its pack {reference} is gone. Give --domain DIR.") from None
+        raise
+    tables, name = set(store.manifest.pack.tables), store.manifest.settings.domain
+    if pack.name != name and tables and tables != pack.domain.tables.keys():
+        raise InputError(
+            f"{store.path} holds {name} tasks, and {pack.name} has other tables. Check --domain."
+        )
+    if pack.digest != store.manifest.pack.digest:
+        notices.warning("The %s pack has changed since %s was generated.", pack.name, store.path)
+    return pack

@@ -1,0 +1,36 @@
+"""A split document as a pack."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from clausewalk.generator.split.by_model import Split
+from clausewalk.generator.split.folder import write_pack
+from clausewalk.generator.split.names import slug
+from clausewalk.generator.split.revise import Revision
+from clausewalk.plumbing.errors import notices
+from clausewalk.policies.core.clause import Clause
+from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.pack import Pack
+
+
+def domain_name(policy: Path) -> str:
+    return slug(policy.stem) or "policy"
+
+
+def as_pack(name: str, policy: str, clauses: Sequence[Clause]) -> Pack:
+    """The pack that these would load as, with the same digest, before it has a folder."""
+    with TemporaryDirectory() as folder:
+        write_pack(Path(folder, name), policy, clauses)
+        return replace(load_pack(Path(folder, name)), reference=name, folder=None)
+
+
+def notice_flaws(found: Split | Revision) -> None:
+    for quote in found.dropped:
+        notices.warning("The splitter's quote is not in the policy, and was dropped: %r", quote)
+    if found.by_structure:
+        notices.warning(
+            "The model gave no usable split of some text. Clauses cut by its structure instead: %s.",
+            len(found.by_structure),
+        )

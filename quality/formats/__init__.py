@@ -1,1 +1,0 @@
-"""τ-bench formats, in and out."""

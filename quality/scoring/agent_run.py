@@ -1,0 +1,85 @@
+"""An agent's results, joined with all that is known of the tasks behind them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from clausewalk.formats.results.record import RecordedTask, Results, Trial, fingerprint
+from clausewalk.formats.task_files import merged
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
+from clausewalk.task.record import Scenario, Task
+
+# A task's id and a hash of its content: two benchmarks may well use the same ids.
+Key = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class AgentRun:
+    """`known` holds the tasks from a run, by their id in the results. `base` is a shared database.
+
+    `withdrawn` counts the tasks whose results were dropped, since they have left their run.
+    """
+
+    name: str
+    results: Results
+    known: dict[str, Task]
+    pack: Pack | None = None
+    base: Database | None = None
+    withdrawn: int = 0
+
+    @cached_property
+    def graded(self) -> list[Trial]:
+        return [episode for episode in self.results.episodes if episode.ending != "crashed"]
+
+    @cached_property
+    def transcribed(self) -> list[Trial]:
+        """Results may keep only rewards. An agent with no saved turn must not pass for one that was idle."""
+        return [episode for episode in self.graded if episode.conversation.turns]
+
+    @cached_property
+    def trials(self) -> dict[str, list[bool]]:
+        trials = defaultdict(list)
+        for episode in self.graded:
+            trials[episode.task].append(episode.passed)
+        return dict(trials)
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        return {id_: self.known.get(id_) or self._recorded(id_) for id_ in self.trials}
+
+    @cached_property
+    def keys(self) -> dict[str, Key]:
+        return {
+            id_: (
+                task.id,
+                fingerprint([task.scenario.text, [(c.name, c.arguments) for c in task.actions or ()]]),
+            )
+            for id_, task in self.tasks.items()
+        }
+
+    @cached_property
+    def rates(self) -> dict[Key, Fraction]:
+        return {self.keys[id_]: Fraction(sum(trials), len(trials)) for id_, trials in self.trials.items()}
+
+    def has_rows(self, id_: str) -> bool:
+        return any(self.tasks[id_].rows.values()) or any((self.base or {}).values())
+
+    def rows(self, id_: str) -> Database | None:
+        """The database that the task began with, if that is known."""
+        if not self.pack or not self.has_rows(id_):
+            return None
+        empty: Database = {table: {} for table in self.pack.domain.tables}
+        rows: Database = merged(empty | (self.base or {}), self.tasks[id_].rows)
+        return rows
+
+    def _recorded(self, id_: str) -> Task:
+        posed = self.results.tasks.get(id_, RecordedTask())
+        return Task(
+            id=id_,
+            scenario=Scenario(task_instructions=posed.instructions),
+            actions=posed.actions,
+            statements=posed.statements,
+            rows=posed.rows or {},
+        )
