@@ -2,14 +2,13 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from clausewalk.plumbing.errors import PackError, defined_at, one_line, suggestion
-from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.pack import Domain
 from clausewalk.policies.core.rule import Rule
 from clausewalk.policies.core.tool import Tool
@@ -25,8 +24,8 @@ _LISTS: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def check_declarations(domain: Domain, clauses: Sequence[Clause], code: Path, clause_file: Path) -> None:
-    """Raises `PackError`. The paths are those of pack.py and clauses.toml."""
+def check_declarations(domain: Domain, code: Path) -> None:
+    """Raises `PackError`. `code` is the path of pack.py."""
     _check_fields(domain, code)
     names = [tool.name for tool in domain.tools]
     for tool in domain.tools:
@@ -37,16 +36,20 @@ def check_declarations(domain: Domain, clauses: Sequence[Clause], code: Path, cl
                 f"{defined_at(rule.function)}: the rule {rule.function.__name__} is on {name}, which is "
                 "not among the domain's tools. Add it to `Domain(tools=…)`."
             )
-    named = [(f'{clause_file}: "{each.id}"', name) for each in clauses if names for name in each.tools]
-    for where, name in [*named, *((f"{code}: `claims`", name) for name in domain.claims)]:
+    check_tool_names(domain, domain.claims, f"{code}: `claims`")
+    for field in ("customer", "tools", "tables", "rules"):
+        if domain.requests and not getattr(domain, field):
+            raise PackError(f"{code}: the domain has requests but no {field}. Add `{field}=…`.")
+
+
+def check_tool_names(domain: Domain, named: Iterable[str], where: str) -> None:
+    names = [tool.name for tool in domain.tools]
+    for name in named:
         if name not in names:
             raise PackError(
                 f"{where} names the tool {name}, which the pack lacks."
                 + (suggestion(str(name), names) or " Remove it or add the tool.")
             )
-    for field in ("customer", "tools", "tables", "rules") if domain.requests else ():
-        if not getattr(domain, field):
-            raise PackError(f"{code}: the domain has requests but no {field}. Add `{field}=…`.")
 
 
 def _check_fields(domain: Domain, code: Path) -> None:

@@ -1,0 +1,71 @@
+"""Running a pack's code to get its `Domain`.
+
+An export's launcher calls this where only pydantic is installed, so nothing here decodes a file.
+"""
+
+import hashlib
+import importlib
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from clausewalk.plumbing.errors import PackError, one_line
+from clausewalk.plumbing.files import read_bytes
+from clausewalk.policies.core.declarations import check_declarations
+from clausewalk.policies.core.guard import guarded
+from clausewalk.policies.core.pack import Domain
+from clausewalk.policies.core.pack_imports import PACKAGE_PREFIX, add_package
+
+BUILT_IN = Path(__file__).parent.parent
+CODE = "pack.py"
+_SUFFIXES = {".py", ".md", ".toml", ".json", ".csv", ".txt"}
+# A folder that holds one of these is a run, an export or a virtual environment.
+_NOT_THE_PACK = ("manifest.json", "export.json", "pyvenv.cfg")
+
+
+def load_domain(folder: Path) -> Domain:
+    """The checked `domain` of the folder's pack.py, or an empty one if there is no such file."""
+    if not (folder / CODE).is_file():
+        return Domain()
+    built_in = folder.parent == BUILT_IN
+    package = f"clausewalk.policies.{folder.name}" if built_in else _own_package(folder)
+    try:
+        module = importlib.import_module(f"{package}.pack")
+    except (Exception, SystemExit) as error:
+        raise PackError(f"{_place(error, folder)}: {_cause(error, package)}. Fix it.") from error
+    domain = getattr(module, "domain", None)
+    if not isinstance(domain, Domain):
+        raise PackError(f"{folder / CODE}: it defines no `domain`. Add `domain = Domain(tools=…)`.")
+    check_declarations(domain, folder / CODE)
+    return domain if built_in else guarded(domain)
+
+
+def pack_files(folder: Path) -> Iterator[Path]:
+    """The pack's code and data, without hidden files and without runs, exports or environments kept in it."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_file() and path.suffix in _SUFFIXES:
+            yield path
+        elif path.is_dir() and not path.is_symlink() and not any((path / n).exists() for n in _NOT_THE_PACK):
+            yield from pack_files(path)
+
+
+def _own_package(folder: Path) -> str:
+    """A package lets the pack's files import each other. Its name is a hash, so an edit loads afresh."""
+    files = {path: read_bytes(path) for path in pack_files(folder) if path.suffix in (".py", ".md", ".toml")}
+    package = PACKAGE_PREFIX + hashlib.sha256(repr(files).encode()).hexdigest()[:16]
+    add_package(package, folder)
+    return package
+
+
+def _place(error: BaseException, folder: Path) -> str:
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}"
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
+    return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(folder / CODE)
+
+
+def _cause(error: BaseException, package: str) -> str:
+    said = error.msg if isinstance(error, SyntaxError) else str(error).replace(package, "")
+    return f"{type(error).__name__}: {one_line(said)}"
