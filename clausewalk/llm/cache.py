@@ -5,13 +5,14 @@ import hashlib
 import json
 import logging
 import os
-import sys
 import uuid
 from pathlib import Path
 
+from platformdirs import user_cache_path
 from pydantic import ValidationError
 
 from clausewalk.llm.completion import Completion
+from clausewalk.plumbing.files import replacing
 
 # Part of every key. Raise it when the stored form changes.
 VERSION = 1
@@ -20,8 +21,7 @@ VERSION = 1
 def cache_folder() -> Path:
     if chosen := os.environ.get("CLAUSEWALK_CACHE"):
         return Path(chosen).expanduser()
-    usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Caches"}.get(sys.platform, "~/.cache")
-    return Path(os.environ.get("XDG_CACHE_HOME") or usual).expanduser() / "clausewalk"
+    return user_cache_path("clausewalk", appauthor=False)
 
 
 def request_key(*parts: object) -> str:
@@ -44,15 +44,12 @@ class Cache:
     def put(self, key: str, completion: Completion) -> None:
         """A failure is only a warning: the reply is paid for, and the run can still use it."""
         path = self._path(key)
-        draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
         try:
             # Replies quote the user's policy and rows, so other accounts are kept out.
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.write_text(completion.model_dump_json(), encoding="utf-8")
-            draft.replace(path)
+            with replacing(path, writer=uuid.uuid4().hex) as file:
+                file.write(completion.model_dump_json())
         except OSError as error:
-            with contextlib.suppress(OSError):
-                draft.unlink()
             if not self._warned:
                 self._warned = True
                 logging.getLogger(__name__).warning(

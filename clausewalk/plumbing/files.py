@@ -17,6 +17,13 @@ MIB = 1024 * 1024
 MAX_BYTES = 512 * MIB
 # Real policies are under 50 KB; a model's context ends long before this.
 MAX_POLICY_BYTES = 2 * MIB
+UTF8 = "utf-8"
+# What editors and spreadsheets save. Each one more is a way to misread: with cp1250, a lone £ becomes Ł.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *("cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "koi8-r"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
 # Real results nest about 12 deep. Code that walks a value recursively is safe up to here.
 MAX_DEPTH = 64
 # Any escape, so that an escaped backslash is never taken for the start of one. Group 1 is half an emoji.
@@ -37,23 +44,28 @@ def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path, *, limit: int = MAX_BYTES) -> str:
-    """The file's text in any usual encoding, without a byte-order mark and with LF line ends."""
-    data = read_bytes(path, limit=limit)
-    try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        import chardet  # slow to import, and most files are UTF-8
+def read_text(path: Path, *, limit: int = MAX_BYTES, encoding: str | None = None) -> str:
+    """The file's text, without a byte-order mark and with LF line ends.
 
-        guess = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)
-        # A few accents in plain English are too little to go on, and then nearly always come from Windows.
-        encoding = guess["encoding"] if guess["confidence"] >= 0.1 else "cp1252"
-        text = data.decode(encoding or "utf-8", errors="replace")
-        if "\0" in text or "\ufffd" in text:
-            raise InputError(f"{path}: not text in an encoding that can be recognised. Save it as UTF-8.")
+    Give `encoding` for a file that we wrote: chardet takes a tenth of a second to start.
+    """
+    data = read_bytes(path, limit=limit)
+    if encoding is None:
+        import chardet
+
+        encoding = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        # chardet names no encoding for a binary file, nor for text that starts like one, as "BMW" does.
+        text = data.decode(encoding or UTF8)
+    except UnicodeDecodeError:
+        raise _not_text(path) from None
+    if "\0" in text:
+        raise _not_text(path)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _not_text(path: Path) -> InputError:
+    return InputError(f"{path}: not text in an encoding that can be recognised. Save it as UTF-8.")
 
 
 def parse_json(text: str, where: object) -> Any:
@@ -100,10 +112,13 @@ def first_problem(error: ValidationError) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[str]]:
-    """Write beside the file and move into place, so a reader never meets half a file."""
+def replacing(path: Path, *, writer: str = "") -> Iterator[IO[str]]:
+    """Write beside the file and move into place, so a reader never meets half a file.
+
+    What a kill leaves, the next write clears. Writers that may meet at one path each give their own `writer`.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(f".{path.name}{writer}.partial")
     try:
         with partial.open("w", encoding="utf-8", newline="\n") as file:
             yield file

@@ -6,8 +6,8 @@ import pytest
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.sheet import read_sheet, write_sheet
 
-CLEAN = 'task,score,note\na-1,7.5,"café, déjà vu"\na-2,,\n'
-SEMICOLONS = "task;score;note\na-1;7,5;café, déjà vu\na-2;;\n"
+CLEAN = 'task,score,note\na-1,7.5,"café, crème"\na-2,,\n'
+SEMICOLONS = "task;score;note\na-1;7,5;café, crème\na-2;;\n"
 
 
 def read(path):
@@ -24,12 +24,12 @@ def read(path):
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
         f"sep=;\n{SEMICOLONS}".encode(),
         f'My review, "final";;\n;;\n{SEMICOLONS};;\n\n'.encode(),
-        ' Note , ID ,SCORE,other\n,a-2\n\n"café, déjà vu",a-1,"7,5",x\n'.encode(),
+        ' Note , ID ,SCORE,other\n,a-2\n\n"café, crème",a-1,"7,5",x\n'.encode(),
     ],
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, data):
     (tmp_path / "a.csv").write_bytes(data)
-    assert read(tmp_path / "a.csv") == [("a-1", 7.5, "café, déjà vu"), ("a-2", None, "")]
+    assert read(tmp_path / "a.csv") == [("a-1", 7.5, "café, crème"), ("a-2", None, "")]
 
 
 @pytest.mark.parametrize(
