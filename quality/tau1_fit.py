@@ -4,11 +4,10 @@ from clausewalk.policies.core.database import leaves
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.replay import final_database
 from clausewalk.quality.checks.subject import Subject
-from clausewalk.quality.gate import CHECKS
+from clausewalk.quality.gate import CHECKS, Inspection, guarded
 from clausewalk.task.record import Task
-from clausewalk.task.reward import Reward
+from clausewalk.task.reward import TAU1_REWARD
 
-REWARD = Reward(frozenset({"DB", "COMMUNICATE"}), first_generation=True)
 # The checks whose outcome depends on what the tools do. `teeth` is not among them: where a tool here
 # rejects a breach that later ones let through, the task is easier but its answer is the same.
 _RECHECKED = ("replay", "policy", "grounding", "unique")
@@ -16,17 +15,17 @@ _RECHECKED = ("replay", "policy", "grounding", "unique")
 
 def why_left_out(pack: Pack, played: Pack, task: Task) -> str | None:
     """`played` is the pack with its tools as that harness has them."""
-    try:
-        return unfit(played, task) or misleading(pack, played, task)
-    except (LookupError, TypeError, ValueError) as error:  # a pack's code trusts its rows
-        return f"Its rows or case are damaged ({type(error).__name__}: {error}). See `gen audit`."
+    reason = guarded(pack, lambda: unfit(played, task) or misleading(pack, played, task))
+    if isinstance(reason, Inspection):
+        return f"Its rows or case may be damaged: see `gen audit`. {reason.findings[0].detail}"
+    return reason
 
 
 def unfit(pack: Pack, task: Task) -> str | None:
     """Why the task would be graded wrongly under these tools and this harness's reward, if it would."""
     if task.actions is None:
         return "It has no gold actions, and this harness grades no assertions."
-    subject = Subject(pack, task, REWARD)
+    subject = Subject(pack, task, TAU1_REWARD)
     for check in _RECHECKED:
         for finding in CHECKS[check](subject) or ():
             if finding.severity == "error":

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from clausewalk.task.record import Task
 
+# What τ² scores where a task does not say, and all that the first τ-bench ever scores.
+DEFAULT_BASIS = ("DB", "COMMUNICATE")
+
 
 @dataclass(frozen=True, slots=True)
 class Reward:
@@ -19,8 +22,20 @@ class Reward:
     first_generation: bool = False
 
 
-def exported_reward(task: Task) -> Reward:
+TAU1_REWARD = Reward(frozenset(DEFAULT_BASIS), first_generation=True)
+
+
+def reward_basis(task: Task, grade_talk: bool = False) -> list[str]:
     """The parts that a run's own export scores."""
     if task.actions is None:
-        return Reward(frozenset({"NL_ASSERTION"}))
-    return Reward(frozenset({"DB", "COMMUNICATE", *["ACTION"] * task.hands_over}))
+        return ["NL_ASSERTION"]
+    parts = list(DEFAULT_BASIS)
+    if task.hands_over:
+        parts.append("ACTION")
+    if grade_talk:
+        parts.append("NL_ASSERTION")
+    return parts
+
+
+def exported_reward(task: Task) -> Reward:
+    return Reward(frozenset(reward_basis(task)))

@@ -1,21 +1,22 @@
 """The checks on each task of a set. One task that the pack's code cannot bear never stops the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from clausewalk.formats.task_files import TaskEntry
-from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.pack import Domain, Pack
 from clausewalk.policies.core.replay import perform
 from clausewalk.policies.core.tool import ToolError
-from clausewalk.quality.checks import rows
+from clausewalk.quality import gate
+from clausewalk.quality.audit.imported import IMPORTED_CHECKS, ImportedSubject
 from clausewalk.quality.checks.duplicate import Seen
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
-from clausewalk.quality.gate import Inspection, inspect
+from clausewalk.quality.gate import Check, Inspection, guarded, run_checks
 from clausewalk.quality.judges import Failure
 from clausewalk.quality.judges.rewording import changed_facts
 from clausewalk.task.record import Task
+from clausewalk.task.reward import Reward
 
 # Comparing every text with every other would take hours on 100,000 tasks. Near copies tend to be neighbours.
 NEAR_COPY_WINDOW = 300
@@ -50,13 +51,9 @@ def check_all(pack: Pack, entries: Iterable[TaskEntry]) -> Iterator[Audited]:
 
 def check_one(pack: Pack, entry: TaskEntry) -> Audited:
     task = entry.task
-    try:
-        inspection = _inspect(pack, entry)
-    except (PackError, LookupError, TypeError, ValueError, AttributeError) as error:
-        # A case from a file may name views, clauses or arguments that this pack never had.
-        cause = str(error) if isinstance(error, PackError) else f"{type(error).__name__}: {error}"
-        finding = Finding(check="replay", detail=f"The {pack.name} pack cannot check this task. {cause}")
-        inspection = Inspection([*_bad_rows(pack, entry.task), finding], [], None, {})
+    inspection = guarded(pack, lambda: _inspect_after_setup(pack, entry))
+    if inspection.error:
+        inspection.findings[:0] = _bad_rows(pack, task)
     # Several calls of one tool often share a fault, and its sentence.
     findings = list({(each.detail, each.clause): each for each in inspection.findings}.values())
     # The first τ-bench joins the parts of a description, so its paragraphs cannot be paired.
@@ -67,31 +64,34 @@ def check_one(pack: Pack, entry: TaskEntry) -> Audited:
         detail = f"It is labelled with {task.violations}, but the rules find {violations}. Relabel it."
         findings.append(Finding(check="coverage", detail=detail, severity="warning"))
     # A model-written task keeps the violations that its judge confirmed when it was made.
-    recorded = task.assurance in ("judged", "replayed")
-    update = {
-        "rows": inspection.rows,
-        "passed": inspection.passed,
-        "violations": task.violations if recorded and violations is None else violations or [],
-    }
-    return Audited(task.model_copy(update=update), findings, recorded or violations is not None)
+    counted = violations is not None or task.assurance in ("judged", "replayed")
+    if violations is None:
+        violations = task.violations if counted else []
+    update = {"rows": inspection.rows, "passed": inspection.passed, "violations": violations}
+    return Audited(task.model_copy(update=update), findings, counted)
+
+
+def _checks_for(pack: Pack, task: Task, reward: Reward | None) -> tuple[Subject, Mapping[str, Check]]:
+    if task.assurance is None and task.case is None:
+        return ImportedSubject(pack, task, reward), IMPORTED_CHECKS
+    return Subject(pack, task, reward), gate.CHECKS
 
 
 def _bad_rows(pack: Pack, task: Task) -> list[Finding]:
     """The usual reason why a pack's code fails on a task."""
-    try:
-        return rows.check(Subject(pack, task.model_copy(update={"actions": None}))) or []
-    except PackError:
-        return []
+    subject, checks = _checks_for(pack, task.model_copy(update={"actions": None}), None)
+    found = guarded(pack, lambda: list(checks["rows"](subject) or ()))
+    return [] if isinstance(found, Inspection) else found
 
 
-def _inspect(pack: Pack, entry: TaskEntry) -> Inspection:
+def _inspect_after_setup(pack: Pack, entry: TaskEntry) -> Inspection:
     db = entry.task.rows
     for call in entry.setup if pack.tools else ():
         try:
             db = perform(pack, call, db)
         except ToolError as error:
-            inspection = inspect(replace(pack, domain=Domain()), entry.task, entry.reward)
+            inspection = run_checks(*_checks_for(replace(pack, domain=Domain()), entry.task, entry.reward))
             detail = f"Its gold was not replayed, since the opening call {call.name} fails: {error}"
             inspection.findings.append(Finding(check="replay", detail=detail, severity="warning"))
             return inspection
-    return inspect(pack, entry.task.model_copy(update={"rows": db}), entry.reward)
+    return run_checks(*_checks_for(pack, entry.task.model_copy(update={"rows": db}), entry.reward))

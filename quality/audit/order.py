@@ -1,20 +1,26 @@
 """Order without a case: would an agent that did the gold's work in another order end elsewhere?"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.replay import replay
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.finding import Finding
 
 # Each pair costs a replay, and no conversation holds more writes than this.
 MAX_WRITES = 12
 
 
-def problems(subject: Subject) -> Iterator[str]:
+def check(subject: Subject) -> list[Finding] | None:
     """Whether the description fixes the order cannot be read here, so each is for a person to settle."""
+    if not subject.replayable:
+        return None
+    return [Finding(check="unique", detail=each, severity="warning") for each in _problems(subject)]
+
+
+def _problems(subject: Subject) -> Iterator[str]:
     sound = [step.call for step in subject.played if not (step.error or step.breaches)]
     writes = [call for call in sound if subject.pack.writes(call)][:MAX_WRITES]
     pack = subject.pack.in_tau1() if subject.graded.first_generation else subject.pack
@@ -26,12 +32,12 @@ def problems(subject: Subject) -> Iterator[str]:
 
     for position, call in enumerate(writes):
         lists = [key for key in sorted(pack.tools[call.name].ordered) if len(call.arguments.get(key, ())) > 1]
-        # Lists that pair up by position are lawful only when reversed together.
-        for keys in [*([key] for key in lists), *[lists] * (len(lists) > 1)]:
-            turned = replace(
-                call, arguments=call.arguments | {key: call.arguments[key][::-1] for key in keys}
-            )
-            if ends_elsewhere({position: turned}):
+        reversals = [[key] for key in lists]
+        if len(lists) > 1:
+            reversals.append(lists)  # lists that pair up by position are lawful only when reversed together
+        for keys in reversals:
+            backwards = {key: call.arguments[key][::-1] for key in keys}
+            if ends_elsewhere({position: Call(call.name, call.arguments | backwards)}):
                 yield (
                     f"The order of {' and '.join(keys)} in {call.name} reaches the database. "
                     "Unless the customer dictates it, a correct agent can fail."

@@ -1,6 +1,7 @@
 """`grounding`: the gold and the expected behaviour use only what the description or a look-up supplies."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from clausewalk.policies.core.ask import Ladder
@@ -8,7 +9,7 @@ from clausewalk.policies.core.climb import Climb, Step
 from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.spelling import states
 from clausewalk.quality import gold
-from clausewalk.quality.audit import supplied
+from clausewalk.quality.checks import supplied
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
 
@@ -18,12 +19,12 @@ MIN_STATEMENT_LENGTH = 3
 
 def check(subject: Subject) -> Iterator[Finding] | None:
     if subject.task.case is None:
-        details = supplied.problems(subject)
+        details = chain(supplied.unsupplied_values(subject), supplied.unknown_ids(subject))
     elif subject.climbed:
         details = _with_case(subject, subject.climbed)
     else:
         return None
-    return (Finding(check="grounding", detail=detail, severity=subject.doubt) for detail in details)
+    return (Finding(check="grounding", detail=detail) for detail in details)
 
 
 def is_guessable(statement: str, description: str) -> bool:

@@ -3,16 +3,17 @@
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
 
+ADD_WORK = "Add permitted work that changes the database"
 
-def check(subject: Subject) -> list[Finding] | None:
+
+def check(subject: Subject, remedy: str = ADD_WORK) -> list[Finding] | None:
     if not subject.replayable and (subject.reward is None or subject.task.actions):
         return None
     task = subject.task
     if _passes_idle(subject):
-        detail = "An agent that does nothing passes. Add permitted work that changes the database."
-        if subject.foreign and task.expected:
-            detail = f"{detail[:-1]}, or NL_ASSERTION to reward_basis: its assertions are not scored."
-        return [Finding(check="idle", detail=detail, severity="warning")]
+        return [
+            Finding(check="idle", detail=f"An agent that does nothing passes. {remedy}.", severity="warning")
+        ]
     befores = [task.rows, *(step.after for step in subject.played)]
     return [
         Finding(

@@ -5,9 +5,6 @@ from itertools import zip_longest
 
 from clausewalk.policies.core.clause import GENERAL
 from clausewalk.policies.core.climb import Climb, Unsound
-from clausewalk.policies.core.replay import breaches
-from clausewalk.policies.core.rule import Claims, Context
-from clausewalk.policies.core.spelling import states
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
@@ -16,8 +13,6 @@ from clausewalk.task.record import Case
 # More than this is no believable conversation.
 MAX_REQUESTS = 4
 MAX_CONDUCT_VIOLATIONS = 1
-# Under this key, one of a pack's possible claims may list other words in which a description makes it.
-WORDS = "words"
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:
@@ -30,52 +25,22 @@ def _findings(subject: Subject) -> Iterator[Finding]:
             quote = " ".join(subject.pack.clause[breach.clause].quote.split())
             detail = f'Gold action {number}, {step.call.name}, breaks the policy: "{quote}"'
             yield Finding(check="policy", clause=breach.clause, detail=detail)
-    if subject.foreign:
-        yield from _assumed_claims(subject)
     if isinstance(subject.outcome, Unsound):
         yield Finding(check=subject.outcome.check, detail=str(subject.outcome))
     elif subject.outcome and subject.task.case:
         yield from _against_case(subject, subject.task.case, subject.outcome)
 
 
-def _assumed_claims(subject: Subject) -> Iterator[Finding]:
-    """Writes that the replay let through only by assuming a claim which the description does not make."""
-    pack, opening = subject.pack, subject.task.rows
-    db = opening
-    done: tuple[Call, ...] = ()
-    for number, step in enumerate(subject.played, 1):
-        possible = () if step.error or step.breaches else pack.domain.claims.get(step.call.name, ())
-        broken = [breaches(pack, step.call, db, Context(claims, opening, done)) for claims in possible]
-        lawful = [claims for claims, each in zip(possible, broken, strict=True) if not each]
-        if broken and broken[0] and not any(_is_made(claims, subject.text.lower()) for claims in lawful):
-            needed = " or ".join(
-                " and ".join(f"the {name} is {value}" for name, value in claims.items() if name != WORDS)
-                for claims in lawful
-            )
-            detail = (
-                f"Gold action {number}, {step.call.name}, is lawful only if {needed}, and the description "
-                "does not seem to say so. Say it there, or drop the action."
-            )
-            yield Finding(check="policy", clause=broken[0][0].clause, detail=detail, severity="warning")
-        if pack.writes(step.call) and not step.error:
-            db, done = step.after, (*done, step.call)
-
-
-def _is_made(claims: Claims, text: str) -> bool:
-    spelled_out = all(states(text, value) for name, value in claims.items() if name != WORDS)
-    return spelled_out or any(states(text, word) for word in claims.get(WORDS, ()))
-
-
 def _difference(actions: Sequence[Call], due: Sequence[Call]) -> str:
-    number, (given, right) = next(
-        (number, pair) for number, pair in enumerate(zip_longest(actions, due), 1) if pair[0] != pair[1]
-    )
+    pairs = list(zip_longest(actions, due))
+    number = next(number for number, (given, right) in enumerate(pairs, 1) if given != right)
+    given, right = pairs[number - 1]
     if not (given and right and given.name == right.name):
         names = [call.name if call else "nothing" for call in (given, right)]
         return f"Gold action {number} is {names[0]}, where the rules give {names[1]} for the case."
     ours, theirs = given.arguments, right.arguments
     key = next(
-        key for key in ours | theirs if (key in ours, ours.get(key)) != (key in theirs, theirs.get(key))
+        key for key in ours | theirs if key not in ours or key not in theirs or ours[key] != theirs[key]
     )
     return (
         f"Gold action {number}, {given.name}, has {key} = {ours.get(key)!r}, "

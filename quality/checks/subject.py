@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from clausewalk.plumbing.errors import crash
 from clausewalk.policies.core.ask import Ladder
@@ -17,7 +18,6 @@ from clausewalk.policies.core.rule import Claims
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality import gold
 from clausewalk.quality.checks.in_play import linked_rows, tokens
-from clausewalk.quality.finding import Severity
 from clausewalk.task.record import Task
 from clausewalk.task.reward import Reward, exported_reward
 
@@ -36,15 +36,6 @@ class Subject:
     @property
     def graded(self) -> Reward:
         return self.reward or exported_reward(self.task)
-
-    @property
-    def foreign(self) -> bool:
-        return self.task.assurance is None and self.task.case is None
-
-    @property
-    def doubt(self) -> Severity:
-        """The severity of what may be sound after all in a task that was written to other conventions."""
-        return "warning" if self.foreign else "error"
 
     @cached_property
     def in_play(self) -> Database:
@@ -74,8 +65,6 @@ class Subject:
     @cached_property
     def malformed(self) -> list[str]:
         """What is so wrong with the opening rows that the pack's code cannot be trusted on them."""
-        if self.foreign:
-            return list(self._schema_problems(self.in_play, {})) or list(self._quoted_numbers())
         return self.row_problems(self.in_play, {})
 
     @cached_property
@@ -114,9 +103,13 @@ class Subject:
     def final(self) -> Database:
         return self.played[-1].after if self.played else self.task.rows
 
+    @property
+    def final_row_problems(self) -> list[str]:
+        return self.row_problems(self.in_play_after, self.in_play) if self.replayable else []
+
     def row_problems(self, db: Database, checked: Database) -> list[str]:
         """Schema problems in rows that `checked` does not share, or failing those, broken invariants."""
-        return list(self._schema_problems(db, checked)) or self.broken_invariants(db)
+        return list(self.schema_problems(db, checked)) or self.broken_invariants(db)
 
     def broken_invariants(self, db: Database) -> list[str]:
         invariants = self.pack.domain.invariants
@@ -130,21 +123,8 @@ class Subject:
             assert invariants
             raise crash("function", invariants, error) from error
 
-    def _quoted_numbers(self) -> Iterator[str]:
-        """The lenient reading of someone else's rows lets these through, and a pack's sums would not."""
-        for table, kind in self.pack.row_types.items():
-            for key, row in self.in_play[table].items():
-                try:
-                    kind.validate_python(row, strict=True)
-                except ValidationError as error:
-                    for problem in error.errors(include_url=False):
-                        if problem["type"] in ("int_type", "float_type") and isinstance(
-                            problem["input"], str
-                        ):
-                            yield f"{'.'.join(map(str, (table, key, *problem['loc'])))} is a number in quotes"
-                            return
-
-    def _schema_problems(self, db: Database, checked: Database) -> Iterator[str]:
+    def schema_problems(self, db: Database, checked: Database) -> Iterator[str]:
+        """The first problem of each row that `checked` does not share."""
         types = self.pack.row_types
         if types and db.keys() != types.keys():
             yield f"the tables are {sorted(db)}, but the domain has {sorted(types)}"
@@ -152,12 +132,20 @@ class Subject:
         for table, kind in types.items():
             known = checked.get(table, {})
             for key, row in db[table].items():
-                try:
-                    if known.get(key) is not row:
-                        kind.validate_python(row, strict=not self.foreign)
-                except ValidationError as error:
-                    for problem in error.errors(include_url=False):
-                        # The harness drops a field that it does not know.
-                        if not (self.foreign and problem["type"] == "extra_forbidden"):
-                            yield f"{'.'.join(map(str, (table, key, *problem['loc'])))}: {problem['msg']}"
-                            break
+                if known.get(key) is not row and (errors := self.row_errors(kind, row)):
+                    yield f"{field_path(table, key, errors[0])}: {errors[0]['msg']}"
+
+    def row_errors(self, kind: TypeAdapter[Any], row: Any) -> list[ErrorDetails]:
+        return validation_errors(kind, row, strict=True)
+
+
+def validation_errors(kind: TypeAdapter[Any], row: Any, *, strict: bool) -> list[ErrorDetails]:
+    try:
+        kind.validate_python(row, strict=strict)
+    except ValidationError as error:
+        return error.errors(include_url=False)
+    return []
+
+
+def field_path(table: str, key: str, error: ErrorDetails) -> str:
+    return ".".join(map(str, (table, key, *error["loc"])))

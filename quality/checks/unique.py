@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.climb import Climb, Step, open_detours
 from clausewalk.policies.core.query import NoSingleAnswer, answer
-from clausewalk.quality.audit import order
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Case
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:
-    if subject.foreign and subject.replayable:
-        return (Finding(check="unique", detail=each, severity="warning") for each in order.problems(subject))
     if not (subject.task.case and subject.climbed):
         return None
     problems = _problems(subject, subject.task.case, subject.climbed)

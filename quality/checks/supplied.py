@@ -29,15 +29,22 @@ MAX_CODE_LENGTH = 3
 MIN_SHARED_FIELDS = 5
 
 
-def problems(subject: Subject) -> Iterator[str]:
+def unsupplied_values(subject: Subject) -> Iterator[str]:
     sources = _Sources(subject)
     for call in filter(subject.pack.writes, subject.task.actions or ()):
         for problem in dict.fromkeys(sources.problems(call)):
             yield f"The gold's {call.name} has {problem}."
-    if any(subject.task.rows.values()) or not subject.foreign:
-        for word in dict.fromkeys(_RECORD_ID.findall(" ".join(subject.task.expected))):
-            if word.lower() not in sources.everything:
-                yield f"The expected behaviour names {word}, which neither description nor rows hold."
+
+
+def unknown_ids(subject: Subject) -> Iterator[str]:
+    named = dict.fromkeys(_RECORD_ID.findall(" ".join(subject.task.expected)))
+    if not named:
+        return
+    after = subject.in_play_after if subject.replayable else {}
+    everything = f"{subject.text} {subject.pack.policy} {subject.in_play} {after}".lower()
+    for word in named:
+        if word.lower() not in everything:
+            yield f"The expected behaviour names {word}, which neither description nor rows hold."
 
 
 class _Sources:
@@ -46,11 +53,6 @@ class _Sources:
     def __init__(self, subject: Subject) -> None:
         self._subject, self._rows = subject, subject.in_play
         self._text = subject.text.lower()
-
-    @cached_property
-    def everything(self) -> str:
-        after = self._subject.in_play_after if self._subject.replayable else {}
-        return f"{self._text} {self._subject.pack.policy} {self._rows} {after}".lower()
 
     @cached_property
     def _on_record(self) -> set[Any]:
@@ -162,7 +164,9 @@ class _Sources:
                 return
         shown = " and ".join(f"{key} = {value!r}" for key, value in taken.items())
         whose = " ".join(value for key, value in fields.items() if key not in taken)
-        yield f"{shown}{whose and f' for {whose}'}, which the rows hold only in other records"
+        if whose:
+            shown += f" for {whose}"
+        yield f"{shown}, which the rows hold only in other records"
 
 
 @lru_cache(maxsize=256)
