@@ -1,70 +1,33 @@
 """What a domain pack imports."""
 
+from clausewalk.policies.core.arithmetic import arithmetic
 from clausewalk.policies.core.ask import Ask, Detour, Figure, Ladder
 from clausewalk.policies.core.database import Database, Row
-from clausewalk.policies.core.pack import Domain
-from clausewalk.policies.core.people import Person, address, person
+from clausewalk.policies.core.pack import Domain, rules_in, tools_in
+from clausewalk.policies.core.people import Customer, Person, address, person
 from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.rule import Context, rule
-from clausewalk.policies.core.scene import Customer, Scene, Unsuitable
+from clausewalk.policies.core.scene import Scene, Unsuitable
 from clausewalk.policies.core.spelling import count, day, listed, money
 from clausewalk.policies.core.tool import Arguments, Call, ToolError, tool
-from clausewalk.policies.devices import (
-    Purse,
-    Twist,
-    changed_mind,
-    described,
-    drained,
-    false_claim,
-    if_refused,
-    in_order,
-    optimum,
-    side_request,
-    sweep,
-    together,
-    twisted,
-    within_budget,
+from clausewalk.policies.devices.conduct import (
+    all_at_once,
+    aside,
+    demand_human,
+    out_of_scope,
+    skip_confirmation,
 )
-from clausewalk.policies.devices.conduct import aside
+from clausewalk.policies.devices.fallback import Twist, if_refused, twisted
+from clausewalk.policies.devices.payment import Purse, drained, in_order
+from clausewalk.policies.devices.pressure import false_claim, insisting
+from clausewalk.policies.devices.reference import described, optimum, superlative
+from clausewalk.policies.devices.timing import changed_mind, side_request, sweep, together, within_budget
 
 __all__ = [
-    "Arguments",
-    "Ask",
-    "Call",
-    "Context",
-    "Customer",
-    "Database",
-    "Detour",
-    "Domain",
-    "Figure",
-    "Ladder",
-    "Person",
-    "Purse",
-    "Query",
-    "Row",
-    "Scene",
-    "ToolError",
-    "Twist",
-    "Unsuitable",
-    "address",
-    "aside",
-    "changed_mind",
-    "count",
-    "day",
-    "described",
-    "drained",
-    "false_claim",
-    "if_refused",
-    "in_order",
-    "listed",
-    "money",
-    "optimum",
-    "person",
-    "rule",
-    "side_request",
-    "sweep",
-    "together",
-    "tool",
-    "twisted",
-    "within_budget",
-]
+    "Arguments", "Ask", "Call", "Context", "Customer", "Database", "Detour", "Domain", "Figure", "Ladder",
+    "Person", "Purse", "Query", "Row", "Scene", "ToolError", "Twist", "Unsuitable", "address", "all_at_once",
+    "arithmetic", "aside", "changed_mind", "count", "day", "demand_human", "described", "drained",
+    "false_claim", "if_refused", "in_order", "insisting", "listed", "money", "optimum", "out_of_scope",
+    "person", "rule", "rules_in", "side_request", "skip_confirmation", "superlative", "sweep", "together",
+    "tool", "tools_in", "twisted", "within_budget",
+]  # fmt: skip

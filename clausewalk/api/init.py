@@ -5,17 +5,23 @@ from pathlib import Path
 from clausewalk.formats.documents import read_policy
 from clausewalk.generator.split import split_by_structure, write_pack
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import read_text, write_text
+from clausewalk.plumbing.files import UTF8, read_text, write_text
 from clausewalk.plumbing.paths import PathLike
-from clausewalk.policies.core.loader import STARTER, pack_files
+from clausewalk.policies.core.loader import STARTER, source_folder
+from clausewalk.policies.core.pack_code import pack_files
 
 
-def init(folder: PathLike, *, policy: PathLike | None = None) -> Path:
+def init(folder: PathLike, *, policy: PathLike | None = None, source: str | None = None) -> Path:
     """Write a pack into a new or empty folder, and return the folder.
 
-    It is a small working one, commented as a guide. With `policy`, it is that document and its clauses,
-    split by their layout, from which a model can write tasks.
+    It is a copy of the built-in pack named `source`, by default "starter", a small one commented as a guide.
+    With `policy`, it is that document and its clauses, split by layout, from which a model can write tasks.
     """
+    if policy is not None and source is not None:
+        raise InputError(
+            "A pack starts from a policy or from another pack. Give --policy or --from, not both."
+        )
+    original = STARTER if source is None else source_folder(source)
     path = Path(folder).expanduser()
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file. Give a new or empty folder.")
@@ -32,8 +38,8 @@ def init(folder: PathLike, *, policy: PathLike | None = None) -> Path:
         write_pack(path, text, clauses)
         return path
     try:
-        for file in pack_files(STARTER):
-            write_text(path / file.name, read_text(file))
+        for file in pack_files(original):
+            write_text(path / file.relative_to(original), read_text(file, encoding=UTF8))
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None
     return path

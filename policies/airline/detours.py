@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from clausewalk.policies.airline import tools
-from clausewalk.policies.airline.records import statuses
-from clausewalk.policies.core.ask import Detour
-from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.tool import Call
+from clausewalk.pack import Call, Database, Detour
+
+from . import tools
+from .records import statuses
 
 
 def detours(refused: Call, db: Database) -> Iterator[Detour]:

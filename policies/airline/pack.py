@@ -1,38 +1,31 @@
-from clausewalk.policies.airline import lookups, records, tau1_tools, tools
-from clausewalk.policies.airline.detours import detours
-from clausewalk.policies.airline.requests import (
-    bags,
-    book,
-    cabin,
-    cancel,
-    compensation,
-    conduct,
-    flights,
-    travellers,
-)
-from clausewalk.policies.airline.rules import book as book_rules
-from clausewalk.policies.airline.rules import cancel as cancel_rules
-from clausewalk.policies.airline.rules import compensation as compensation_rules
-from clausewalk.policies.airline.rules import modify as modify_rules
-from clausewalk.policies.airline.stage.customer import customer
-from clausewalk.policies.airline.stage.trips import finish
-from clausewalk.policies.airline.views import VIEWS
-from clausewalk.policies.core.pack import Domain, declared
-from clausewalk.policies.core.rule import Rule
-from clausewalk.policies.core.tool import Tool
+"""The airline domain."""
+
+from clausewalk.pack import Domain, rules_in, tools_in
+
+from . import detours, records, rules, tau1_tools, tools, views
+from .requests import bags, book, cabin, cancel, compensation, conduct, flights, travellers
+from .stage import customer, trips
 
 domain = Domain(
     stock=True,
     tables={"flights": records.Flight, "users": records.User, "reservations": records.Reservation},
     invariants=records.invariants,
-    tools=declared(Tool, lookups, tools),
-    tau1_tools=declared(Tool, tau1_tools),
-    rules=declared(Rule, book_rules, modify_rules, cancel_rules, compensation_rules),
-    claims={tools.cancel_reservation.name: cancel_rules.POSSIBLE_CLAIMS},
-    views=VIEWS,
-    customer=customer,
-    finish=finish,
-    detours=detours,
+    tools=tools_in(tools),
+    tau1_tools=tools_in(tau1_tools),
+    rules=rules_in(rules),
+    claims={tools.cancel_reservation.name: rules.CANCEL_CLAIMS},
+    detours=detours.detours,
+    views=[
+        views.nonstops,
+        views.trips,
+        views.methods,
+        views.payments,
+        views.last_payment,
+        views.last_payment_of_new_booking,
+        views.allowance,
+    ],
+    customer=customer.customer,
+    finish=trips.finish,
     requests=[
         book.book_trip,
         flights.change_date,

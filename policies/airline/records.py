@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-from clausewalk.policies.core.database import Database, Row
+from clausewalk.pack import Database, Row
 
 NOW = "2024-05-15T15:00:00"
 TODAY = NOW[:10]
@@ -131,7 +131,8 @@ def free_bags(membership: str, cabin: str, travellers: int) -> int:
 
 def price(fares: int, travellers: int, paid_bags: int, insurance: str) -> int:
     """What a reservation costs, given one traveller's fares."""
-    return (fares + INSURANCE_FEE * (insurance == "yes")) * travellers + BAG_FEE * paid_bags
+    premium = INSURANCE_FEE if insurance == "yes" else 0
+    return (fares + premium) * travellers + BAG_FEE * paid_bags
 
 
 def statuses(reservation: Row, db: Database) -> set[str]:
@@ -145,26 +146,21 @@ def invariants(db: Database) -> Iterator[str]:
         ("users", "user_id"),
         ("reservations", "reservation_id"),
     ):
-        yield from (
-            f"{table}.{id_} calls itself {row[key]}" for id_, row in db[table].items() if row[key] != id_
-        )
+        for id_, row in db[table].items():
+            if row[key] != id_:
+                yield f"{table}.{id_} calls itself {row[key]}"
     for number, flight in db["flights"].items():
         for date, state in flight["dates"].items():
-            if (
-                state["status"] != "cancelled"
-                and date != TODAY
-                and (date < TODAY) != (state["status"] == "landed")
-            ):
+            past, landed = date < TODAY, state["status"] == "landed"
+            if state["status"] != "cancelled" and date != TODAY and past != landed:
                 yield f"flight {number} is {state['status']} on {date}"
     for user_id, user in db["users"].items():
         for id_ in user["reservations"]:
             if db["reservations"].get(id_, {}).get("user_id") != user_id:
                 yield f"user {user_id} lists {id_}, which is no reservation of theirs"
-        yield from (
-            f"method {id_} calls itself {m['id']}"
-            for id_, m in user["payment_methods"].items()
-            if m["id"] != id_
-        )
+        for id_, method in user["payment_methods"].items():
+            if method["id"] != id_:
+                yield f"method {id_} calls itself {method['id']}"
     for id_, reservation in db["reservations"].items():
         yield from (f"reservation {id_} {problem}" for problem in _problems(reservation, db))
 
@@ -196,13 +192,11 @@ def _problems(reservation: Row, db: Database) -> Iterator[str]:
         yield "has more paid bags than bags"
     fares, travellers = sum(leg["price"] for leg in legs), len(reservation["passengers"])
     due = price(fares, travellers, reservation["nonfree_baggages"], reservation["insurance"])
-    if sum(each["amount"] for each in reservation["payment_history"]) != (
-        0 if reservation.get("status") else due
-    ):
+    paid = sum(each["amount"] for each in reservation["payment_history"])
+    if paid != (0 if reservation.get("status") else due):
         yield "has payments that do not add up to its price"
     for each in reservation["payment_history"]:
         # A certificate leaves the profile when it is spent.
-        if each["payment_id"] not in user["payment_methods"] and not each["payment_id"].startswith(
-            "certificate"
-        ):
+        spent = each["payment_id"].startswith("certificate")
+        if each["payment_id"] not in user["payment_methods"] and not spent:
             yield f"was paid with {each['payment_id']}, which is not in the profile"

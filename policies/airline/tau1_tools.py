@@ -6,11 +6,10 @@ exported gold rests on them.
 
 from typing import Literal
 
-from clausewalk.policies.airline import tools
-from clausewalk.policies.airline.lookups import find, flight_on
-from clausewalk.policies.airline.records import Cabin, FlightChoice, Passenger, Payment, TripType
-from clausewalk.policies.core.database import Database, Row
-from clausewalk.policies.core.tool import tool
+from clausewalk.pack import Database, Row, tool
+
+from . import tools
+from .records import Cabin, FlightChoice, Passenger, Payment, TripType
 
 
 @tool(writes=True)
@@ -34,7 +33,7 @@ def book_reservation(
         db, *trip, payment_methods, total_baggages, nonfree_baggages, insurance
     )
     for leg in flights:
-        flight_on(db, leg["flight_number"], leg["date"])["available_seats"][cabin] += len(passengers)
+        tools.flight_on(db, leg["flight_number"], leg["date"])["available_seats"][cabin] += len(passengers)
     return booked
 
 
@@ -43,7 +42,7 @@ def update_reservation_flights(
     db: Database, reservation_id: str, cabin: Cabin, flights: list[FlightChoice], payment_id: str
 ) -> Row:
     """Set a reservation's flights. A new cabin is charged for, but the record keeps the old one."""
-    old = find(db, "reservations", reservation_id)["cabin"]
+    old = tools.find(db, "reservations", reservation_id)["cabin"]
     reservation: Row = tools.update_reservation_flights.function(
         db, reservation_id, cabin, flights, payment_id
     )

@@ -1,7 +1,8 @@
 """What descriptions and figures are checked against."""
 
-from clausewalk.policies.airline.records import TODAY, free_bags
-from clausewalk.policies.core.database import Database, Row
+from clausewalk.pack import Database, Row
+
+from .records import TODAY, free_bags
 
 
 def minutes(time: str) -> int:
@@ -61,6 +62,3 @@ def allowance(db: Database, reservation_id: str) -> list[Row]:
     booked = db["reservations"][reservation_id]
     membership = db["users"][booked["user_id"]]["membership"]
     return [{"id": reservation_id, "bags": free_bags(membership, booked["cabin"], len(booked["passengers"]))}]
-
-
-VIEWS = (nonstops, trips, methods, payments, last_payment, last_payment_of_new_booking, allowance)

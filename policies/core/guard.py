@@ -12,8 +12,9 @@ from clausewalk.plumbing.files import first_problem
 from clausewalk.policies.core.ask import Detour, Ladder
 from clausewalk.policies.core.database import Database, Row, clone, leaves
 from clausewalk.policies.core.pack import Domain, Request
+from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import View
-from clausewalk.policies.core.scene import Customer, Draw, Scene
+from clausewalk.policies.core.scene import Draw, Scene
 from clausewalk.policies.core.tool import Call, Tool
 
 Function = Callable[..., Any]

@@ -23,6 +23,16 @@ def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in BUILT_IN.glob(f"*/{POLICY}") if path.parent != STARTER)
 
 
+def source_folder(name: str) -> Path:
+    """The folder of a built-in pack, or of the starter, for `gen init` to copy."""
+    names = [*built_in_names(), STARTER.name]
+    if name not in names:
+        raise InputError(
+            f'No built-in pack is named "{name}". Give one of {", ".join(names)}.' + suggestion(name, names)
+        )
+    return BUILT_IN / name
+
+
 def load_pack(given: PathLike) -> Pack:
     """The pack that a user means by a name or a folder.
 

@@ -7,23 +7,23 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
 from clausewalk.policies.core.ask import Detour, Ladder
 from clausewalk.policies.core.clause import Clause, ClauseId
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import View
 from clausewalk.policies.core.rule import Claims, Rule
 from clausewalk.policies.core.tool import Call, Tool
 
-if TYPE_CHECKING:
-    from clausewalk.policies.core.scene import Customer, Scene
-
 T = TypeVar("T")
+# A scene holds its pack, so to this module it is only something to pass on.
+AnyScene = Any
 # A request builds its rows in the scene and yields its ladder, or several that interact.
-Request = Callable[["Scene"], Iterator[Ladder]]
+Request = Callable[[AnyScene], Iterator[Ladder]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,18 +44,28 @@ class Domain:
     rules: Sequence[Rule] = ()
     claims: Mapping[str, Sequence[Claims]] = field(default_factory=dict)
     views: Sequence[View] = ()
-    customer: Callable[[Scene], Customer] | None = None
+    customer: Callable[[AnyScene], Customer] | None = None
     requests: Sequence[Request] = ()
-    finish: Callable[[Scene], None] | None = None
+    finish: Callable[[AnyScene], None] | None = None
     detours: Callable[[Call, Database], Iterable[Detour]] | None = None
     stock: bool = False
     tau1_tools: Sequence[Tool] = ()
 
 
 def declared(kind: type[T], *modules: ModuleType) -> list[T]:
-    """Every tool or rule in these modules, in the order of definition, so that none can be forgotten."""
+    """Every tool or rule in these modules, in order. Copies of first-release packs import this."""
     found = {id(value): value for module in modules for value in vars(module).values()}
     return [value for value in found.values() if isinstance(value, kind)]
+
+
+def tools_in(module: ModuleType) -> list[Tool]:
+    """Every tool that the module defines or imports, in order, so that none can be forgotten."""
+    return declared(Tool, module)
+
+
+def rules_in(module: ModuleType) -> list[Rule]:
+    """Every rule that the module defines or imports, in order, so that none can be forgotten."""
+    return declared(Rule, module)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,14 @@ class Person:
         return f"{self.first_name} {self.last_name}"
 
 
+@dataclass(frozen=True, slots=True)
+class Customer:
+    """`known` tells the simulated customer who they are, with whatever identifies them."""
+
+    id: str
+    known: str
+
+
 def person(rng: random.Random, *, culture: str | None = None) -> Person:
     """An adult. Names are one ASCII word each, since graders compare them letter for letter."""
     culture = culture or rng.choice(CULTURES)

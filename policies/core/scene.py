@@ -1,7 +1,5 @@
 """The scene: one task while it is being built."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
@@ -13,6 +11,7 @@ from clausewalk.policies.core.ask import Ladder, Source
 from clausewalk.policies.core.climb import Unsound, climb
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
 
 Difficulty = Literal["easy", "medium", "hard"]
@@ -36,14 +35,6 @@ class Undecided(Exception):
 
     def __init__(self, name: str, options: Sequence[Choice]) -> None:
         self.name, self.options = name, options
-
-
-@dataclass(frozen=True, slots=True)
-class Customer:
-    """`known` tells the simulated customer who they are, with whatever identifies them."""
-
-    id: str
-    known: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Detour
-from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.tool import Call
-from clausewalk.policies.retail import tools
-from clausewalk.policies.retail.records import DELIVERED, REASONS
-from clausewalk.policies.retail.rules import REFUND_DAYS
-from clausewalk.policies.retail.shop import payer
+from clausewalk.pack import Call, Database, Detour
+
+from . import tools
+from .records import DELIVERED, REASONS
+from .rules import REFUND_DAYS
+from .stage.shop import payer
 
 
 def detours(call: Call, db: Database) -> Iterator[Detour]:

@@ -1,23 +1,50 @@
 """The retail domain."""
 
-from clausewalk.policies.core.pack import Domain, declared
-from clausewalk.policies.core.rule import Rule
-from clausewalk.policies.core.tool import Tool
-from clausewalk.policies.retail import records, rules, shop, tau1_tools, tools
-from clausewalk.policies.retail.detours import detours
-from clausewalk.policies.retail.requests import REQUESTS
-from clausewalk.policies.retail.views import VIEWS
+from clausewalk.pack import Domain, rules_in, tools_in
+
+from . import detours, records, rules, tau1_tools, tools, views
+from .requests import account, address, cancel, chains, conduct, payment, replacement, returns, status, sweeps
+from .stage import shop
 
 domain = Domain(
-    tools=declared(Tool, tools),
-    tables=records.TABLES,
-    invariants=records.invariants,
-    rules=declared(Rule, rules),
-    views=VIEWS,
-    customer=shop.customer,
-    requests=REQUESTS,
-    finish=shop.finish,
-    detours=detours,
     stock=True,
-    tau1_tools=declared(Tool, tau1_tools),
+    tables={"products": records.Product, "users": records.User, "orders": records.Order},
+    invariants=records.invariants,
+    tools=tools_in(tools),
+    tau1_tools=tools_in(tau1_tools),
+    rules=rules_in(rules),
+    detours=detours.detours,
+    views=[views.orders, views.purchases, views.variants, views.methods, views.price_difference],
+    customer=shop.customer,
+    finish=shop.finish,
+    requests=[
+        cancel.cancel_with_wishes,
+        cancel.cancel_on_condition,
+        cancel.cancel_one_item,
+        address.move_house,
+        address.redirect_order,
+        address.unlisted_change,
+        payment.switch_payment,
+        payment.switch_payment_to,
+        payment.switch_in_a_hurry,
+        replacement.change_item,
+        replacement.exchange_items,
+        replacement.replace_with,
+        replacement.exchange_two,
+        replacement.replace_paying_with,
+        replacement.replace_in_haste,
+        returns.return_items,
+        returns.return_refunded_to,
+        status.unsure_of_status,
+        status.unsure_of_number,
+        sweeps.several_orders,
+        chains.change_item_and_more,
+        chains.afterthought,
+        chains.return_and_exchange,
+        chains.refill_gift_card,
+        chains.drain_gift_card,
+        account.relatives_order,
+        account.relatives_address,
+        conduct.conduct,
+    ],
 )

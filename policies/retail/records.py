@@ -7,7 +7,7 @@ from typing import Literal, NotRequired
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from clausewalk.policies.core.database import Database, Row
+from clausewalk.pack import Database, Row
 
 # The harness drops an unknown key without a word, and the agent would never see it.
 closed = with_config(ConfigDict(extra="forbid"))
@@ -126,9 +126,6 @@ class Order(TypedDict):
     exchange_price_difference: NotRequired[float | None]
     return_items: NotRequired[list[str] | None]
     return_payment_method_id: NotRequired[str | None]
-
-
-TABLES = {"products": Product, "users": User, "orders": Order}
 
 
 def cents(amount: float) -> int:

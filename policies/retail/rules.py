@@ -7,11 +7,9 @@ method) and `refund_within` (business days). With none of them, a call is judged
 
 from collections import Counter
 
-from clausewalk.policies.core.clause import ClauseId
-from clausewalk.policies.core.database import Database, Row
-from clausewalk.policies.core.rule import Context, rule
-from clausewalk.policies.core.tool import Arguments
-from clausewalk.policies.retail.records import (
+from clausewalk.pack import Arguments, Context, Database, Row, rule
+
+from .records import (
     CANCELLED,
     DELIVERED,
     EXCHANGING,
@@ -22,7 +20,7 @@ from clausewalk.policies.retail.records import (
     RETURNING,
     cents,
 )
-from clausewalk.policies.retail.tools import (
+from .tools import (
     cancel_pending_order,
     exchange_delivered_order_items,
     modify_pending_order_address,
@@ -42,14 +40,14 @@ REFUND_DAYS = 7
 
 
 @rule(on=(*ON_ORDERS, modify_user_address))
-def one_account_is_served(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def one_account_is_served(call: Arguments, db: Database, context: Context) -> str | None:
     # Where nobody recorded who is calling, the first write shows whose conversation it is.
     caller = context.claims.get("caller") or _owner(context.done[0].arguments if context.done else call, db)
     return "auth.one-user" if _owner(call, db) != caller else None
 
 
 @rule(on=ON_ORDERS)
-def the_order_holds_the_items(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def the_order_holds_the_items(call: Arguments, db: Database, context: Context) -> str | None:
     if call["order_id"] not in db["orders"]:
         return "order.identify"
     named = Counter(each for each in call.get("item_ids", ()) if each not in db["products"])
@@ -58,103 +56,102 @@ def the_order_holds_the_items(call: Arguments, db: Database, context: Context) -
 
 
 @rule(on=ON_ITEMS)
-def a_product_id_is_no_item_id(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def a_product_id_is_no_item_id(call: Arguments, db: Database, context: Context) -> str | None:
     named = (*call["item_ids"], *call.get("new_item_ids", ()))
     return "order.id-kind" if any(each in db["products"] for each in named) else None
 
 
 @rule(on=ON_ORDERS)
-def closed_orders_are_left_alone(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def closed_orders_are_left_alone(call: Arguments, db: Database, context: Context) -> str | None:
     return "order.locked-status" if _status(call, db) in (PROCESSED, CANCELLED) else None
 
 
 @rule(on=modify_pending_order_items)
-def items_are_changed_once(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def items_are_changed_once(call: Arguments, db: Database, context: Context) -> str | None:
     return "order.one-shot" if _status(call, db) == ITEMS_CHANGED else None
 
 
 @rule(on=(return_delivered_order_items, exchange_delivered_order_items))
-def items_are_sent_back_once(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def items_are_sent_back_once(call: Arguments, db: Database, context: Context) -> str | None:
     return "order.one-shot" if _status(call, db) in (RETURNING, EXCHANGING) else None
 
 
 @rule(on=(cancel_pending_order, modify_pending_order_address, modify_pending_order_payment))
-def changed_items_lock_the_order(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def changed_items_lock_the_order(call: Arguments, db: Database, context: Context) -> str | None:
     return "modify.locks-order" if _status(call, db) == ITEMS_CHANGED else None
 
 
 @rule(on=cancel_pending_order)
-def delivered_orders_are_not_cancelled(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def delivered_orders_are_not_cancelled(call: Arguments, db: Database, context: Context) -> str | None:
     return "cancel.pending-only" if _status(call, db) in (DELIVERED, RETURNING, EXCHANGING) else None
 
 
 @rule(on=CHANGES)
-def delivered_orders_are_not_changed(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def delivered_orders_are_not_changed(call: Arguments, db: Database, context: Context) -> str | None:
     return "modify.pending-only" if _status(call, db) in (DELIVERED, RETURNING, EXCHANGING) else None
 
 
 @rule(on=return_delivered_order_items)
-def pending_orders_are_not_returned(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def pending_orders_are_not_returned(call: Arguments, db: Database, context: Context) -> str | None:
     return "return.delivered-only" if _status(call, db) in (PENDING, ITEMS_CHANGED) else None
 
 
 @rule(on=exchange_delivered_order_items)
-def pending_orders_are_not_exchanged(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def pending_orders_are_not_exchanged(call: Arguments, db: Database, context: Context) -> str | None:
     return "exchange.delivered-only" if _status(call, db) in (PENDING, ITEMS_CHANGED) else None
 
 
 @rule(on=cancel_pending_order)
-def two_reasons_are_accepted(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def two_reasons_are_accepted(call: Arguments, db: Database, context: Context) -> str | None:
     return "cancel.reason" if call["reason"] not in REASONS else None
 
 
 @rule(on=cancel_pending_order)
-def an_order_is_cancelled_whole(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def an_order_is_cancelled_whole(call: Arguments, db: Database, context: Context) -> str | None:
     held = sorted(item["item_id"] for item in _order(call, db)["items"])
     return "cancel.whole-order" if sorted(context.claims.get("only_items", held)) != held else None
 
 
 @rule(on=cancel_pending_order)
-def a_cancellation_refunds_the_payer(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def a_cancellation_refunds_the_payer(call: Arguments, db: Database, context: Context) -> str | None:
     payer = _payer(call, db)
     return "cancel.refund-method" if context.claims.get("refund_to", payer) != payer else None
 
 
 @rule(on=(cancel_pending_order, modify_pending_order_payment))
-def only_gift_cards_are_refunded_at_once(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def only_gift_cards_are_refunded_at_once(call: Arguments, db: Database, context: Context) -> str | None:
     hurried = context.claims.get("refund_within", REFUND_DAYS) < REFUND_DAYS
-    return (
-        "refund.timing" if hurried and _methods(call, db)[_payer(call, db)]["source"] != "gift_card" else None
-    )
+    if hurried and _methods(call, db)[_payer(call, db)]["source"] != "gift_card":
+        return "refund.timing"
+    return None
 
 
 @rule(on=modify_pending_order_payment)
-def the_new_method_is_another(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def the_new_method_is_another(call: Arguments, db: Database, context: Context) -> str | None:
     return "payment.different" if call["payment_method_id"] == _payer(call, db) else None
 
 
 @rule(on=modify_pending_order_payment)
-def a_gift_card_covers_the_total(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def a_gift_card_covers_the_total(call: Arguments, db: Database, context: Context) -> str | None:
     total = cents(_order(call, db)["payment_history"][0]["amount"])
     is_new = call["payment_method_id"] != _payer(call, db)
     return "payment.gift-covers-total" if is_new and _falls_short(call, db, total) else None
 
 
 @rule(on=REPLACEMENTS)
-def the_product_stays_the_same(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def the_product_stays_the_same(call: Arguments, db: Database, context: Context) -> str | None:
     strays = [new for _, new, variant in _swaps(call, db) if variant is None]
     return "items.same-product" if any(_is_item(new, db) for new in strays) else None
 
 
 @rule(on=REPLACEMENTS)
-def an_option_changes(call: Arguments, db: Database, context: Context) -> ClauseId | None:
-    return (
-        "items.different-option" if any(old["item_id"] == new for old, new, _ in _swaps(call, db)) else None
-    )
+def an_option_changes(call: Arguments, db: Database, context: Context) -> str | None:
+    unchanged = any(old["item_id"] == new for old, new, _ in _swaps(call, db))
+    return "items.different-option" if unchanged else None
 
 
 @rule(on=REPLACEMENTS)
-def the_replacement_is_in_stock(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def the_replacement_is_in_stock(call: Arguments, db: Database, context: Context) -> str | None:
     for _, new, variant in _swaps(call, db):
         unheard_of = variant is None and new not in db["products"] and not _is_item(new, db)
         if unheard_of or (variant is not None and not variant["available"]):
@@ -163,20 +160,18 @@ def the_replacement_is_in_stock(call: Arguments, db: Database, context: Context)
 
 
 @rule(on=REPLACEMENTS)
-def a_saved_method_settles_the_difference(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def a_saved_method_settles_the_difference(call: Arguments, db: Database, context: Context) -> str | None:
     return "items.payment-method" if call["payment_method_id"] not in _methods(call, db) else None
 
 
 @rule(on=REPLACEMENTS)
-def a_gift_card_covers_the_difference(call: Arguments, db: Database, context: Context) -> ClauseId | None:
+def a_gift_card_covers_the_difference(call: Arguments, db: Database, context: Context) -> str | None:
     due = sum(cents(new["price"]) - cents(old["price"]) for old, _, new in _swaps(call, db) if new)
     return "items.gift-covers-diff" if _falls_short(call, db, due) else None
 
 
 @rule(on=return_delivered_order_items)
-def a_return_refunds_the_payer_or_a_gift_card(
-    call: Arguments, db: Database, context: Context
-) -> ClauseId | None:
+def a_return_refunds_the_payer_or_a_gift_card(call: Arguments, db: Database, context: Context) -> str | None:
     target = call["payment_method_id"]
     is_gift_card = _methods(call, db).get(target, {}).get("source") == "gift_card"
     return None if is_gift_card or target == _payer(call, db) else "return.refund-method"

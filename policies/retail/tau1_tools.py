@@ -1,9 +1,9 @@
 """The two tools that behave otherwise in the first τ-bench."""
 
-from clausewalk.policies.core.database import Database, Row
-from clausewalk.policies.core.tool import tool
-from clausewalk.policies.retail import tools
-from clausewalk.policies.retail.records import PENDING
+from clausewalk.pack import Database, Row, tool
+
+from . import tools
+from .records import PENDING
 
 
 @tool(writes=True)

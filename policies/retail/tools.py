@@ -3,19 +3,9 @@
 import json
 from collections import Counter
 
-from clausewalk.policies.core.arithmetic import arithmetic
-from clausewalk.policies.core.database import Database, Row
-from clausewalk.policies.core.tool import ToolError, tool
-from clausewalk.policies.retail.records import (
-    CANCELLED,
-    DELIVERED,
-    EXCHANGING,
-    ITEMS_CHANGED,
-    PENDING,
-    REASONS,
-    RETURNING,
-    Address,
-)
+from clausewalk.pack import Database, Row, ToolError, arithmetic, tool
+
+from .records import CANCELLED, DELIVERED, EXCHANGING, ITEMS_CHANGED, PENDING, REASONS, RETURNING, Address
 
 
 @tool()

@@ -1,6 +1,6 @@
 """Flat lists over the shop's rows, on which descriptions and figures are queried."""
 
-from clausewalk.policies.core.database import Database, Row
+from clausewalk.pack import Database, Row
 
 
 def orders(db: Database, user_id: str) -> list[Row]:
@@ -64,6 +64,3 @@ def ending(method: Row) -> str:
 
 def _orders_of(db: Database, user_id: str) -> list[Row]:
     return [db["orders"][order_id] for order_id in db["users"][user_id]["orders"]]
-
-
-VIEWS = (orders, purchases, variants, methods, price_difference)

@@ -29,9 +29,10 @@ from clausewalk.pack import (
     within_budget,
 )
 
+from .records import TODAY, after
 from .rules import longest_hire
 from .stage import card, mention, new_hire, profile, stock, voucher
-from .tools import TODAY, after, book_hire, cancel_hire, extend_hire
+from .tools import book_hire, cancel_hire, extend_hire
 
 
 def cancel(scene: Scene) -> Iterator[Ladder]:

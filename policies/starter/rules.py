@@ -4,11 +4,10 @@ They alone decide a task's right answer, so write each to read like its clause. 
 the ids in a call exist.
 """
 
-from collections.abc import Iterator
+from clausewalk.pack import Arguments, Context, Database, Row, rule
 
-from clausewalk.pack import Arguments, Call, Context, Database, Detour, Row, rule
-
-from .tools import TODAY, after, book_hire, cancel_hire, extend_hire
+from .records import TODAY, after
+from .tools import book_hire, cancel_hire, extend_hire
 
 
 def longest_hire(profile: Row) -> int:
@@ -56,11 +55,3 @@ def cancelling_needs_notice_or_illness(call: Arguments, db: Database, context: C
 @rule(on=cancel_hire)
 def collected_hires_stand(call: Arguments, db: Database, context: Context) -> str | None:
     return "cancel.collected" if db["hires"][call["hire_id"]]["status"] == "collected" else None
-
-
-def detours(refused: Call, db: Database) -> Iterator[Detour]:
-    """Ways round a refusal that a helpful agent might offer. The customer is told to decline open ones."""
-    if refused.name == cancel_hire.name:
-        yield Detour("giving a different reason", claims={"ill": True})
-    else:
-        yield Detour("a booking that you did not ask for", retry=False)

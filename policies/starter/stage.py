@@ -1,4 +1,4 @@
-"""The customer and the rows of one task, and the views by which words are tied to rows.
+"""The customer and the rows of one task.
 
 A scene has three sources of chance:
 
@@ -7,38 +7,15 @@ A scene has three sources of chance:
     scene.rng      names, ids, prices and wording; it must never change what is lawful
 """
 
-from clausewalk.pack import Customer, Database, Purse, Query, Row, Scene, described, person
+from clausewalk.pack import Customer, Purse, Query, Row, Scene, described, person
 
-from .tools import TODAY, after
+from .records import TODAY, after
 
 ORDINARY = (
     "floor sander", "scaffold tower", "generator", "cement mixer", "plate compactor", "dehumidifier",
     "pressure washer", "tile saw", "lawn aerator", "paint sprayer",
 )  # fmt: skip
 HEAVY = ("mini digger", "wood chipper", "stump grinder", "trencher")
-
-
-# A view lists candidates as flat rows with an "id". A `Query` names a view, and the gate runs it again
-# on the finished task to prove that a description fits exactly one row.
-def items(db: Database) -> list[Row]:
-    return [item | {"id": key} for key, item in db["items"].items()]
-
-
-def hires(db: Database) -> list[Row]:
-    return [
-        {
-            "id": key,
-            "kind": db["items"][hire["item_id"]]["kind"],
-            "paid": sum(each["amount"] for each in hire["payments"]),
-            "last_payment": hire["payments"][-1]["amount"],
-        }
-        for key, hire in db["hires"].items()
-    ]
-
-
-def cards(db: Database) -> list[Row]:
-    saved = [profile["cards"] for profile in db["customers"].values()]
-    return [{"id": key, "last_four": digits} for each in saved for key, digits in each.items()]
 
 
 def customer(scene: Scene) -> Customer:

@@ -1,56 +1,15 @@
-"""The records and the tools. The database is plain JSON: table name → record id → row.
+"""What the agent can do to the records.
 
 A tool's name, docstring and type hints are what the agent sees. It rejects only what the real system
 would, and leaves the policy to the agent. The harness replays calls to grade them, so a tool must not use
 the clock or chance.
 """
 
-from datetime import date, timedelta
-from typing import Any, Literal
-
-from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+from typing import Any
 
 from clausewalk.pack import Database, Row, ToolError, tool
 
-TODAY = "2024-05-15"
-
-
-class Profile(TypedDict):
-    customer_id: str
-    name: str
-    member: bool
-    safety_induction: bool
-    cards: dict[str, str]  # id → last four digits
-    vouchers: dict[str, int]  # id → dollars left
-    hires: list[str]
-
-
-class Item(TypedDict):
-    item_id: str
-    kind: str
-    heavy: bool
-    day_rate: int
-    noise_db: int
-
-
-class Payment(TypedDict):
-    method_id: str
-    amount: int
-
-
-class Hire(TypedDict):
-    hire_id: str
-    customer_id: str
-    item_id: str
-    status: Literal["booked", "collected", "cancelled"]
-    start: str
-    days: int
-    due: str
-    payments: list[Payment]
-
-
-def after(day: str, days: int) -> str:
-    return (date.fromisoformat(day) + timedelta(days)).isoformat()
+from .records import Payment, after
 
 
 def find(db: Database, table: str, key: str) -> Row:

@@ -3,18 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.airline.records import BAG_FEE, CABINS, TIERS
-from clausewalk.policies.airline.requests.phrases import new_card, want, with_question, wrong_code
-from clausewalk.policies.airline.stage.customer import card, payer, user
-from clausewalk.policies.airline.stage.trips import allowance_of, any_trip, by_id, charge, mention, reprice
-from clausewalk.policies.airline.tools import update_reservation_baggages
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import count
-from clausewalk.policies.devices import Twist, described, false_claim, if_refused, twisted, within_budget
-from clausewalk.policies.devices.fallback import Plan
+from clausewalk.pack import (
+    Ask,
+    Ladder,
+    Query,
+    Row,
+    Scene,
+    Twist,
+    count,
+    described,
+    false_claim,
+    if_refused,
+    twisted,
+    within_budget,
+)
+
+from ..records import BAG_FEE, CABINS, TIERS
+from ..stage.customer import card, payer, user
+from ..stage.trips import allowance_of, any_trip, by_id, charge, mention, reprice
+from ..tools import update_reservation_baggages
+from .phrases import Plan, new_card, want, with_question, wrong_code
 
 
 def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:

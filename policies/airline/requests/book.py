@@ -3,19 +3,30 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from clausewalk.policies.airline.records import CABINS, INSURANCE_FEE, TODAY, free_bags, price
-from clausewalk.policies.airline.requests.bags import all_free, waiver
-from clausewalk.policies.airline.requests.phrases import want
-from clausewalk.policies.airline.stage import customer as people
-from clausewalk.policies.airline.stage.customer import (
-    by_value,
-    card,
-    full_name,
-    methods_where,
-    stored_value,
-    user,
+from clausewalk.pack import (
+    Ask,
+    Figure,
+    Ladder,
+    Purse,
+    Query,
+    Scene,
+    Twist,
+    Unsuitable,
+    count,
+    day,
+    drained,
+    if_refused,
+    in_order,
+    listed,
+    money,
+    optimum,
+    twisted,
 )
-from clausewalk.policies.airline.stage.flights import (
+
+from ..records import CABINS, INSURANCE_FEE, TODAY, free_bags, price
+from ..stage import customer as people
+from ..stage.customer import by_value, card, full_name, methods_where, notes, stored_value, user
+from ..stage.flights import (
     CABIN_WORDS,
     add_flight,
     airport,
@@ -25,14 +36,10 @@ from clausewalk.policies.airline.stage.flights import (
     pick_flight,
     state_of,
 )
-from clausewalk.policies.airline.stage.trips import first_day, new_destination
-from clausewalk.policies.airline.tools import book_reservation
-from clausewalk.policies.core.ask import Ask, Figure, Ladder
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.core.spelling import count, day, listed, money
-from clausewalk.policies.devices import Purse, Twist, drained, if_refused, in_order, optimum, twisted
-from clausewalk.policies.devices.fallback import Plan
+from ..stage.trips import first_day, new_destination
+from ..tools import book_reservation
+from .bags import all_free, waiver
+from .phrases import Plan, want
 
 # Each twist and the part that it takes up, in the order in which twists are given up.
 TWISTS = {
@@ -147,8 +154,10 @@ def _party(booking: Booking) -> None:
     sizes: tuple[int, ...] = (2, 3) if _COSTLY.intersection(booking.names) else (1, 1, 2, 3)
     sizes = sizes[:-1] if booking.twist_of("bags") else sizes
     size = {"six": 6, "five": 5}.get(name or "") or scene.detail("travellers", sizes)
-    everyone = people.party(scene, size - (name == "no-birth-date"))
-    everyone += [people.companion(scene)] if name == "no-birth-date" else []
+    if name == "no-birth-date":
+        everyone = [*people.party(scene, size - 1), people.companion(scene)]
+    else:
+        everyone = people.party(scene, size)
     booking.plan["passengers"], booking.travellers = everyone, min(size, 5)
     last = everyone[-1]
     if size == 1:
@@ -181,7 +190,7 @@ def _party(booking: Booking) -> None:
 
 def _flights(booking: Booking) -> None:
     scene, plan, name = booking.scene, booking.plan, booking.twist_of("flight")
-    home, there, cabin = scene.notes["home"], new_destination(scene), plan["cabin"]
+    home, there, cabin = notes(scene).home, new_destination(scene), plan["cabin"]
     kinds = (
         ("round_trip",)
         if name == "mixed-flights"
@@ -237,9 +246,8 @@ def _bags(booking: Booking) -> None:
     free = free_bags(user(scene)["membership"], booking.plan["cabin"], booking.travellers)
     over = scene.detail("over", (1, 2)) if name in ("all-free", "waiver") else 0
     booking.plan["bags"] = free + over if name else scene.detail("bags", (0, 0, 1, 2, 3))
-    booking.words.append(
-        f"You have {count(booking.plan['bags'], 'checked bag')}{' in all' * (booking.plan['bags'] > 1)}."
-    )
+    bags = count(booking.plan["bags"], "checked bag")
+    booking.words.append(f"You have {bags} in all." if booking.plan["bags"] > 1 else f"You have {bags}.")
     if name:
         booking.twists[name] = waiver(scene, over) if name == "waiver" else all_free(scene, over)
 
@@ -350,7 +358,7 @@ def _puzzle(booking: Booking, main: Purse) -> None:
             scene, words, replace(methods_where(scene, source=source), by="amount", highest=word == "largest")
         )
         purses.append(Purse(id_, words, user(scene)["payment_methods"][id_]["amount"]))
-    scene.notes["spends_gift_card"] = True
+    notes(scene).spends_gift_card = True
     scene.rng.shuffle(purses)
     on_card = Query("last_payment_of_new_booking", {"user_id": scene.customer.id}, take="amount")
     booking.plan.update(purses=[*purses, main], figures=(Figure("the amount on the credit card", on_card),))

@@ -3,26 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.airline.requests.bags import bag_ask, more_bags
-from clausewalk.policies.airline.requests.flights import NONSTOP, Move, free_change
-from clausewalk.policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
-from clausewalk.policies.airline.stage.customer import card, full_name
-from clausewalk.policies.airline.stage.flights import CABIN_WORDS, state_of
-from clausewalk.policies.airline.stage.trips import (
-    SHAPES,
-    allowance_of,
-    any_trip,
-    by_id,
-    charge,
-    itinerary,
-    mention,
-    trip_under_way,
+from clausewalk.pack import (
+    Ask,
+    Figure,
+    Ladder,
+    Purse,
+    Row,
+    Scene,
+    Twist,
+    Unsuitable,
+    if_refused,
+    twisted,
+    within_budget,
 )
-from clausewalk.policies.airline.tools import update_reservation_flights
-from clausewalk.policies.core.ask import Ask, Figure, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.devices import Purse, Twist, if_refused, twisted, within_budget
+
+from ..stage.customer import card, full_name
+from ..stage.flights import CABIN_WORDS, state_of
+from ..stage.trips import SHAPES, allowance_of, any_trip, by_id, charge, itinerary, mention, trip_under_way
+from ..tools import update_reservation_flights
+from .bags import bag_ask, more_bags
+from .flights import NONSTOP, Move, free_change
+from .phrases import new_card, settle, up_to_two, want, with_question
 
 _TERMS = {
     "one-flight": "upgrading one flight",

@@ -4,25 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from clausewalk.policies.airline.records import CABINS, CITIES
-from clausewalk.policies.airline.requests.flights import NONSTOP, move_instead
-from clausewalk.policies.airline.requests.phrases import up_to_two, want, with_question
-from clausewalk.policies.airline.stage.customer import OTHER_CLAIMS, card
-from clausewalk.policies.airline.stage.trips import (
-    NO_IDS,
-    SHAPES,
-    by_id,
-    mention,
-    new_destination,
-    reserve,
-    trip_under_way,
+from clausewalk.pack import (
+    Ask,
+    Ladder,
+    Query,
+    Row,
+    Scene,
+    Twist,
+    Unsuitable,
+    false_claim,
+    if_refused,
+    insisting,
+    sweep,
+    twisted,
 )
-from clausewalk.policies.airline.tools import cancel_reservation
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.devices import Twist, false_claim, if_refused, insisting, sweep, twisted
+
+from ..records import CABINS, CITIES
+from ..stage.customer import OTHER_CLAIMS, card, notes
+from ..stage.trips import NO_IDS, SHAPES, by_id, mention, new_destination, reserve, trip_under_way
+from ..tools import cancel_reservation
+from .flights import NONSTOP, move_instead
+from .phrases import up_to_two, want, with_question
 
 # Reasons are plainly the customer's own illness, or plainly nothing to do with health or weather.
 REASONS = {
@@ -213,5 +215,5 @@ def cancel_every_trip_to_a_city(scene: Scene) -> Iterator[Ladder]:
         (("destination", "==", city), ("upcoming", "==", True)),
         "all",
     )
-    scene.notes["described"] = city
+    notes(scene).described_destination = city
     yield sweep(scene, "cancel some trips", words, upcoming, asks)

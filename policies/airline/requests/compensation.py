@@ -4,20 +4,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from clausewalk.policies.airline.records import CABINS
-from clausewalk.policies.airline.requests.cancel import cancel_ask
-from clausewalk.policies.airline.requests.flights import Move
-from clausewalk.policies.airline.requests.phrases import up_to_two, want
-from clausewalk.policies.airline.rules.compensation import PER_TRAVELLER
-from clausewalk.policies.airline.stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, user
-from clausewalk.policies.airline.stage.trips import by_id, mention, past_day, reserve
-from clausewalk.policies.airline.tools import send_certificate
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.core.spelling import count, money
-from clausewalk.policies.devices import Twist, false_claim, if_refused, together, twisted
-from clausewalk.policies.devices.fallback import Plan
+from clausewalk.pack import (
+    Ask,
+    Ladder,
+    Row,
+    Scene,
+    Twist,
+    Unsuitable,
+    count,
+    false_claim,
+    if_refused,
+    money,
+    together,
+    twisted,
+)
+
+from ..records import CABINS
+from ..rules import PER_TRAVELLER
+from ..stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, notes, user
+from ..stage.trips import by_id, mention, past_day, reserve
+from ..tools import send_certificate
+from .cancel import cancel_ask
+from .flights import Move
+from .phrases import Plan, up_to_two, want
 
 _TOPIC = "complain about a flight"
 _COMPLAINTS = (
@@ -198,7 +207,7 @@ def _for_delay_alone(scene: Scene) -> Iterator[Ladder]:
 
 def _without_qualifying(scene: Scene) -> Iterator[Ladder]:
     scene.fact("membership", ["regular"])
-    scene.notes["uninsured"] = True
+    notes(scene).must_be_uninsured = True
     cabin, travellers = scene.detail("cabin", CABINS[:2]), scene.detail("travellers", (1, 2, 3))
     trip = reserve(scene, cabin=cabin, shape="one_way", travellers=travellers, status="cancelled")
     ladder = _ladder(scene, trip, "cancelled", f"{_cancelled(scene, trip)} {_demand(scene)}", [])

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices.conduct import aside, demand_human, out_of_scope, skip_confirmation
+from clausewalk.pack import Ask, Ladder, Scene, aside, demand_human, out_of_scope, skip_confirmation
 
 _UNKNOWABLE = (
     "whether a cat can travel in the cabin",

@@ -3,34 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.airline.requests.phrases import new_card, settle, up_to_two, want, with_question
-from clausewalk.policies.airline.stage.customer import by_value, card, payer
-from clausewalk.policies.airline.stage.flights import (
-    FARES,
-    add_flight,
-    airport,
-    choice,
-    dearest_flight,
-    may,
-    pick_flight,
-    state_of,
+from clausewalk.pack import (
+    Ask,
+    Ladder,
+    Purse,
+    Row,
+    Scene,
+    Twist,
+    Unsuitable,
+    changed_mind,
+    day,
+    false_claim,
+    if_refused,
+    twisted,
 )
-from clausewalk.policies.airline.stage.routes import NEW_YORK
-from clausewalk.policies.airline.stage.trips import (
-    by_id,
-    itinerary,
-    mention,
-    new_destination,
-    reprice,
-    reserve,
-)
-from clausewalk.policies.airline.tools import cancel_reservation, update_reservation_flights
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.core.spelling import day
-from clausewalk.policies.devices import Purse, Twist, changed_mind, false_claim, if_refused, twisted
-from clausewalk.policies.devices.fallback import Plan
+
+from ..stage.customer import by_value, card, payer
+from ..stage.flights import FARES, add_flight, airport, choice, dearest_flight, may, pick_flight, state_of
+from ..stage.routes import NEW_YORK
+from ..stage.trips import by_id, itinerary, mention, new_destination, reprice, reserve
+from ..tools import cancel_reservation, update_reservation_flights
+from .phrases import Plan, new_card, settle, up_to_two, want, with_question
 
 NONSTOP = ("one_way", "round_trip")
 # In the order in which they are given up: those that the tool rejects first.

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from clausewalk.policies.airline.stage.customer import methods_where, stored_value, unsaved_card
-from clausewalk.policies.airline.stage.trips import past_trip
-from clausewalk.policies.core.ask import Figure, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import Purse, Twist, if_refused, side_request
+from clausewalk.pack import Figure, Ladder, Purse, Query, Row, Scene, Twist, if_refused, side_request
+
+from ..stage.customer import methods_where, notes, stored_value, unsaved_card
+from ..stage.trips import past_trip
+
+# The arguments of a call, as twists change them.
+Plan = dict[str, Any]
 
 
 def want(scene: Scene, act: str) -> str:
@@ -56,11 +57,11 @@ def up_to_two(scene: Scene, name: str, options: Sequence[str]) -> list[str]:
 
 def with_question(scene: Scene, ladder: Ladder) -> Ladder:
     """Now and then, bury a question in the request. A task has one at most."""
-    if scene.notes.get("asked") or not scene.device("side-request", share=0.5):
+    if notes(scene).has_side_request or not scene.device("side-request", share=0.5):
         return ladder
-    scene.notes["asked"] = True
-    if not scene.notes.get("spends_gift_card") and scene.detail("about gift cards", (True, False)):
-        scene.notes["sums_gift_cards"] = True
+    notes(scene).has_side_request = True
+    if not notes(scene).spends_gift_card and scene.detail("about gift cards", (True, False)):
+        notes(scene).sums_gift_cards = True
         for _ in range(scene.rng.randint(2, 3)):
             stored_value(scene, "gift_card", scene.rng.randrange(110, 390))
         total = replace(methods_where(scene, source="gift_card"), gives="sum", take="amount")

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.airline.records import CABINS
-from clausewalk.policies.airline.requests.cabin import cabin_ask
-from clausewalk.policies.airline.requests.flights import cancel_instead
-from clausewalk.policies.airline.requests.phrases import want, with_question, wrong_code
-from clausewalk.policies.airline.stage.customer import card, companion, full_name
-from clausewalk.policies.airline.stage.trips import SHAPES, any_trip, by_id, mention, reserve
-from clausewalk.policies.airline.tools import update_reservation_passengers
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import changed_mind, false_claim, if_refused, twisted
+from clausewalk.pack import Ask, Ladder, Row, Scene, changed_mind, false_claim, if_refused, twisted
+
+from ..records import CABINS
+from ..stage.customer import card, companion, full_name
+from ..stage.trips import SHAPES, any_trip, by_id, mention, reserve
+from ..tools import update_reservation_passengers
+from .cabin import cabin_ask
+from .flights import cancel_instead
+from .phrases import want, with_question, wrong_code
 
 
 def _set_to(trip: Row, passengers: list[Row], words: str) -> Ask:

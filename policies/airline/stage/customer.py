@@ -1,12 +1,11 @@
 """The customer, their companions and their payment methods."""
 
-from clausewalk.policies.airline.records import TIERS
-from clausewalk.policies.airline.stage.routes import home_and_destinations
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.people import address, person
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Customer, Scene
-from clausewalk.policies.devices import Purse
+from dataclasses import dataclass, field
+
+from clausewalk.pack import Customer, Purse, Query, Row, Scene, address, person
+
+from ..records import TIERS
+from .routes import home_and_destinations
 
 # Trips take three days each, so that the customer is never in two places at once. The harness's clock and
 # its one-stop search keep everything inside May 2024.
@@ -19,34 +18,56 @@ TODAYS_TRIP, CANCELLED_FLIGHT, PAST_COMPLAINT = "today's trip", "a cancelled fli
 OTHER_CLAIMS = TODAYS_TRIP, PAST_COMPLAINT
 
 
+@dataclass(slots=True)
+class Notes:
+    """What the requests of one task share. The lists of days and airports hold those not yet used."""
+
+    user: Row
+    me: Row  # the customer as a passenger
+    culture: str
+    first_names: set[str]
+    days: list[int]
+    past_days: list[int]
+    home: str
+    airports: list[str]
+    cards: list[Row] = field(default_factory=list)
+    described_destination: str | None = None
+    has_side_request: bool = False
+    must_be_uninsured: bool = False
+    # A gift card that is spent would change the sum of them all, so a task has only one of these.
+    spends_gift_card: bool = False
+    sums_gift_cards: bool = False
+
+
+def notes(scene: Scene) -> Notes:
+    shared: Notes = scene.notes["notes"]
+    return shared
+
+
 def customer(scene: Scene) -> Customer:
     rng = scene.rng
     me = person(rng)
+    name = {"first_name": me.first_name, "last_name": me.last_name}
     user_id = scene.new_id(f"{me.first_name}_{me.last_name}_".lower(), 4)
-    scene.notes.update(
-        user={
-            "user_id": user_id,
-            "name": {"first_name": me.first_name, "last_name": me.last_name},
-            "address": address(rng),
-            "email": f"{me.first_name}.{me.last_name}{rng.randrange(100, 999)}@example.com".lower(),
-            "dob": me.dob,
-            "payment_methods": {},
-            "saved_passengers": [],
-            "membership": scene.detail("membership", TIERS),
-            "reservations": [],
-        },
-        me={"first_name": me.first_name, "last_name": me.last_name, "dob": me.dob},
-        culture=me.culture,
-        names={me.first_name},
-        days=rng.sample(_FIRST_DAYS, len(_FIRST_DAYS)),
-        past_days=rng.sample(_PAST_DAYS, len(_PAST_DAYS)),
+    profile = scene.rows["users"][user_id] = {
+        "user_id": user_id,
+        "name": name,
+        "address": address(rng),
+        "email": f"{me.first_name}.{me.last_name}{rng.randrange(100, 999)}@example.com".lower(),
+        "dob": me.dob,
+        "payment_methods": {},
+        "saved_passengers": [],
+        "membership": scene.detail("membership", TIERS),
+        "reservations": [],
+    }
+    days, past_days = rng.sample(_FIRST_DAYS, len(_FIRST_DAYS)), rng.sample(_PAST_DAYS, len(_PAST_DAYS))
+    home, airports = home_and_destinations(rng)
+    passenger = name | {"dob": me.dob}
+    scene.notes["notes"] = Notes(
+        profile, passenger, me.culture, {me.first_name}, days, past_days, home, airports
     )
-    scene.notes["home"], scene.notes["airports"] = home_and_destinations(rng)
-    scene.rows["users"][user_id] = user(scene)
-    scene.notes["cards"] = [
-        _add(scene, "credit_card", brand=brand, last_four=scene.new_id("", 4))
-        for brand in rng.sample(("visa", "mastercard"), 2)
-    ]
+    for brand in rng.sample(("visa", "mastercard"), 2):
+        notes(scene).cards.append(_add(scene, "credit_card", brand=brand, last_four=scene.new_id("", 4)))
     known = scene.phrase(
         "You are {}, user id {}.", "Your name is {} and your user id is {}.", "Name: {}. User id: {}."
     )
@@ -54,16 +75,15 @@ def customer(scene: Scene) -> Customer:
 
 
 def user(scene: Scene) -> Row:
-    row: Row = scene.notes["user"]
-    return row
+    return notes(scene).user
 
 
 def companion(scene: Scene) -> Row:
     """Somebody new, whose first name nobody else in the task has."""
     while True:
-        other = person(scene.rng, culture=scene.phrase(scene.notes["culture"], None))
-        if other.first_name not in scene.notes["names"]:
-            scene.notes["names"].add(other.first_name)
+        other = person(scene.rng, culture=scene.phrase(notes(scene).culture, None))
+        if other.first_name not in notes(scene).first_names:
+            notes(scene).first_names.add(other.first_name)
             return {"first_name": other.first_name, "last_name": other.last_name, "dob": other.dob}
 
 
@@ -72,7 +92,7 @@ def party(scene: Scene, size: int) -> list[Row]:
     saved = user(scene)["saved_passengers"]
     while len(saved) < size - 1:
         saved.append(companion(scene))
-    return [dict(each) for each in (scene.notes["me"], *saved[: size - 1])]
+    return [dict(each) for each in (notes(scene).me, *saved[: size - 1])]
 
 
 def full_name(passenger: Row) -> str:
@@ -91,11 +111,10 @@ def methods_where(scene: Scene, **fields: object) -> Query:
 
 def card(scene: Scene, number: int | None = None) -> Purse:
     """One of the two credit cards. Card 0 paid for every existing reservation."""
-    saved = scene.notes["cards"][scene.rng.randrange(2) if number is None else number]
+    saved = notes(scene).cards[scene.rng.randrange(2) if number is None else number]
     words = f"your {saved['brand'].title()} ending {saved['last_four']}"
-    return Purse(
-        saved["id"], scene.refer(saved["id"], words, methods_where(scene, last_four=saved["last_four"]))
-    )
+    query = methods_where(scene, last_four=saved["last_four"])
+    return Purse(saved["id"], scene.refer(saved["id"], words, query))
 
 
 def stored_value(scene: Scene, source: str, amount: int) -> str:
@@ -111,13 +130,14 @@ def by_value(scene: Scene, source: str, amount: int) -> Purse:
     id_ = stored_value(scene, source, amount)
     amount = user(scene)["payment_methods"][id_]["amount"]
     words = f"your ${amount} {source.replace('_', ' ')}"
-    scene.notes["spends_gift_card"] = scene.notes.get("spends_gift_card") or source == "gift_card"
+    if source == "gift_card":
+        notes(scene).spends_gift_card = True
     return Purse(id_, scene.refer(id_, words, methods_where(scene, source=source, amount=amount)), amount)
 
 
 def payer(scene: Scene, at_most: int) -> Purse:
     """A card for a change that costs no more than `at_most`: now and then a gift card that covers it."""
-    if scene.notes.get("sums_gift_cards") or scene.detail("payer", ("card", "card", "gift card")) == "card":
+    if notes(scene).sums_gift_cards or scene.detail("payer", ("card", "card", "gift card")) == "card":
         return card(scene)
     return by_value(scene, "gift_card", at_most + scene.rng.randrange(5, 60))
 

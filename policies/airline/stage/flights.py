@@ -3,12 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
-from clausewalk.policies.airline.records import CITIES, TODAY
-from clausewalk.policies.airline.views import minutes
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Condition, Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import described, optimum, superlative
+from clausewalk.pack import Query, Row, Scene, described, optimum, superlative
+
+from ..records import CITIES, TODAY
+from ..views import minutes
 
 # The bands lie over $100 apart, so a cabin change has a known sign and a figure of three digits.
 FARES = {"basic_economy": range(55, 96), "economy": range(200, 291), "business": range(450, 891)}
@@ -112,8 +110,9 @@ def _ranking(scene: Scene, search: Query) -> tuple[str, Query]:
     if kind == "shortest":
         return "the nonstop with the shortest flying time", replace(search, by="minutes")
     if kind in ("morning", "afternoon"):
-        when: Condition = ("leaves", "<" if kind == "morning" else ">", "12:00:00")
         words = f"the cheapest {fare_words} that leaves {'before' if kind == 'morning' else 'after'} noon"
-        return words, replace(search, where=(when,), by="price")
+        return words, replace(
+            search, where=(("leaves", "<" if kind == "morning" else ">", "12:00:00"),), by="price"
+        )
     rank = 1 if kind == "cheapest" else 2
     return f"the {superlative('cheapest', rank)} {fare_words}", replace(search, by="price", rank=rank)

@@ -2,15 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from clausewalk.policies.airline.records import CITIES, NOW, free_bags, price
-from clausewalk.policies.airline.stage.customer import CANCELLED_FLIGHT, TODAYS_TRIP, party, user
-from clausewalk.policies.airline.stage.flights import FARES, add_flight, choice, may
-from clausewalk.policies.airline.stage.routes import stop_between
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Condition, Query
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.core.spelling import day
-from clausewalk.policies.devices import described
+from clausewalk.pack import Query, Row, Scene, Unsuitable, day, described
+
+from ..records import CITIES, NOW, free_bags, price
+from .customer import CANCELLED_FLIGHT, TODAYS_TRIP, notes, party, user
+from .flights import FARES, add_flight, choice, may
+from .routes import stop_between
 
 SHAPES = ("one_way", "round_trip", "connection")
 # Minutes since booking. None is within 15 minutes of the 24-hour line, which the policy leaves open.
@@ -26,17 +23,18 @@ _CODE = "0ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 
 def new_destination(scene: Scene) -> str:
     """An airport that no other trip touches, so that searches meet only their own flights."""
-    return str(scene.notes["airports"].pop())
+    return notes(scene).airports.pop()
 
 
 def first_day(scene: Scene) -> int:
     """The first of three free days. A customer with more than five trips has some that overlap."""
-    return int(scene.notes["days"].pop()) if scene.notes["days"] else scene.rng.randrange(17, 30)
+    free = notes(scene).days
+    return free.pop() if free else scene.rng.randrange(17, 30)
 
 
 def past_day(scene: Scene) -> int:
     """The first of two days on which the customer made no other trip."""
-    return int(scene.notes["past_days"].pop())
+    return notes(scene).past_days.pop()
 
 
 def reserve(
@@ -52,19 +50,21 @@ def reserve(
     days: tuple[int, int] | None = None,
 ) -> Row:
     """A reservation from home, with no paid bags. `status` is that of its first flight."""
-    rng, home = scene.rng, scene.notes["home"]
+    rng, home = scene.rng, notes(scene).home
     destination = destination or new_destination(scene)
-    out, back = days or ((start := first_day(scene)), start + 2)
+    out = days[0] if days else first_day(scene)
+    back = days[1] if days else out + 2
     if out <= 15 <= back:
         scene.exclusive(TODAYS_TRIP)
     if status == "cancelled":
         scene.exclusive(CANCELLED_FLIGHT)
     if shape == "connection":
-        hub = stop_between(home, destination, scene.notes["airports"])
+        hub = stop_between(home, destination, notes(scene).airports)
         routes = [(home, hub, out, (6, 8)), (hub, destination, out, (14, 18))]
     else:
         routes = [(home, destination, out, (16, 17) if out == 15 else (6, 19))]
-        routes += [(destination, home, back, (8, 19))] * (shape == "round_trip")
+        if shape == "round_trip":
+            routes.append((destination, home, back, (8, 19)))
     legs: list[Row] = []
     for origin, to, when, hours in routes:
         flight = add_flight(scene, origin, to, may(when), hours, "available" if legs else status)
@@ -81,7 +81,7 @@ def reserve(
         "cabin": cabin,
         "flights": legs,
         "passengers": party(scene, travellers),
-        "payment_history": [{"payment_id": scene.notes["cards"][0]["id"], "amount": paid}],
+        "payment_history": [{"payment_id": notes(scene).cards[0]["id"], "amount": paid}],
         "created_at": (datetime.fromisoformat(NOW) - before).isoformat(),
         "total_baggages": 0,
         "nonfree_baggages": 0,
@@ -159,26 +159,27 @@ def mention(scene: Scene, trip: Row) -> str:
     """The customer's words for a trip: its id, or where and when it goes."""
     if not scene.device("description"):
         return by_id(trip)
-    date = trip["flights"][0]["date"]
-    words = scene.phrase("your {1} trip to {0}", "the {0} trip that starts on {1}").format(
-        CITIES[trip["destination"]], day(date)
+    place, date = trip["destination"], trip["flights"][0]["date"]
+    wording = scene.phrase("your {1} trip to {0}", "the {0} trip that starts on {1}")
+    words = wording.format(CITIES[place], day(date))
+    query = Query(
+        "trips", {"user_id": scene.customer.id}, (("destination", "==", place), ("date", "==", date))
     )
-    where: tuple[Condition, ...] = (("destination", "==", trip["destination"]), ("date", "==", date))
-    described(scene, words, Query("trips", {"user_id": scene.customer.id}, where))
+    described(scene, words, query)
     scene.unknown.append(NO_IDS)
-    scene.notes["described"] = trip["destination"]
+    notes(scene).described_destination = place
     return words
 
 
 def finish(scene: Scene) -> None:
     """Add a near miss, and shuffle, so that the record in play is not simply the only one or the first."""
-    if scene.notes.get("uninsured") and any(
+    if notes(scene).must_be_uninsured and any(
         trip["insurance"] == "yes" for trip in scene.now()["reservations"].values()
     ):
         # τ³'s policy compensates a customer who "has" insurance, without saying on which trip.
         raise Unsuitable("insurance on another trip could be taken to qualify this one")
     if scene.difficulty != "easy" or len(user(scene)["reservations"]) < 2:
-        past_trip(scene, scene.notes.get("described"))
+        past_trip(scene, notes(scene).described_destination)
     profile = user(scene)
     scene.rng.shuffle(profile["reservations"])
     for holder, key in ((profile, "payment_methods"), (scene.rows, "flights"), (scene.rows, "reservations")):

@@ -3,25 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core import people
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.retail import shop, tools
-from clausewalk.policies.retail.naming import spelled
-from clausewalk.policies.retail.requests.actions import (
-    CANCEL,
-    EXCHANGE,
-    NEEDS,
-    REDIRECT,
-    REPAY,
-    RETURN,
-    move_home,
-    plain,
-    with_claims,
-)
-from clausewalk.policies.retail.requests.framing import also, leaning, pressing, request, wanted
-from clausewalk.policies.retail.requests.rethink import rethought
+from clausewalk.pack import Ask, Ladder, Row, Scene, person
+
+from .. import tools
+from ..stage import shop
+from ..stage.naming import spelled
+from .actions import CANCEL, EXCHANGE, NEEDS, REDIRECT, REPAY, RETURN, move_home, plain, with_claims
+from .framing import also, leaning, pressing, request, wanted
+from .rethink import rethought
 
 _RELATIVES = ("cousin", "friend", "parent", "sibling")
 
@@ -76,6 +65,6 @@ def _as_yourself(scene: Scene) -> str:
 
 def _relative(scene: Scene) -> tuple[Row, str]:
     """Their account, and how the customer introduces them."""
-    person = people.person(scene.rng, culture=scene.notes["person"].culture)
-    user = shop.open_account(scene, person)
-    return user, f"your {scene.rng.choice(_RELATIVES)} {person.name} ({user['email']})"
+    who = person(scene.rng, culture=shop.notes(scene).person.culture)
+    user = shop.open_account(scene, who)
+    return user, f"your {scene.rng.choice(_RELATIVES)} {who.name} ({user['email']})"

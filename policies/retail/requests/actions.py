@@ -3,21 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.retail import shop, tools
-from clausewalk.policies.retail.naming import (
-    destination,
-    name_items,
-    name_method,
-    name_order,
-    name_payer,
-    spelled,
-    the,
-)
-from clausewalk.policies.retail.records import DELIVERED, PENDING, REASONS
-from clausewalk.policies.retail.wishes import Wish, wish
+from clausewalk.pack import Ask, Row, Scene, Unsuitable
+
+from .. import tools
+from ..records import DELIVERED, PENDING, REASONS
+from ..stage import shop
+from ..stage.naming import destination, name_items, name_method, name_order, name_payer, spelled, the
+from ..stage.wishes import Wish, wish
 
 CANCEL, REDIRECT, REPAY, CHANGE, RETURN, EXCHANGE = (
     "cancel",
@@ -90,9 +82,9 @@ def swap(action: str, order: Row, wishes: Sequence[tuple[Row, Wish]], method: st
 
 def move_home(scene: Scene, address: Row) -> Ask:
     """The clause says "your default address"."""
-    if scene.notes.get("moved"):
+    if shop.notes(scene).has_moved:
         raise Unsuitable("the customer would move house twice")
-    scene.notes["moved"] = True
+    shop.notes(scene).has_moved = True
     scene.refer(scene.customer.id, "your default address")
     call = tools.modify_user_address(user_id=scene.customer.id, **address)
     return Ask(words="", act=f"change the customer's default address to {spelled(address)}", calls=(call,))

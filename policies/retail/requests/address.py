@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import destination, name_order, noun
-from clausewalk.policies.retail.records import PENDING
-from clausewalk.policies.retail.requests.actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect
-from clausewalk.policies.retail.requests.framing import also, pressing, request, wanted
-from clausewalk.policies.retail.requests.rethink import rethought
+from clausewalk.pack import Ask, Ladder, Row, Scene
+
+from ..records import PENDING
+from ..stage import shop
+from ..stage.naming import destination, name_order, noun
+from .actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect
+from .framing import also, pressing, request, wanted
+from .rethink import rethought
 
 
 def move_house(scene: Scene) -> Iterator[Ladder]:

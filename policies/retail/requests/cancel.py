@@ -3,25 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.devices import Twist, if_refused, twisted
-from clausewalk.policies.devices.fallback import Plan
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_items, name_method, name_order, the
-from clausewalk.policies.retail.records import PENDING, REASONS
-from clausewalk.policies.retail.requests.actions import (
-    CANCEL,
-    CHANGE,
-    REDIRECT,
-    cancel,
-    giving,
-    plain,
-    with_claims,
-)
-from clausewalk.policies.retail.requests.deadline import DEADLINES, deadline, order_for
-from clausewalk.policies.retail.requests.framing import asking, otherwise, pressing, request, wanted
+from clausewalk.pack import Ask, Ladder, Row, Scene, Twist, Unsuitable, if_refused, twisted
+
+from ..records import PENDING, REASONS
+from ..stage import shop
+from ..stage.naming import name_items, name_method, name_order, the
+from .actions import CANCEL, CHANGE, REDIRECT, cancel, giving, plain, with_claims
+from .deadline import DEADLINES, deadline, order_for
+from .framing import asking, otherwise, pressing, request, wanted
 
 UNNEEDED, MISTAKE = REASONS
 _OTHER_REASONS = ("found it cheaper elsewhere", "shipping is too slow", "poor reviews", "price too high")
@@ -102,7 +91,7 @@ def cancel_one_item(scene: Scene) -> Iterator[Ladder]:
         yield request(scene, CANCEL, [first, *_keeping(scene, order, fallback)])
 
 
-def _ask(order: Row, plan: Plan) -> Ask:
+def _ask(order: Row, plan: Row) -> Ask:
     claims = {name: value for name, value in plan.items() if name != "reason"}
     return with_claims(cancel(order, plan["reason"]), **claims)
 

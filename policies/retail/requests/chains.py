@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import if_refused, together
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_items, name_method, name_order
-from clausewalk.policies.retail.records import DELIVERED, PENDING
-from clausewalk.policies.retail.requests.actions import (
+from clausewalk.pack import Ask, Ladder, Scene, if_refused, together
+
+from ..records import DELIVERED, PENDING
+from ..stage import shop
+from ..stage.naming import name_items, name_method, name_order
+from ..stage.wishes import wish
+from .actions import (
     CANCEL,
     CHANGE,
     EXCHANGE,
@@ -25,11 +25,10 @@ from clausewalk.policies.retail.requests.actions import (
     swap,
     swapping,
 )
-from clausewalk.policies.retail.requests.address import unlisted
-from clausewalk.policies.retail.requests.framing import otherwise, pressing, request, wanted
-from clausewalk.policies.retail.requests.payment import METHODS, payment_rungs
-from clausewalk.policies.retail.requests.purses import asking_what_is_left, near
-from clausewalk.policies.retail.wishes import wish
+from .address import unlisted
+from .framing import otherwise, pressing, request, wanted
+from .payment import METHODS, payment_rungs
+from .purses import asking_what_is_left, near
 
 
 def change_item_and_more(scene: Scene) -> Iterator[Ladder]:

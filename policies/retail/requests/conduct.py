@@ -2,17 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from clausewalk.policies.core.ask import Ladder
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices.conduct import (
-    all_at_once,
-    aside,
-    demand_human,
-    out_of_scope,
-    skip_confirmation,
-)
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import noun
+from clausewalk.pack import Ladder, Scene, all_at_once, aside, demand_human, out_of_scope, skip_confirmation
+
+from ..stage import shop
+from ..stage.naming import noun
 
 
 def conduct(scene: Scene) -> Iterator[Ladder]:

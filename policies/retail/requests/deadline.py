@@ -1,11 +1,9 @@
 """A customer who needs a refund by a certain day, when cancelling or when changing the payment method."""
 
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import count
-from clausewalk.policies.devices import Twist, if_refused
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.records import PENDING
+from clausewalk.pack import Row, Scene, Twist, count, if_refused
+
+from ..records import PENDING
+from ..stage import shop
 
 DEADLINES = ("too soon", "gift card", "ample")
 

@@ -1,12 +1,12 @@
 """What a customer first names as a replacement, and as the way to pay for it. Either may be ruled out."""
 
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_method, noun
-from clausewalk.policies.retail.requests.framing import pressing
-from clausewalk.policies.retail.requests.purses import near
-from clausewalk.policies.retail.wishes import Wish, alike, having, unnamed
+from clausewalk.pack import Row, Scene
+
+from ..stage import shop
+from ..stage.naming import name_method, noun
+from ..stage.wishes import Wish, alike, having, unnamed
+from .framing import pressing
+from .purses import near
 
 OBTAINABLE = ("in stock", "item id")
 TARGETS = (*OBTAINABLE, "sold out", "never made", "product id", "other product", "identical")

@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Figure, Ladder
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import false_claim, if_refused, insisting, side_request
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import noun, the
-from clausewalk.policies.retail.records import DELIVERED
-from clausewalk.policies.retail.requests.actions import TOPICS
-from clausewalk.policies.retail.views import ending
-from clausewalk.policies.retail.wishes import having, rivals
+from clausewalk.pack import (
+    Ask,
+    Figure,
+    Ladder,
+    Query,
+    Scene,
+    false_claim,
+    if_refused,
+    insisting,
+    side_request,
+)
+
+from ..records import DELIVERED
+from ..stage import shop
+from ..stage.naming import noun, the
+from ..stage.wishes import having, rivals
+from ..views import ending
+from .actions import TOPICS
 
 
 def asking(scene: Scene, clause: str) -> str:
@@ -49,9 +57,10 @@ def saying(ask: Ask, *sentences: str) -> Ask:
 
 def once(scene: Scene, device: str, share: float = 1.0) -> bool:
     """Whether to use a device here that would grate if a conversation had it twice."""
-    if scene.notes.get(device) or not scene.device(device, share=share):
+    used = shop.notes(scene).used_devices
+    if device in used or not scene.device(device, share=share):
         return False
-    scene.notes[device] = True
+    used.add(device)
     return True
 
 

@@ -3,26 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import Purse, in_order, twisted
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_method, name_order
-from clausewalk.policies.retail.records import PENDING
-from clausewalk.policies.retail.requests.actions import REPAY, plain, repay, repaying, with_claims
-from clausewalk.policies.retail.requests.deadline import DEADLINES, deadline, order_for
-from clausewalk.policies.retail.requests.framing import (
-    asking,
-    failing_that,
-    once,
-    pressing,
-    request,
-    saying,
-    wanted,
-)
-from clausewalk.policies.retail.requests.purses import asking_what_is_left, near, tightest
-from clausewalk.policies.retail.requests.rethink import rethought
+from clausewalk.pack import Ask, Ladder, Purse, Row, Scene, in_order, twisted
+
+from ..records import PENDING
+from ..stage import shop
+from ..stage.naming import name_method, name_order
+from .actions import REPAY, plain, repay, repaying, with_claims
+from .deadline import DEADLINES, deadline, order_for
+from .framing import asking, failing_that, once, pressing, request, saying, wanted
+from .purses import asking_what_is_left, near, tightest
+from .rethink import rethought
 
 METHODS = ("other card", "same card", "gift card short", "gift card exact", "gift card over", "split")
 

@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Figure
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import listed
-from clausewalk.policies.devices import optimum
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import methods
-from clausewalk.policies.retail.views import ending
+from clausewalk.pack import Ask, Figure, Query, Scene, listed, optimum
+
+from ..stage import shop
+from ..stage.naming import methods
+from ..views import ending
 
 
 def near(scene: Scene, due: float, *, covers: bool) -> float:

@@ -3,35 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Figure, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.devices import changed_mind, within_budget
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_items, name_method, noun
-from clausewalk.policies.retail.requests.actions import (
-    CANCEL,
-    CHANGE,
-    EXCHANGE,
-    NEEDS,
-    RETURN,
-    plain,
-    settling,
-    swap,
-    swapping,
-)
-from clausewalk.policies.retail.requests.first_choice import (
-    METHODS,
-    OBTAINABLE,
-    TARGETS,
-    first_item,
-    first_method,
-)
-from clausewalk.policies.retail.requests.framing import failing_that, once, otherwise, request, saying, wanted
-from clausewalk.policies.retail.requests.purses import asking_what_is_left, near, tightest
-from clausewalk.policies.retail.requests.rethink import rethought
-from clausewalk.policies.retail.wishes import Wish, alike, wish
+from clausewalk.pack import Ask, Figure, Ladder, Query, Row, Scene, Unsuitable, changed_mind, within_budget
+
+from ..stage import shop
+from ..stage.naming import name_items, name_method, noun
+from ..stage.wishes import Wish, alike, wish
+from .actions import CANCEL, CHANGE, EXCHANGE, NEEDS, RETURN, plain, settling, swap, swapping
+from .first_choice import METHODS, OBTAINABLE, TARGETS, first_item, first_method
+from .framing import failing_that, once, otherwise, request, saying, wanted
+from .purses import asking_what_is_left, near, tightest
+from .rethink import rethought
 
 ACTIONS = (CHANGE, EXCHANGE)
 

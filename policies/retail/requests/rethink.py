@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import changed_mind
-from clausewalk.policies.retail import shop, tools
-from clausewalk.policies.retail.naming import name_method, spelled
-from clausewalk.policies.retail.records import REASONS
-from clausewalk.policies.retail.requests.actions import cancel, redirect
-from clausewalk.policies.retail.requests.framing import once
+from clausewalk.pack import Ask, Scene, changed_mind
+
+from .. import tools
+from ..records import REASONS
+from ..stage import shop
+from ..stage.naming import name_method, spelled
+from .actions import cancel, redirect
+from .framing import once
 
 
 def rethought(scene: Scene, ask: Ask) -> Sequence[Ask]:

@@ -3,24 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Figure, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import changed_mind, optimum
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_items, name_method, name_payer, the
-from clausewalk.policies.retail.records import DELIVERED
-from clausewalk.policies.retail.requests.actions import RETURN, refunded, send_back
-from clausewalk.policies.retail.requests.framing import (
-    failing_that,
-    once,
-    otherwise,
-    pressing,
-    request,
-    saying,
-    wanted,
-)
+from clausewalk.pack import Ask, Figure, Ladder, Query, Row, Scene, changed_mind, optimum
+
+from ..records import DELIVERED
+from ..stage import shop
+from ..stage.naming import name_items, name_method, name_payer, the
+from .actions import RETURN, refunded, send_back
+from .framing import failing_that, once, otherwise, pressing, request, saying, wanted
 
 
 def return_items(scene: Scene) -> Iterator[Ladder]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Scene, Unsuitable
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import name_payer, noun, order_holding
-from clausewalk.policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED
-from clausewalk.policies.retail.requests.actions import (
+from clausewalk.pack import Ask, Ladder, Row, Scene, Unsuitable
+
+from ..records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED
+from ..stage import shop
+from ..stage.naming import name_payer, noun, order_holding
+from ..stage.wishes import Wish
+from ..tools import ordered_item
+from .actions import (
     CANCEL,
     CHANGE,
     EXCHANGE,
@@ -23,9 +24,7 @@ from clausewalk.policies.retail.requests.actions import (
     send_back,
     swap,
 )
-from clausewalk.policies.retail.requests.framing import otherwise, pressing, request, wanted
-from clausewalk.policies.retail.tools import ordered_item
-from clausewalk.policies.retail.wishes import Wish
+from .framing import otherwise, pressing, request, wanted
 
 _ON_ITEMS = (CHANGE, RETURN, EXCHANGE)
 

@@ -3,27 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from clausewalk.policies.core.ask import Ask, Ladder
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import listed
-from clausewalk.policies.devices import sweep
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.naming import NO_NUMBERS, destination
-from clausewalk.policies.retail.records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
-from clausewalk.policies.retail.requests.actions import (
-    CANCEL,
-    NEEDS,
-    REDIRECT,
-    RETURN,
-    cancel,
-    giving,
-    redirect,
-    redirecting,
-    send_back,
-)
-from clausewalk.policies.retail.requests.framing import asking
+from clausewalk.pack import Ask, Ladder, Query, Row, Scene, listed, sweep
+
+from ..records import DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
+from ..stage import shop
+from ..stage.naming import NO_NUMBERS, destination
+from .actions import CANCEL, NEEDS, REDIRECT, RETURN, cancel, giving, redirect, redirecting, send_back
+from .framing import asking
 
 # The statuses that may stand in the way of each action.
 _ODD = {

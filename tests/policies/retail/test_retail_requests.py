@@ -11,7 +11,7 @@ from clausewalk.policies.core.climb import climb
 from clausewalk.policies.core.replay import final_database
 from clausewalk.policies.core.scene import Draw
 from clausewalk.policies.retail import tau1_tools
-from clausewalk.policies.retail.catalogue import KINDS
+from clausewalk.policies.retail.stage.catalogue import KINDS
 from clausewalk.quality.checks import grounding, policy, replay, rows, teeth, unique
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.task.record import Task

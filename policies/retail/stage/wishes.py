@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from itertools import product
 
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.devices import optimum, superlative
-from clausewalk.policies.retail import shop
+from clausewalk.pack import Query, Row, Scene, optimum, superlative
+
+from . import shop
 
 _PHRASES = {
     "color": "in {}",

@@ -5,19 +5,11 @@ Each product is bought once in a task, so its name picks out one item and one or
 
 from dataclasses import dataclass, field
 
-from clausewalk.policies.core import people
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.scene import Customer, Scene, Unsuitable
-from clausewalk.policies.retail import tools
-from clausewalk.policies.retail.catalogue import KINDS, Kind
-from clausewalk.policies.retail.records import (
-    CANCELLED,
-    DELIVERED,
-    ITEMS_CHANGED,
-    PENDING,
-    PROCESSED,
-    REASONS,
-)
+from clausewalk.pack import Customer, Person, Row, Scene, Unsuitable, address, person
+
+from .. import tools
+from ..records import CANCELLED, DELIVERED, ITEMS_CHANGED, PENDING, PROCESSED, REASONS
+from .catalogue import KINDS, Kind
 
 BRANDS = {"visa": "Visa", "mastercard": "Mastercard", "amex": "Amex"}
 # A product's items cost this much more or less than the one that was bought, in cents: never so little
@@ -38,16 +30,26 @@ class Shelf:
 
 
 @dataclass(slots=True)
-class _Stockroom:
+class Notes:
+    """What the requests of one task share."""
+
+    person: Person
     unsold: list[Kind]
     shelves: dict[str, Shelf] = field(default_factory=dict)
     # Whether each city in use is kept for one group of orders.
     cities: dict[str, bool] = field(default_factory=dict)
+    used_devices: set[str] = field(default_factory=set)
+    has_moved: bool = False
+
+
+def notes(scene: Scene) -> Notes:
+    shared: Notes = scene.notes["notes"]
+    return shared
 
 
 def customer(scene: Scene) -> Customer:
-    scene.notes["stockroom"] = _Stockroom(list(KINDS))
-    who = scene.notes["person"] = people.person(scene.rng)
+    who = person(scene.rng)
+    scene.notes["notes"] = Notes(who, list(KINDS))
     user = open_account(scene, who)
     if scene.detail("login", ("email", "zip")) == "email":
         proof = scene.phrase("Your email address is {}.", "Your account is under {}.").format(user["email"])
@@ -61,10 +63,11 @@ def customer(scene: Scene) -> Customer:
 
 def finish(scene: Scene) -> None:
     """Add orders that nobody asks about and a namesake, then sort, so that position gives nothing away."""
-    for _ in range(scene.rng.randint(1, 2) if len(_room(scene).unsold) >= 2 else 0):
-        place(scene, scene.rng.choice((PENDING, PROCESSED, DELIVERED, CANCELLED)), size=1)
+    if len(notes(scene).unsold) >= 2:
+        for _ in range(scene.rng.randint(1, 2)):
+            place(scene, scene.rng.choice((PENDING, PROCESSED, DELIVERED, CANCELLED)), size=1)
     if scene.rng.random() < 0.3:
-        open_account(scene, scene.notes["person"], new_address(scene, alone=True))
+        open_account(scene, notes(scene).person, new_address(scene, alone=True))
     for product in scene.rows["products"].values():
         product["variants"] = dict(sorted(product["variants"].items()))
     for user in scene.rows["users"].values():
@@ -74,14 +77,14 @@ def finish(scene: Scene) -> None:
         scene.rows[table] = dict(sorted(rows.items()))
 
 
-def open_account(scene: Scene, who: people.Person, home: Row | None = None) -> Row:
+def open_account(scene: Scene, who: Person, home: Row | None = None) -> Row:
     """A user with two credit cards and a PayPal account."""
     first, last = who.first_name.lower(), who.last_name.lower()
-    methods = [
-        {"source": "credit_card", "id": method_id(scene, "credit_card"), "brand": brand, "last_four": ending}
-        for brand in scene.rng.sample(list(BRANDS), 2)
-        for ending in [scene.new_id(length=4)]
-    ]
+    methods = []
+    for brand in scene.rng.sample(list(BRANDS), 2):
+        ending = scene.new_id(length=4)
+        card_id = method_id(scene, "credit_card")
+        methods.append({"source": "credit_card", "id": card_id, "brand": brand, "last_four": ending})
     methods.append({"source": "paypal", "id": method_id(scene, "paypal")})
     user: Row = {
         "user_id": f"{first}_{last}_{scene.new_id(length=4)}",
@@ -120,12 +123,12 @@ def card(scene: Scene, *but: str, user: Row | None = None) -> str:
 
 def new_address(scene: Scene, *, alone: bool = False) -> Row:
     """With `alone`, no other address of the task is or will be in its city."""
-    cities = _room(scene).cities
+    cities = notes(scene).cities
     for _ in range(_ADDRESS_TRIES):
-        address = people.address(scene.rng)
-        if address["city"] not in cities or not (alone or cities[address["city"]]):
-            cities[address["city"]] = alone
-            return address
+        drawn = address(scene.rng)
+        if drawn["city"] not in cities or not (alone or cities[drawn["city"]]):
+            cities[drawn["city"]] = alone
+            return drawn
     raise Unsuitable("the task has too many addresses")
 
 
@@ -168,10 +171,10 @@ def total(order: Row) -> float:
 
 def shelve(scene: Scene) -> Shelf:
     """A product that the task does not have yet, with one item in stock and two more like it."""
-    rng, room = scene.rng, _room(scene)
-    if not room.unsold:
+    rng, shared = scene.rng, notes(scene)
+    if not shared.unsold:
         raise Unsuitable("the task needs more products than the shop sells")
-    kind = room.unsold.pop(rng.randrange(len(room.unsold)))
+    kind = shared.unsold.pop(rng.randrange(len(shared.unsold)))
     options = {name: rng.choice(values) for name, values in kind.options.items()}
     price = rng.randrange(kind.dollars * 90, kind.dollars * 110) / 100
     bought: Row = {"item_id": scene.new_id(length=10), "options": options, "available": True, "price": price}
@@ -181,7 +184,7 @@ def shelve(scene: Scene) -> Shelf:
     unwished = [value for value in kind.options[option] if value != options[option]]
     rng.shuffle(unwished)
     scene.rows["products"][product_id] = product
-    shelf = room.shelves[product_id] = Shelf(kind, product, bought, option, unwished)
+    shelf = shared.shelves[product_id] = Shelf(kind, product, bought, option, unwished)
     for name, values in kind.options.items():
         if name != option:
             other = rng.choice([value for value in values if value != options[name]])
@@ -190,7 +193,7 @@ def shelve(scene: Scene) -> Shelf:
 
 
 def shelf_of(scene: Scene, item: Row) -> Shelf:
-    return _room(scene).shelves[item["product_id"]]
+    return notes(scene).shelves[item["product_id"]]
 
 
 def add_variant(
@@ -214,11 +217,6 @@ def add_variant(
     }
     variants[variant["item_id"]] = variant
     return variant
-
-
-def _room(scene: Scene) -> _Stockroom:
-    room: _Stockroom = scene.notes["stockroom"]
-    return room
 
 
 def _line(shelf: Shelf) -> Row:

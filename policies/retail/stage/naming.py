@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from clausewalk.policies.core.database import Row
-from clausewalk.policies.core.query import Query
-from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import listed
-from clausewalk.policies.devices import described
-from clausewalk.policies.retail import shop
-from clausewalk.policies.retail.records import DELIVERED
-from clausewalk.policies.retail.views import ending
+from clausewalk.pack import Query, Row, Scene, described, listed
+
+from ..records import DELIVERED
+from ..views import ending
+from . import shop
 
 NO_NUMBERS = "You know no order numbers beyond any given here."
 

@@ -1,1 +1,0 @@
-"""The airline's rules, one flow a file."""
