@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import read_json, read_text, too_deep
+from clausewalk.plumbing.files import read_text
+from clausewalk.plumbing.json_files import read_json, too_deep
 from clausewalk.plumbing.sheet import MAX_TITLE_ROWS, SEPARATORS, SheetRow, read_sheet, shown
 from clausewalk.policies.core.database import MAX_ROW_DEPTH, Database, Row
 

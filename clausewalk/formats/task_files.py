@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from clausewalk.formats.exports.tau2 import SIDE_FILE
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import first_problem, parse_json, read_json
-from clausewalk.plumbing.json_list import read_entries
+from clausewalk.plumbing.files import first_problem
+from clausewalk.plumbing.json_files import parse_json, read_entries, read_json
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.tool import Call
 from clausewalk.task.record import Scenario, Task

@@ -1,6 +1,5 @@
 """Append-only logs that survive a kill or a full disk."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import MIB, first_problem
+from clausewalk.plumbing.json_files import is_json
 
 M = TypeVar("M", bound=BaseModel)
 # A task is about 15 KB.
@@ -30,20 +30,12 @@ def read_log(path: Path, kind: type[M]) -> Iterator[M]:
             try:
                 yield kind.model_validate_json(line.removeprefix(_BOM))
             except ValidationError as error:
-                if line.endswith(b"\n") or _is_json(line):
+                if line.endswith(b"\n") or is_json(line):
                     raise damaged(path, f"line {number}: {first_problem(error)}") from None
 
 
 def damaged(path: Path, cause: str) -> InputError:
     return InputError(f"{path} is damaged ({cause}). Restore it, or generate again with --overwrite.")
-
-
-def _is_json(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except (ValueError, RecursionError):
-        return False
-    return True
 
 
 class Log:
@@ -56,7 +48,7 @@ class Log:
         if size and self._file.read(1) != b"\n":
             self._file.seek(max(0, size - MAX_LINE_BYTES))
             tail = self._file.readall().rpartition(b"\n")[2]
-            if _is_json(tail):
+            if is_json(tail):
                 self._file.write(b"\n")
             else:
                 self._file.truncate(size - len(tail))

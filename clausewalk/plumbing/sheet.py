@@ -10,10 +10,13 @@ from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import read_bytes, read_text, replacing
+from clausewalk.plumbing.text import printable
 
 SEPARATORS = ",;\t|"
 # People put a title and a few notes above the header, never pages of them.
 MAX_TITLE_ROWS = 50
+# Enough of a cell to find it by.
+MAX_SHOWN = 60
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
@@ -54,8 +57,8 @@ class SheetRow:
 
 def shown(cell: str) -> str:
     """A cell as a one-line message can quote it."""
-    text = "".join(letter if letter.isprintable() else " " for letter in cell[:60])
-    return f'"{text}{"…" * (len(cell) > 60)}"'
+    ellipsis = "…" if len(cell) > MAX_SHOWN else ""
+    return f'"{printable(cell[:MAX_SHOWN])}{ellipsis}"'
 
 
 def read_sheet(path: Path, required: Columns, optional: Columns = ()) -> Iterator[SheetRow]:

@@ -11,7 +11,8 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import read_json, write_json
+from clausewalk.plumbing.files import write_json
+from clausewalk.plumbing.json_files import read_json
 
 RECORD = "export.json"
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import read_json, write_text
+from clausewalk.plumbing.files import write_text
+from clausewalk.plumbing.json_files import read_json
 from clausewalk.policies.core.loader import BUILT_IN, CODE, built_in_names, pack_digest, pack_files
 
 PACK, ENGINE = "pack", "engine"

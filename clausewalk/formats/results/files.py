@@ -13,7 +13,7 @@ from clausewalk.formats.results.messages import Attempt, Message, attempts
 from clausewalk.formats.results.record import Results
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import first_problem
-from clausewalk.plumbing.results_json import read_saved
+from clausewalk.plumbing.json_files import read_json_or_lines
 
 M = TypeVar("M", bound=BaseModel)
 HEADER, CONVERSATIONS = "results.json", "simulations"
@@ -61,7 +61,7 @@ def _summarised(file: Path) -> Path:
     """The full results, if this is only the summary beside them."""
     for ending in _SUMMARIES:
         full = file.parent / f"{file.stem.removesuffix(ending)}{file.suffix}"
-        if file.stem.endswith(ending) and full.is_file() and not _is_results(read_saved(file)):
+        if file.stem.endswith(ending) and full.is_file() and not _is_results(read_json_or_lines(file)):
             return full
     return file
 
@@ -74,7 +74,7 @@ def _is_results(data: Any) -> bool:
 
 def read_results(path: Path) -> Results:
     """The results in one file, in whichever harness's format."""
-    return _results(path, read_saved(path))
+    return _results(path, read_json_or_lines(path))
 
 
 def _results(path: Path, data: Any) -> Results:
@@ -102,7 +102,7 @@ def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:
         yield from _each(tau2.Simulation, inline, path)
     elif path.name == HEADER or inline is None:
         for file in sorted((path.parent / CONVERSATIONS).glob("[!.]*.json")):
-            yield _checked(tau2.Simulation, read_saved(file), file)
+            yield _checked(tau2.Simulation, read_json_or_lines(file), file)
 
 
 def _numbered(results: Results) -> Results:
@@ -132,7 +132,7 @@ def _checked(model: type[M], data: Any, where: object) -> M:
 
 def read_calls(path: Path) -> Iterator[list[Attempt]]:
     """Each conversation's tool calls, from results or from OpenAI-style messages in JSON or JSON Lines."""
-    data = read_saved(path)
+    data = read_json_or_lines(path)
     if _is_results(data):
         yield from (episode.conversation.attempts for episode in _results(path, data).episodes)
         return

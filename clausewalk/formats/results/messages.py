@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import parse_json
+from clausewalk.plumbing.json_files import parse_json
 from clausewalk.policies.core.tool import Arguments
 
 

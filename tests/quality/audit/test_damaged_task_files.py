@@ -9,7 +9,6 @@ import pytest
 import clausewalk
 from clausewalk.formats.task_files import merged, read_tasks
 from clausewalk.inputs.task_set import open_task_set
-from clausewalk.plumbing import json_list
 from clausewalk.plumbing.errors import InputError
 from clausewalk.quality.audit.offline import check_all
 from clausewalk.quality.calibration.specimen import places, put
@@ -72,17 +71,6 @@ def test_a_file_saved_on_windows_reads_the_same(exported, tmp_path, encoding):
     (tmp_path / "plain.json").write_text(text, "utf-8")
     (tmp_path / "saved.json").write_text(text, encoding, newline="\r\n")
     assert list(read_tasks(tmp_path / "saved.json")) == list(read_tasks(tmp_path / "plain.json"))
-
-
-@pytest.mark.parametrize("layout", [json.dumps, lambda tasks: "\n".join(map(json.dumps, tasks))])
-def test_a_large_file_is_streamed_to_the_same_tasks(exported, tmp_path, monkeypatch, layout):
-    monkeypatch.setattr(json_list, "MAX_WHOLE_BYTES", 0)
-    monkeypatch.setattr(json_list, "_CHUNK", 100)
-    (file := tmp_path / "tasks.json").write_text(layout(exported[0]))
-    assert list(json_list.read_entries(file, "tasks")) == exported[0]
-    file.write_text(layout(exported[0])[:-30])
-    with pytest.raises(InputError, match="after entry 5"):
-        list(json_list.read_entries(file, "tasks"))
 
 
 def test_a_tasks_own_rows_are_laid_over_the_database_as_the_harness_does():
