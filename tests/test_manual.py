@@ -1,5 +1,6 @@
 """The README and the docs say what the product does."""
 
+import json
 import os
 import re
 import shlex
@@ -63,10 +64,35 @@ def test_the_commands_page_has_every_command_and_flag():
         assert [flag for flag in flags(command) if not re.search(rf"{flag}\b(?!-)", text)] == []
 
 
+def test_the_task_that_opens_concepts_is_a_real_one(airline_run):
+    page = ROOT / "docs" / "concepts.md"
+    text = page.read_text(encoding="utf-8")
+    task = airline_run.task(re.search(r"gen show \S+ (\d+)", text)[1])
+    rows, gold = commands(page, "text")
+
+    quotes = re.findall(r"^> (.+)", text, re.MULTILINE)
+    assert quotes and all(quote in task.scenario.task_instructions for quote in quotes)
+    for line in rows.splitlines():
+        row_id, *fields = line.split()
+        row = task.rows["reservations"][row_id]
+        assert set(fields) <= {f"{name}={value}" for name, value in row.items()}
+    assert gold.splitlines() == [f"{call.name} {json.dumps(call.arguments)}" for call in task.actions]
+    assert all(f"`{clause}`" in text for clause in task.violations)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @each_page
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            assert anchor in anchors(target), link
 
 
 def test_every_help_text_has_an_example(gen):
