@@ -51,10 +51,10 @@ def _pattern(quote: str) -> str:
     return r"\s+".join(map(re.escape, quote.split()))
 
 
-def read_clauses(path: Path, policy: str) -> tuple[Clause, ...]:
+def read_clauses(path: Path, policy: str, encoding: str | None = None) -> tuple[Clause, ...]:
     """The `[[clause]]` tables of a TOML file, each checked against the policy."""
     try:
-        entries = tomllib.loads(read_text(path, limit=MAX_POLICY_BYTES)).get("clause")
+        entries = tomllib.loads(read_text(path, limit=MAX_POLICY_BYTES, encoding=encoding)).get("clause")
     except (ValueError, RecursionError) as error:
         raise PackError(f"{path}: not valid TOML ({error}). Fix that line.") from None
     if not isinstance(entries, list) or not entries:

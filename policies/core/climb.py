@@ -85,7 +85,8 @@ class Climb:
 def attempt(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> State | tuple[Breach, ...]:
     """The state after the calls, or the breaches of the first unlawful one. Raises `ToolError`."""
     for call in calls:
-        if broken := breaches(pack, call, state.db, Context(claims, state.opening, state.done)):
+        context = Context(claims, state.opening, state.done)
+        if broken := breaches(pack, call, state.db, context, by_pack=True):
             return broken
         done = (*state.done, call) if pack.writes(call) else state.done
         state = State(state.opening, perform(pack, call, state.db), done)
@@ -211,11 +212,11 @@ def open_detours(pack: Pack, ladders: Sequence[Ladder], climbed: Climb) -> list[
         for ask in refused:
             if any(_lawful(pack, ask.calls, ask.claims, state) for state in later):
                 found["going back to anything that was refused"] = None
-            for detour in pack.domain.detours(ask.calls[0], step.before.db) if pack.domain.detours else ():
-                calls = (*detour.calls, *(ask.calls if detour.retry else ()))
-                if detour.words not in found and _lawful(
-                    pack, calls, ask.claims | detour.claims, step.before
-                ):
+            detours = pack.domain.detours(ask.calls[0], step.before.db) if pack.domain.detours else ()
+            for detour in detours:
+                calls = (*detour.calls, *ask.calls) if detour.retry else detour.calls
+                claims = ask.claims | detour.claims
+                if detour.words not in found and _lawful(pack, calls, claims, step.before):
                     found[detour.words] = None
     return list(found)
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from clausewalk.plumbing.errors import PackError, crash, defined_at
+from clausewalk.plumbing.errors import PackError, defined_at
 from clausewalk.plumbing.files import first_problem
 from clausewalk.policies.core.ask import Detour, Ladder
+from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database, Row, clone, leaves
 from clausewalk.policies.core.pack import Domain, Request
 from clausewalk.policies.core.people import Customer

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError, PackError, suggestion
-from clausewalk.plumbing.files import MAX_POLICY_BYTES, read_text
+from clausewalk.plumbing.files import MAX_POLICY_BYTES, UTF8, read_text
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.clause import read_clauses
 from clausewalk.policies.core.declarations import check_tool_names
@@ -58,8 +58,9 @@ def load_recorded_pack(reference: PathLike) -> Pack:
     for name in (POLICY, CLAUSES):
         if not (folder / name).is_file():
             raise PackError(f"{folder}: not a pack, since it has no {name}. `gen init` writes one to copy.")
-    policy = read_text(folder / POLICY, limit=MAX_POLICY_BYTES)
-    clauses = read_clauses(folder / CLAUSES, policy)
+    encoding = _encoding(folder)
+    policy = read_text(folder / POLICY, limit=MAX_POLICY_BYTES, encoding=encoding)
+    clauses = read_clauses(folder / CLAUSES, policy, encoding)
     digest = pack_digest(folder)
     domain = load_domain(folder)
     if domain.tools:
@@ -72,5 +73,10 @@ def pack_digest(folder: Path) -> str:
     """A hash of the policy, the clauses and the code."""
     digest = hashlib.sha256()
     for path in [folder / POLICY, folder / CLAUSES, *(p for p in pack_files(folder) if p.suffix == ".py")]:
-        digest.update(f"{path.relative_to(folder).as_posix()}\0{read_text(path)}\0".encode())
+        text = read_text(path, encoding=_encoding(folder))
+        digest.update(f"{path.relative_to(folder).as_posix()}\0{text}\0".encode())
     return digest.hexdigest()[:16]
+
+
+def _encoding(folder: Path) -> str | None:
+    return UTF8 if folder.parent == BUILT_IN else None

@@ -5,12 +5,12 @@ An export's launcher calls this where only pydantic is installed, so nothing her
 
 import hashlib
 import importlib
-import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
 from clausewalk.plumbing.errors import PackError, one_line
 from clausewalk.plumbing.files import read_bytes
+from clausewalk.policies.core.crash import deepest_line
 from clausewalk.policies.core.declarations import check_declarations
 from clausewalk.policies.core.guard import guarded
 from clausewalk.policies.core.pack import Domain
@@ -62,8 +62,7 @@ def _own_package(folder: Path) -> str:
 def _place(error: BaseException, folder: Path) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}:{error.lineno}"
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(folder)]
-    return f"{frames[-1].filename}:{frames[-1].lineno}" if frames else str(folder / CODE)
+    return deepest_line(error, folder) or str(folder / CODE)
 
 
 def _cause(error: BaseException, package: str) -> str:

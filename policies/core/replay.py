@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from clausewalk.plumbing.errors import PackError, crash, defined_at, suggestion
-from clausewalk.policies.core.database import Database
+from clausewalk.plumbing.errors import PackError, defined_at, suggestion
+from clausewalk.policies.core.crash import crash
+from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Breach, Claims, Context
-from clausewalk.policies.core.tool import Call, ToolError
+from clausewalk.policies.core.tool import Arguments, Call, ToolError
 
 
 def perform(pack: Pack, call: Call, db: Database) -> Database:
@@ -26,8 +27,14 @@ def final_database(pack: Pack, calls: Iterable[Call], db: Database) -> Database:
     return db
 
 
-def breaches(pack: Pack, call: Call, db: Database, context: Context) -> tuple[Breach, ...]:
-    """What the call breaks, given the customer's claims. A malformed call breaks nothing."""
+def breaches(
+    pack: Pack, call: Call, db: Database, context: Context, *, by_pack: bool = False
+) -> tuple[Breach, ...]:
+    """What the call breaks, given the customer's claims. A malformed call breaks nothing.
+
+    A rule may fail a look-up on a call that the tool rejects, since an agent can send anything. On a call
+    made `by_pack`, only an id that the call names may be missing, and any other error is the rule's.
+    """
     rules = pack.rules.get(call.name)
     if not rules:
         return ()
@@ -40,8 +47,8 @@ def breaches(pack: Pack, call: Call, db: Database, context: Context) -> tuple[Br
         try:
             clause = rule.function(arguments, db, context)
         except Exception as error:
-            # Rules may take it that the ids in a call exist: the tool rejects the call when they do not.
-            if isinstance(error, LookupError | ToolError) and _rejected(pack, call, db):
+            excusable = _lacks_id(error, arguments) if by_pack else isinstance(error, LookupError)
+            if (excusable or isinstance(error, ToolError)) and _rejected(pack, call, db):
                 continue
             raise crash("rule", rule.function, error) from error
         if clause is None:
@@ -63,6 +70,10 @@ def certain_breaches(
     possible = pack.domain.claims.get(call.name) or ({},)
     each = [breaches(pack, call, db, Context(claims, opening, done)) for claims in possible]
     return each[0] if all(each) else ()
+
+
+def _lacks_id(error: Exception, arguments: Arguments) -> bool:
+    return isinstance(error, KeyError) and any(error.args == (value,) for _, value in leaves(arguments))
 
 
 def _rejected(pack: Pack, call: Call, db: Database) -> bool:

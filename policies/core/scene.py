@@ -6,9 +6,10 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from clausewalk.plumbing.errors import ClausewalkError, PackError, crash, defined_at
+from clausewalk.plumbing.errors import ClausewalkError, PackError, defined_at
 from clausewalk.policies.core.ask import Ladder, Source
 from clausewalk.policies.core.climb import Unsound, climb
+from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.people import Customer

@@ -8,8 +8,9 @@ from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ValidationError, create_model
 
-from clausewalk.plumbing.errors import PackError, crash
+from clausewalk.plumbing.errors import PackError
 from clausewalk.plumbing.files import first_problem
+from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database, DraftTable, clone
 
 Arguments = dict[str, Any]

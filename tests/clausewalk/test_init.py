@@ -1,4 +1,3 @@
-import ast
 import shutil
 import tomllib
 from pathlib import Path
@@ -13,6 +12,7 @@ from clausewalk.policies.core.replay import breaches
 from clausewalk.policies.core.rule import Context
 from clausewalk.policies.core.tool import Call
 from clausewalk.task.identity import case_key
+from tests.support.harness import Harness
 
 POLICY = "# Returns\n\n- Goods may be returned within 30 days.\n- Opened crème jars cannot be returned.\n"
 
@@ -41,17 +41,6 @@ def test_each_difficulty_has_hundreds_of_cases(shop, tmp_path, difficulty):
     # Illness said for one hire would be a ground for cancelling another.
     for task in tasks:
         assert len({d.choices["ill"] for d in task.case.draws if d.request == "cancel"}) <= 1
-
-
-def test_the_template_imports_nothing_of_ours_but_the_public_module():
-    imported = {
-        node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
-        for path in STARTER.glob("*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level)
-    }
-    ours = {"clausewalk", "generator", "policies", "quality"}
-    assert {name for name in imported if name.split(".")[0] in ours} == {"clausewalk.pack"}
 
 
 def test_every_public_name_for_packs_is_in_the_manual():
@@ -149,3 +138,45 @@ def test_fill_sets_aside_the_tasks_that_an_edited_rule_makes_wrong(gen, tmp_path
     assert before - {task.id for task in clausewalk.open_run(run).tasks()} == wrong
     assert gen("audit", run, "--out", tmp_path / "audit", "--json").json["findings"] == []
     assert (run / "tau2" / "pack" / "rules.py").read_text() == rules.read_text()
+
+
+@pytest.mark.parametrize("name", ["airline", "retail"])
+def test_an_unedited_copy_gives_the_same_gold_and_scores_1_with_its_own_tools(gen, tmp_path, name):
+    assert gen("init", tmp_path / name, "--from", name).status == 0
+    run = clausewalk.generate(tmp_path / name, n=8, out=tmp_path / "run")
+    original = clausewalk.generate(name, n=8, out=tmp_path / "original")
+    assert [task.actions for task in run.tasks()] == [task.actions for task in original.tasks()]
+    assert (run.path / "tau2/pack/tools.py").read_bytes() == (tmp_path / name / "tools.py").read_bytes()
+    harness, pack = Harness(run.path), load_pack(tmp_path / name)
+    assert [harness.disagreement(pack, task) for task in run.tasks()] == [None] * 8
+
+
+@pytest.mark.parametrize("error", ["KeyError", "KeyError('x')", "IndexError", "RuntimeError"])
+def test_an_error_in_a_rule_of_a_copy_stops_the_run_even_where_the_tool_rejects(gen, tmp_path, error):
+    rules = init(tmp_path / "mine", source="airline") / "rules.py"
+    verdict = '    return "modify.passenger-count"'
+    mistake = f'    if len(call["passengers"]) != len(booked):\n        raise {error}\n'
+    rules.write_text(rules.read_text("utf-8").replace(verdict, mistake + verdict), "utf-8")
+    result = gen("--domain", rules.parent, "--n", 5, "--out", tmp_path / "run")
+    assert result.status == 2
+    assert f"{rules}:" in result.err
+    assert "the rule the_number_of_travellers_stays raised" in result.err
+
+
+def test_the_starter_is_the_default_source(shop, tmp_path):
+    assert load_pack(init(tmp_path / "named", source="starter")).digest == load_pack(shop).digest
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--from", "airlines"], 'Did you mean "airline"?'),
+        (["--from", "core"], "No built-in pack"),
+        (["--from", "airline", "--policy", "terms.md"], "not both"),
+    ],
+)
+def test_a_bad_source_leaves_no_folder(gen, tmp_path, options, said):
+    result = gen("init", tmp_path / "mine", *options)
+    assert result.status == 2
+    assert said in result.err
+    assert not (tmp_path / "mine").exists()

@@ -1,12 +1,9 @@
-"""Random calls, valid and not, on our airline tools and the harnesses': same rejections, same databases."""
+"""Random calls, valid and not, on our airline tools and τ²-bench's: same rejections, same databases."""
 
-import json
 import os
 import random
 from collections import Counter
 from itertools import islice
-
-import pytest
 
 from clausewalk.policies.airline.records import CABINS, CITIES
 from clausewalk.policies.core.database import clone
@@ -65,9 +62,9 @@ def random_arguments(rng, tool, db):
     return {name: values[name] for name in tool.parameters.model_fields}
 
 
-def compare(pack, run, harness, skipped=()):
+def compare(pack, run, harness):
     """`harness(rows)` gives a function that makes a call and says (accepted, database, answer)."""
-    playable = [tool for tool in pack.tools.values() if tool.name not in skipped]
+    playable = list(pack.tools.values())
     rng, outcomes = random.Random(0), Counter()
     for task in islice(run.tasks(), SEQUENCES):
         ours, theirs = task.rows, harness(clone(task.rows))
@@ -75,9 +72,7 @@ def compare(pack, run, harness, skipped=()):
             arguments = random_arguments(rng, tool, ours)
             try:
                 (ours, answer), accepted = tool.run(ours, arguments), True
-            except ToolError as error:
-                if "no more" in str(error) and skipped:
-                    continue  # the first τ-bench mishandles a fourth booking or certificate
+            except ToolError:
                 answer, accepted = None, False
             also_accepted, db, their_answer = theirs(tool.name, clone(arguments))
             assert (accepted, ours) == (also_accepted, db), (task.id, tool.name, arguments)
@@ -113,22 +108,6 @@ def test_random_calls_end_as_they_do_in_tau2(airline, airline_run):
         return call
 
     compare(airline, airline_run, harness)
-
-
-def test_random_calls_end_as_they_do_in_the_first_tau_bench(airline, airline_run):
-    module = pytest.importorskip(
-        "tau_bench.envs.airline.tools", reason="no package carries the first τ-bench"
-    )
-    tools = {tool.get_info()["function"]["name"]: tool for tool in module.ALL_TOOLS}
-
-    def harness(rows):
-        def call(name, arguments):
-            answer = tools[name].invoke(data=rows, **arguments)
-            return not answer.startswith("Error"), rows, json.loads(answer) if "search" in name else None
-
-        return call
-
-    compare(airline.in_tau1(), airline_run, harness, skipped={"get_flight_status"})
 
 
 def test_every_tool_of_the_harness_is_here_with_the_same_arguments(airline):

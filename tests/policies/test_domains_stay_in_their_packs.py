@@ -1,7 +1,8 @@
 import re
 from pathlib import Path
 
-from clausewalk.policies.core.loader import BUILT_IN, built_in_names
+from clausewalk.policies.core.loader import built_in_names
+from clausewalk.policies.core.pack_code import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
 

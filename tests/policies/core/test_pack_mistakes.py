@@ -1,6 +1,7 @@
 """Each mistake is made in a fresh copy of the pack that `gen init` writes."""
 # ruff: noqa: E501
 
+import ast
 import random
 import re
 
@@ -21,24 +22,24 @@ MISTAKES = {
     "clause for unknown tool": ("clauses.toml", '["cancel_hire"]', '["cancel_hires"]', "clauses.toml", 'mean "cancel_hire"'),
     "syntax error": ("rules.py", "-> int:", "-> int", r"rules.py:\d+", "SyntaxError"),
     "missing import": ("stage.py", "import TODAY,", "import TOMORROW,", r"stage.py:\d+", "TOMORROW"),
-    "missing module": ("stage.py", "from .tools", "from .tool", r"stage.py:\d+", "No module named '.tool'"),
+    "missing module": ("stage.py", "from .records", "from .record", r"stage.py:\d+", "No module named '.record'"),
     "exit on import": ("stage.py", "HEAVY = (", "raise SystemExit(0)\nHEAVY = (", r"stage.py:\d+", "SystemExit"),
     "no domain": ("pack.py", "domain = ", "shop = ", "pack.py", "no `domain`"),
     "no customer": ("pack.py", "customer=stage.customer,", "", "pack.py", "no customer"),
-    "undecorated tool": ("tools.py", "@tool()\ndef get_hire", "def get_hire", "pack.py", "get_hire. Make it a function under @tool"),
-    "undecorated rule": ("rules.py", "@rule(on=cancel_hire)\n", "", "pack.py", "under @rule"),
-    "tool listed twice": ("pack.py", "tools.get_hire,", "tools.get_customer,", "pack.py", "two entries named get_customer"),
-    "rule on unlisted tool": ("pack.py", "tools.cancel_hire,", "", r"rules.py:\d+", "is on cancel_hire"),
+    "undecorated tool": ("pack.py", "tools_in(tools)", "[tools.find]", "pack.py", "find. Make it a function under @tool"),
+    "undecorated rule": ("pack.py", "rules_in(rules)", "[rules.longest_hire]", "pack.py", "under @rule"),
+    "tool listed twice": ("pack.py", "tools_in(tools)", "tools_in(tools) * 2", "pack.py", "two entries named get_customer"),
+    "rule on unlisted tool": ("pack.py", "tools_in(tools)", "tools_in(tools)[:5]", r"rules.py:\d+", "is on cancel_hire"),
     "claims for unknown tool": ("pack.py", '{"cancel_hire":', '{"cancel":', "pack.py", "names the tool cancel,"),
-    "unusable row type": ("pack.py", "tools.Item", "type('Odd', (), {})", "pack.py", "rows of items"),
+    "unusable row type": ("pack.py", "records.Item", "type('Odd', (), {})", "pack.py", "rows of items"),
     "unusable hint": ("tools.py", "extra_days: int", "extra_days: 'Days'", r"tools.py:\d+", "'Days' is not defined"),
     "unknown ordered argument": ("tools.py", 'ordered=["payments"]', 'ordered=["pay"]', r"tools.py:\d+", 'no argument "pay"'),
     "rule for unknown clause": ("rules.py", '"cancel.notice"', '"cancel.notise"', r"rules.py:\d+", 'mean "cancel.notice"'),
     "rule that raises": ("rules.py", 'profile["member"]', 'profile["tier"]', r"rules.py:\d+", "KeyError: 'tier'"),
     "tool that raises": ("tools.py", '= "cancelled"\n    return', "= 1 / 0\n    return", r"tools.py:\d+", "tool cancel_hire raised ZeroDivisionError"),
     "unmarked write": ("tools.py", "@tool(writes=True)\ndef cancel", "@tool()\ndef cancel", r"tools.py:\d+", "cancel_hire changes the database"),
-    "view that raises": ("stage.py", 'item | {"id": key}', 'item + {"id": key}', r"stage.py:\d+", "view items raised TypeError"),
-    "detour that raises": ("rules.py", "refused.name ==", "refused.tool ==", r"rules.py:\d+", "detours raised AttributeError"),
+    "view that raises": ("views.py", 'item | {"id": key}', 'item + {"id": key}', r"views.py:\d+", "view items raised TypeError"),
+    "detour that raises": ("detours.py", "refused.name ==", "refused.tool ==", r"detours.py:\d+", "detours raised AttributeError"),
     "request that raises": ("requests.py", "starts_in < 0", "starts_in < '0'", r"requests.py:\d+", "cancel raised TypeError"),
     "request that returns": ("requests.py", 'yield Ladder("cancel', 'return Ladder("cancel', r"requests.py:\d+", "yields nothing"),
     "calls not a tuple": ("requests.py", 'hire["hire_id"]),),', 'hire["hire_id"])),', r"requests.py:\d+", "asks.0.calls"),
@@ -94,18 +95,25 @@ def test_keywords_may_be_in_any_letter_case(shop):
     assert load_pack(shop).clauses == clean
 
 
-def damage(rng, text):
-    """Drop a line, or drop or swap one word or mark."""
-    pattern = rng.choice([r"(?m)^.+\n", r"\w+", r"\w+", r'"[^"\n]*"', r"[^\w\s]"])
-    tokens = list(re.finditer(pattern, text)) or list(re.finditer(r"\w+", text))
-    hit = rng.choice(tokens)
-    return text[: hit.start()] + rng.choice(["", "None", rng.choice(tokens)[0]]) + text[hit.end() :]
+def names_in_use(tree):
+    """The names that a file reads, but for those in annotations, which may never be evaluated."""
+    hints = [getattr(node, field, None) for node in ast.walk(tree) for field in ("annotation", "returns")]
+    hinted = {inner for hint in hints if hint for inner in ast.walk(hint)}
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in hinted]
+    return [node for node in names if isinstance(node.ctx, ast.Load)]
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_damaged_pack_never_gives_a_traceback(gen, shop, tmp_path, seed):
+@pytest.mark.parametrize("seed", range(20))
+def test_a_misspelt_name_stops_the_run_at_its_line(gen, shop, tmp_path, seed):
+    # Generating runs every line of these files. It leaves out most of the tools' checks.
     rng = random.Random(seed)
-    path = rng.choice(sorted(shop.iterdir()))
-    path.write_text(damage(rng, path.read_text("utf-8")), "utf-8")
-    result = gen("--domain", shop, "--n", 3, "--difficulty", "hard", "--out", tmp_path / "run")
-    assert result.status in (0, 1) or (result.status == 2 and str(shop) in result.err)
+    path = shop / rng.choice(["pack.py", "records.py", "rules.py", "detours.py", "stage.py", "requests.py"])
+    tree = ast.parse(path.read_text("utf-8"))
+    rng.choice(names_in_use(tree)).id = "misspelt"
+    text = ast.unparse(tree)
+    path.write_text(text, "utf-8")
+    line = text[: text.index("misspelt")].count("\n") + 1
+    result = gen("--domain", shop, "--n", 40, "--difficulty", "hard", "--out", tmp_path / "run")
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert f"{path}:{line}: " in result.err
+    assert "'misspelt' is not defined" in result.err
