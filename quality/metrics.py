@@ -8,10 +8,11 @@ from pydantic import BaseModel
 
 from clausewalk.policies.core.clause import SHOWS, Clause, ClauseId, Shows
 from clausewalk.policies.core.tool import HAND_OVER
+from clausewalk.quality.statistics import share
 from clausewalk.task.record import Task
 
 METHODS = {
-    "rules": "the pack's rules, run on each task's rows and asks",
+    "rules": "each task's case: derived where a rule finds the breach, declared where only an ask names it",
     "judge": "a model judge, shown the clauses, the description and the rows",
 }
 
@@ -19,14 +20,21 @@ METHODS = {
 class ShowsFigures(BaseModel):
     clauses: int
     violations_per_task: float | None
+    derived_per_task: float | None = None
+    declared_per_task: float | None = None
     coverage: float | None
 
 
 class Summary(BaseModel):
-    """The figures of a task set. None means not measured; `methods` says how the others were."""
+    """The figures of a task set. None means not measured; `methods` says how the others were.
+
+    Violations are told apart as derived or declared only if every task has a case.
+    """
 
     tasks: int
     violations_per_task: float | None
+    derived_per_task: float | None = None
+    declared_per_task: float | None = None
     coverage: float | None
     k: int
     clauses: dict[ClauseId, int] | None
@@ -64,8 +72,10 @@ class Meter:
     def __init__(self, clauses: Sequence[Clause], k: int) -> None:
         self._clauses, self._k = clauses, k
         self._violations = dict.fromkeys((clause.id for clause in clauses), 0)
+        self._declared: Counter[ClauseId] = Counter()
         self._sums: Counter[str] = Counter()
-        self._scores = {"description": [0.0, 0], "policy": [0.0, 0]}
+        self._score_sums = {"description": 0.0, "policy": 0.0}
+        self._scored: Counter[str] = Counter()
         self._kinds: dict[str, Counter[Any]] = {
             name: Counter() for name in ("assurance", "difficulty", "passed", "devices", "words", "tools")
         }
@@ -90,11 +100,13 @@ class Meter:
         for name, kind in (("assurance", task.assurance), ("difficulty", task.difficulty)):
             if kind:
                 kinds[name][kind] += 1
-        for name, total in self._scores.items():
+        for name in self._score_sums:
             if (score := getattr(task.alignment, name, None)) is not None:
-                total[:] = total[0] + score, total[1] + 1
+                self._score_sums[name] += score
+                self._scored[name] += 1
         if task.case:
             writes = sorted(call.name for call in task.actions or () if call.name != HAND_OVER)
+            self._declared.update(task.case.declared.intersection(task.violations))
             sums["cases"] += 1
             sums["writes"] += len(writes)
             sums["requests"] += len(task.case.ladders)
@@ -104,46 +116,46 @@ class Meter:
 
     def summary(self) -> Summary:
         sums, kinds = self._sums, self._kinds
-        whole = self._figures(self._clauses)
-        sources = ["rules"] * bool(sums["cases"]) + ["judge"] * (sums["tasks"] > sums["cases"])
-        methods = {"violations": "; or ".join(METHODS[source] for source in sources)} if sources else {}
-        if any(number for _, number in self._scores.values()):
+        sources = {"rules": sums["cases"], "judge": sums["tasks"] - sums["cases"]}
+        used = [METHODS[source] for source, tasks in sources.items() if tasks]
+        methods = {"violations": "; or ".join(used)} if used else {}
+        if self._scored:
             methods["alignment"] = "the mean of a model judge's scores, from 1 to 10"
         return Summary(
             tasks=sums["tasks"],
-            violations_per_task=whole.violations_per_task,
-            coverage=whole.coverage,
+            **self._figures(self._clauses).model_dump(exclude={"clauses"}),
             k=self._k,
             clauses=self._violations,
             uncovered=[clause for clause, count in self._violations.items() if count < self._k],
-            description_alignment=_ratio(*self._scores["description"]),
-            policy_alignment=_ratio(*self._scores["policy"]),
+            description_alignment=share(self._score_sums["description"], self._scored["description"]),
+            policy_alignment=share(self._score_sums["policy"], self._scored["policy"]),
             by_shows={kind: self._figures([c for c in self._clauses if c.shows == kind]) for kind in SHOWS},
             methods=methods,
             assurance=dict(sorted(kinds["assurance"].items())),
             difficulty=dict(sorted(kinds["difficulty"].items())),
             checks_passed=dict(kinds["passed"]),
             repaired=sums["repaired"],
-            targets_confirmed=_ratio(sums["confirmed"], sums["targets"]),
-            requests_per_task=_ratio(sums["requests"], sums["cases"]),
-            writes_per_task=_ratio(sums["writes"], sums["cases"]),
+            targets_confirmed=share(sums["confirmed"], sums["targets"]),
+            requests_per_task=share(sums["requests"], sums["cases"]),
+            writes_per_task=share(sums["writes"], sums["cases"]),
             tool_combinations=len(kinds["tools"]) or None,
-            search_or_sum=_ratio(sums["search_or_sum"], sums["cases"]),
+            search_or_sum=share(sums["search_or_sum"], sums["cases"]),
             devices=dict(sorted(kinds["devices"].items())),
             median_words=_median(kinds["words"]),
         )
 
     def _figures(self, clauses: Sequence[Clause]) -> ShowsFigures:
         counts = [self._violations[clause.id] for clause in clauses]
+        tasks = self._sums["tasks"]
+        declared = sum(self._declared[clause.id] for clause in clauses)
+        told_apart = self._sums["cases"] == tasks
         return ShowsFigures(
             clauses=len(counts),
-            violations_per_task=_ratio(sum(counts), self._sums["tasks"]),
-            coverage=_ratio(sum(count >= self._k for count in counts), len(counts)),
+            violations_per_task=share(sum(counts), tasks),
+            derived_per_task=share(sum(counts) - declared, tasks) if told_apart else None,
+            declared_per_task=share(declared, tasks) if told_apart else None,
+            coverage=share(sum(count >= self._k for count in counts), len(counts)),
         )
-
-
-def _ratio(part: float, whole: float) -> float | None:
-    return round(part / whole, 4) if whole else None
 
 
 def _median(histogram: Mapping[int, int]) -> int | None:

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from clausewalk.api.run import Run
 from clausewalk.generator.loop import Progress
-from clausewalk.quality.metrics import Summary
+from clausewalk.quality.metrics import ShowsFigures, Summary
 from clausewalk.task.record import Task
 
 # Control characters in a user's or a model's text would otherwise command the terminal.
@@ -47,11 +47,17 @@ def progress_bar(n: int | None, coverage: float, *, more: int | None = None) -> 
     columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeRemainingColumn()
     with bars.Progress(*columns, console=console(stderr=True), transient=True) as bar:
         job = bar.add_task("Preparing", total=n or more or coverage)
-        held: list[int] = []
+        held: int | None = None
 
         def advance(tasks: int, covered: float) -> None:
-            held[:] = held or [tasks - 1]
-            done = tasks if n else tasks - held[0] if more else covered
+            nonlocal held
+            if held is None:
+                held = tasks - 1
+            done = covered
+            if n:
+                done = tasks
+            elif more:
+                done = tasks - held
             bar.update(job, completed=done, description=f"{tasks} tasks, coverage {covered:.2f}")
 
         yield advance
@@ -107,22 +113,13 @@ def print_summary(summary: Summary, title: str) -> None:
     out = console()
     out.print(f"{summary.tasks} tasks in {title}", style="bold")
     if summary.clauses is not None:
-        table = Table("Clauses", "How many", "Violations per task", f"Coverage at K={summary.k}", box=None)
-        table.add_row(
-            "all", str(len(summary.clauses)), figure(summary.violations_per_task), figure(summary.coverage)
-        )
-        for kind, part in summary.by_shows.items():
-            if 0 < part.clauses < len(summary.clauses):
-                table.add_row(
-                    kind, str(part.clauses), figure(part.violations_per_task), figure(part.coverage)
-                )
-        out.print(table, soft_wrap=False)
-    scores = summary.description_alignment, summary.policy_alignment
+        out.print(_violations_table(summary, len(summary.clauses)), soft_wrap=False)
+    alignment = "not measured (no judge)"
+    if summary.description_alignment or summary.policy_alignment:
+        alignment = _scores(summary.description_alignment, summary.policy_alignment, digits=2)
     lines = {
         "Violations": summary.methods.get("violations", "not measured"),
-        "Alignment": "description {}, policy {}".format(*map(figure, scores))
-        if any(scores)
-        else "not measured (no judge)",
+        "Alignment": alignment,
         "Judges": summary.methods.get("judges"),
         "Assurance": _counts(summary.assurance),
         "Difficulty": _counts(summary.difficulty),
@@ -130,23 +127,38 @@ def print_summary(summary: Summary, title: str) -> None:
         "Repaired": summary.repaired,
         "Uncovered": ", ".join(summary.uncovered or ()),
         **{f"Given up on {clause}": reason for clause, reason in summary.given_up.items()},
-        "Policy sentences in no clause": summary.uncovered_text
-        and f"{len(summary.uncovered_text)} (see the report)",
     }
+    if summary.uncovered_text:
+        lines["Policy sentences in no clause"] = f"{len(summary.uncovered_text)} (see the report)"
     for label, text in lines.items():
         if text:
             out.print(f"{label}: {text}")
     print_usage(summary.usage)
 
 
+def _violations_table(summary: Summary, clauses: int) -> Table:
+    headings = "Violations per task", "Derived", "Declared", f"Coverage at K={summary.k}"
+    table = Table("Clauses", "How many", *headings, box=None)
+    rows: list[tuple[str, int, Summary | ShowsFigures]] = [("all", clauses, summary)]
+    rows += [(kind, part.clauses, part) for kind, part in summary.by_shows.items() if 0 < part.clauses < clauses]
+    for name, count, part in rows:
+        figures = part.violations_per_task, part.derived_per_task, part.declared_per_task, part.coverage
+        table.add_row(name, str(count), *map(figure, figures))
+    return table
+
+
 def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+def _scores(description: float | None, policy: float | None, digits: int) -> str:
+    return f"description {figure(description, digits)}, policy {figure(policy, digits)}"
 
 
 def _judgement(task: Task) -> str:
     if not (said := task.alignment):
         return ""
-    scores = f"description {figure(said.description, 1)}, policy {figure(said.policy, 1)}"
+    scores = _scores(said.description, said.policy, digits=1)
     evidence = (f'- {clause}: "{words}"' for clause, words in said.evidence.items())
     return "\n".join([scores, *(f"- {reason}" for reason in said.reasons), *evidence])
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from clausewalk.formats.scores_sheet import Scored, read_scores
-from clausewalk.inputs.task_set import TaskSet
+from clausewalk.inputs.task_set import store_of
+from clausewalk.quality.task_set import TaskSet
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.sheet import shown
 from clausewalk.task.record import Task
@@ -14,7 +15,7 @@ def person_scores(found: TaskSet, file: Path | None) -> tuple[list[Task], list[d
 
     Tasks that the review rejected count too, since they hold the low scores.
     """
-    store = found.store
+    store = store_of(found)
     if file is not None:
         scores = read_scores(file)
     else:

@@ -10,6 +10,7 @@ from clausewalk.formats.task_files import TaskEntry, merged, read_database, read
 from clausewalk.generator.run_pack import recorded_pack
 from clausewalk.generator.split import split_by_structure, split_with_model
 from clausewalk.generator.store import MANIFEST, TASKS, Store
+from clausewalk.inputs.matching import guess_pack, open_database
 from clausewalk.llm.model import Model
 from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.paths import PathLike
@@ -18,28 +19,12 @@ from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.loader import POLICY, built_in_names, load_pack
 from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.task_set import TaskSet
 
 DEFAULT_K = 3
 DATABASE = "db.json"
 # Enough tasks to meet a domain's name, its tools and any rows of their own.
 PEEK = 20
-
-
-@dataclass(frozen=True)
-class TaskSet:
-    """`pack` checks the tasks. Judges go by `policy`, and violations are counted by `clauses`.
-
-    `clause_text` is the policy that the clauses quote: a pack words its own.
-    """
-
-    path: Path
-    entries: Callable[[], Iterator[TaskEntry]]
-    pack: Pack
-    policy: str
-    clauses: Sequence[Clause]
-    clause_text: str
-    k: int = DEFAULT_K
-    store: Store | None = None
 
 
 def open_task_set(
@@ -61,16 +46,12 @@ def open_task_set(
         raise InputError(f"{path} is a run, whose tasks carry their own rows. Leave out --db.")
     store = Store(path)
     pack = recorded_pack(store, domain)
-    return TaskSet(
-        path,
-        lambda: map(TaskEntry, store.tasks()),
-        pack,
-        text or pack.policy,
-        pack.clauses,
-        pack.policy,
-        store.manifest.k,
-        store,
-    )
+    k = store.manifest.k
+    return TaskSet(path, lambda: map(TaskEntry, store.tasks()), pack, text or pack.policy, pack.clauses, pack.policy, k)
+
+
+def store_of(found: TaskSet) -> Store | None:
+    return Store(found.path) if found.path.is_dir() else None
 
 
 def _tasks_file(path: Path) -> Path:
@@ -96,9 +77,9 @@ def _from_file(
     text = policy or (read_policy(beside) if beside.is_file() else None)
     if db is None and path.with_name(DATABASE).is_file() and pack and pack.tools:
         db = path.with_name(DATABASE)
-    base = read_database(db) if db else {}
-    if pack and db:
-        base = _fitted(base, pack, db)
+    base: Database = {}
+    if db:
+        base = open_database(db, pack) if pack else read_database(db)
     has_rows = any(base.values()) or any(any(entry.task.rows.values()) for entry in first)
     if pack and pack.tools and not has_rows and any(entry.task.actions for entry in first):
         if domain is not None or not (policy and splitter):
@@ -107,7 +88,10 @@ def _from_file(
         pack = None
     if pack is None:
         if text is None or not (policy or splitter):
-            which = f"the domain {shown(named)}" if (named := _named_domain(first)) else "these tasks"
+            named = _named_domain(first)
+            which = f"the domain {shown(named)}" if named else "these tasks"
+            if named in built_in_names():
+                which += " with the tools that these tasks call"
             raise InputError(
                 f"{path}: no pack is known for {which}. Add --domain {'|'.join(built_in_names())}|DIR "
                 "or, for a domain without a pack, --policy FILE and --judge MODEL."
@@ -125,7 +109,7 @@ def _from_file(
             entry.task.rows = merged(empty | base, entry.task.rows)
             yield entry
 
-    return TaskSet(path, entries, pack, text or pack.policy, clauses, clause_text)
+    return TaskSet(path, entries, pack, text or pack.policy, clauses, clause_text, DEFAULT_K)
 
 
 def _named_domain(first: Sequence[TaskEntry]) -> str:
@@ -133,42 +117,12 @@ def _named_domain(first: Sequence[TaskEntry]) -> str:
 
 
 def _inferred_pack(path: Path, first: Sequence[TaskEntry]) -> Pack | None:
-    """By the tasks' `domain`, or else by the tools that they call. No code beside a tasks file is run."""
-    if (
-        len(parents := path.resolve().parents) > 3
-        and parents[2].name == "tau2"
-        and (parents[3] / TASKS).is_file()
-    ):
+    """The pack of the run that they were exported in, or a built-in one. No code beside the file is run."""
+    parents = path.resolve().parents
+    if len(parents) > 3 and parents[2].name == "tau2" and (parents[3] / TASKS).is_file():
         return recorded_pack(Store(parents[3]))
-    if named := _named_domain(first):
-        return load_pack(named) if named in built_in_names() else None
-    called = {call.name for entry in first for call in entry.task.actions or ()}
-    packs = [load_pack(name) for name in built_in_names()]
-    # Domains share look-ups and the hand-over, so it takes a write, and most of the calls.
-    fitting = [
-        pack
-        for pack in packs
-        if 2 * len(called & pack.tools.keys()) > len(called)
-        and any(tool.writes and name in called for name, tool in pack.tools.items())
-    ]
-    return fitting[0] if len(fitting) == 1 else None
+    return guess_pack(_named_domain(first), [call for entry in first for call in entry.task.actions or ()])
 
 
 def _split(policy: str, splitter: Model | None) -> tuple[Clause, ...]:
     return split_with_model(policy, splitter).clauses if splitter else split_by_structure(policy)
-
-
-def _fitted(db: Database, pack: Pack, path: Path) -> Database:
-    """The first τ-bench leaves a row's own id out of some tables, where later ones have `<table>_id`."""
-    tables = pack.domain.tables
-    if tables and db and db.keys() != tables.keys():
-        raise InputError(
-            f"{path} has the tables {', '.join(db)}, but the {pack.name} domain has {', '.join(tables)}. "
-            "Check --db and --domain."
-        )
-    for table, kind in tables.items():
-        if (field := f"{table.removesuffix('s')}_id") in getattr(kind, "__annotations__", ()):
-            for key, row in db.get(table, {}).items():
-                if isinstance(row, dict):
-                    row.setdefault(field, key)
-    return db

@@ -44,6 +44,18 @@ class Case(BaseModel):
     devices: list[str]
 
     @property
+    def declared(self) -> set[ClauseId]:
+        """The violated clauses that only an ask's `talk` label names. Rules derived all the others."""
+        named: set[ClauseId] = set()
+        derived: set[ClauseId] = set()
+        for ladder, verdicts in zip(self.ladders, self.verdicts, strict=False):
+            for ask, verdict in zip(ladder.asks, verdicts, strict=False):
+                labels = 1 if ask.talk else 0  # a verdict lists the label before what the rules found
+                named.update(verdict.clauses[:labels])
+                derived.update(verdict.clauses[labels:])
+        return named - derived
+
+    @property
     def needs_search_or_sum(self) -> bool:
         """Whether the agent must rank candidates, or work out a figure to state or to branch on."""
         return any(

@@ -9,9 +9,9 @@ from clausewalk.quality.audit.offline import Audited
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.gate import CHECKS
 from clausewalk.quality.judges import FAILURES, Failure
-from clausewalk.quality.metrics import METHODS, Meter, Summary
+from clausewalk.quality.metrics import METHODS, Meter, ShowsFigures, Summary
 
-_VIOLATION_FIGURES = ("violations_per_task", "coverage", "clauses", "uncovered")
+_VIOLATION_FIGURES = (*ShowsFigures.model_fields, "uncovered")
 
 
 class TaskFinding(Finding):

@@ -12,7 +12,7 @@ from clausewalk.quality.calibration.detectors import Detector, Judge
 from clausewalk.quality.calibration.plants import PLANTS
 from clausewalk.quality.calibration.results import ByName, Defect, SwapStep
 from clausewalk.quality.calibration.specimen import Specimen, shuffled
-from clausewalk.quality.calibration.statistics import mean, share
+from clausewalk.quality.statistics import mean, share
 
 B = TypeVar("B")
 STEPS = 5  # 0, 20, 40, 60 and 80%

@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from clausewalk.quality.statistics import kendall, mean
+
 T = TypeVar("T")
 
 
@@ -20,12 +22,11 @@ class Agreement(BaseModel):
 
 
 def agreement(pairs: Sequence[tuple[float, float]]) -> Agreement:
-    if len({one for one, _ in pairs}) < 2 or len({other for _, other in pairs}) < 2:
+    found = kendall([one for one, _ in pairs], [other for _, other in pairs])
+    if found is None:
         return Agreement(tasks=len(pairs), tau_b=None, p=None)
-    from scipy.stats import kendalltau  # takes a second to import
-
-    tau, p = kendalltau(*zip(*pairs, strict=True), variant="b")
-    return Agreement(tasks=len(pairs), tau_b=round(float(tau), 4), p=float(f"{p:.4g}"))
+    tau, p = found
+    return Agreement(tasks=len(pairs), tau_b=round(tau, 4), p=float(f"{p:.4g}"))
 
 
 def ordering_score(tiers: Sequence[Sequence[float | None]]) -> float | None:
@@ -37,16 +38,6 @@ def ordering_score(tiers: Sequence[Sequence[float | None]]) -> float | None:
     if list(map(len, measured)) != list(map(len, tiers)):
         return None
     return mean(one > other for pair in combinations(measured, 2) for one, other in product(*pair))
-
-
-def mean(values: Iterable[float | None]) -> float | None:
-    """Of those that were measured."""
-    measured = [value for value in values if value is not None]
-    return round(fmean(measured), 4) if measured else None
-
-
-def share(part: int, whole: int) -> float | None:
-    return round(part / whole, 4) if whole else None
 
 
 def sampled(items: Iterable[T], size: int, seed: int) -> list[T]:

@@ -75,11 +75,11 @@ class AgentRun:
         return rows
 
     def _recorded(self, id_: str) -> Task:
-        posed = self.results.tasks.get(id_, RecordedTask())
+        recorded = self.results.tasks.get(id_, RecordedTask())
         return Task(
             id=id_,
-            scenario=Scenario(task_instructions=posed.instructions),
-            actions=posed.actions,
-            statements=posed.statements,
-            rows=posed.rows or {},
+            scenario=Scenario(task_instructions=recorded.instructions),
+            actions=recorded.actions,
+            statements=recorded.statements,
+            rows=recorded.rows or {},
         )

@@ -107,10 +107,10 @@ class Predictor(BaseModel):
 
     measure: str
     tasks: int
-    spread: float | None
-    spread_p: float | None
-    pass_rate: float | None
-    pass_rate_p: float | None
+    spread: float | None = None
+    spread_p: float | None = None
+    pass_rate: float | None = None
+    pass_rate_p: float | None = None
 
 
 class Separation(BaseModel):

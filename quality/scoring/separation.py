@@ -6,6 +6,7 @@ from statistics import fmean
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.scoring.agent_run import AgentRun, Key
 from clausewalk.quality.scoring.scores import Predictor, Separation
+from clausewalk.quality.statistics import kendall
 from clausewalk.task.record import Task
 
 _RANK = {"easy": 0, "medium": 1, "hard": 2}
@@ -63,21 +64,8 @@ def _measures(task: Task, pack: Pack | None) -> Iterator[tuple[str, float | None
 
 def _predictor(measure: str, points: list[tuple[float, float, float]]) -> Predictor:
     values, spreads, means = zip(*points, strict=True)
-    (spread, spread_p), (rate, rate_p) = _kendall(values, spreads), _kendall(values, means)
-    return Predictor(
-        measure=measure,
-        tasks=len(points),
-        spread=spread,
-        spread_p=spread_p,
-        pass_rate=rate,
-        pass_rate_p=rate_p,
-    )
-
-
-def _kendall(one: Sequence[float], other: Sequence[float]) -> tuple[float | None, float | None]:
-    if len(one) < FEWEST_TASKS or len(set(one)) < 2 or len(set(other)) < 2:
-        return None, None
-    from scipy.stats import kendalltau  # takes a second to import, and one agent needs none of it
-
-    result = kendalltau(one, other)
-    return float(result.statistic), float(result.pvalue)
+    found = Predictor(measure=measure, tasks=len(points))
+    if len(points) >= FEWEST_TASKS:
+        found.spread, found.spread_p = kendall(values, spreads) or (None, None)
+        found.pass_rate, found.pass_rate_p = kendall(values, means) or (None, None)
+    return found
