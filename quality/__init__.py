@@ -1,1 +1,1 @@
-"""The task record, τ-bench formats, and all that passes judgement on tasks and agents."""
+"""All that passes judgement on tasks and agents."""

@@ -10,7 +10,7 @@ def mean(values: Iterable[float | None]) -> float | None:
     return round(fmean(measured), 4) if measured else None
 
 
-def share(part: int, whole: int) -> float | None:
+def share(part: float, whole: float) -> float | None:
     return round(part / whole, 4) if whole else None
 
 

@@ -24,5 +24,3 @@ class TaskSet:
     clauses: Sequence[Clause]
     clause_text: str
     k: int
-
-

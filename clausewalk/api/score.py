@@ -5,13 +5,9 @@ from pathlib import Path
 
 from clausewalk.inputs.agent_runs import KnownTasks, open_agent_runs
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.paths import PathLike, as_paths
 from clausewalk.quality.scoring.scoreboard import scoreboard
 from clausewalk.quality.scoring.scores import Scores
-
-# Not report.html, so that they can lie in a run's folder beside its own.
-PAGE, FIGURES = "scores.html", "scores.json"
 
 
 def score(
@@ -33,15 +29,9 @@ def score(
         raise InputError(f"{out} is a file. Give a folder with --out.")
     benchmarks = [KnownTasks.open(path, domain) for path in as_paths(run)]
     agent_runs = open_agent_runs(as_paths(results), benchmarks, domain=domain, db=db)
-    scores = scoreboard(agent_runs, progress)
-    if benchmarks:
-        given = " or ".join(str(each.path) for each in benchmarks)
-        strangers = (agent_run.name for agent_run in agent_runs if not agent_run.known)
-        scores.warnings[:0] = [f"{name}: none of its tasks is in {given}. Check --run." for name in strangers]
+    scores = scoreboard(agent_runs, [each.path for each in benchmarks], progress)
     if out is not None:
         from clausewalk.report.scores import write_scores  # the terminal alone needs no templates
 
-        write_scores(Path(out, PAGE), scores)
-        write_json(Path(out, FIGURES), scores.model_dump(mode="json"))
-        scores.report = str(Path(out, PAGE))
+        scores.report = str(write_scores(Path(out), scores))
     return scores

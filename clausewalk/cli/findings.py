@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import typer
 from rich.table import Table
 
-from clausewalk.api.audit import PAGE, Audit
+from clausewalk.api.audit import Audit
 from clausewalk.cli.terminal import console, print_json, print_summary
-from clausewalk.quality.audit.tally import AuditSummary, TaskFinding
+from clausewalk.quality.audit.summary import AuditSummary, TaskFinding
+from clausewalk.report.audit_report import PAGE
 
 # A screen or two. The reports hold the rest.
 MAX_LINES, MAX_IDS = 40, 30

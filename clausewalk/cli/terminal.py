@@ -140,7 +140,9 @@ def _violations_table(summary: Summary, clauses: int) -> Table:
     headings = "Violations per task", "Derived", "Declared", f"Coverage at K={summary.k}"
     table = Table("Clauses", "How many", *headings, box=None)
     rows: list[tuple[str, int, Summary | ShowsFigures]] = [("all", clauses, summary)]
-    rows += [(kind, part.clauses, part) for kind, part in summary.by_shows.items() if 0 < part.clauses < clauses]
+    rows += [
+        (kind, part.clauses, part) for kind, part in summary.by_shows.items() if 0 < part.clauses < clauses
+    ]
     for name, count, part in rows:
         figures = part.violations_per_task, part.derived_per_task, part.declared_per_task, part.coverage
         table.add_row(name, str(count), *map(figure, figures))

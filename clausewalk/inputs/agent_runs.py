@@ -3,18 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from clausewalk.formats.results.files import HEADER, benchmark_of, read_results, results_files
 from clausewalk.formats.results.record import Results
-from clausewalk.formats.task_files import read_database
 from clausewalk.inputs.matching import fits, guess_pack, open_database
 from clausewalk.inputs.task_set import DATABASE, open_task_set, store_of
 from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.loader import built_in_names, load_pack
+from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.scoring.agent_run import AgentRun
 from clausewalk.quality.scoring.task_finder import TaskFinder
@@ -61,12 +59,14 @@ def open_agent_runs(
         home, known = homes.get(place), finder.known[place]
         pack = home.pack if home else _pack(results, asked, benchmarks)
         withdrawn = {id_ for id_, task in known.items() if home and task.id in home.withdrawn}
-        kept = [episode for episode in results.episodes if episode.task not in withdrawn]
-        agent_run = AgentRun(name, replace(results, episodes=kept), known, pack, withdrawn=len(withdrawn))
+        kept = [trial for trial in results.trials if trial.task not in withdrawn]
+        agent_run = AgentRun(name, replace(results, trials=kept), known, pack, withdrawn=len(withdrawn))
         file = _database_beside(agent_run) if db is None else Path(db)
         if file:
             if pack is None:
-                raise InputError(f"{file}: the results do not say which domain this database is of. Add --domain.")
+                raise InputError(
+                    f"{file}: the results do not say which domain this database is of. Add --domain."
+                )
             if (file, pack.reference) not in databases:
                 databases[file, pack.reference] = open_database(file, pack)
             agent_run = replace(agent_run, base=databases[file, pack.reference])

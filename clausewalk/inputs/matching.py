@@ -6,7 +6,7 @@ from pathlib import Path
 from clausewalk.formats.task_files import read_database
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.loader import built_in_names, load_pack
+from clausewalk.policies.core.loader import built_in_names, load_recorded_pack
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.tool import Call
 
@@ -14,7 +14,7 @@ from clausewalk.policies.core.tool import Call
 def guess_pack(domain: str | None, gold: list[Call]) -> Pack | None:
     """The one built-in pack that fits, and that has the domain's name if the files give one."""
     names = [name for name in built_in_names() if not domain or name == domain]
-    fitting = [pack for pack in map(load_pack, names) if fits(pack, domain, gold)]
+    fitting = [pack for pack in map(load_recorded_pack, names) if fits(pack, domain, gold)]
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -27,7 +27,9 @@ def fits(pack: Pack, domain: str | None, gold: Iterable[Call]) -> bool:
     if not (called and pack.tools):
         return not domain or domain == pack.name
     known = called & pack.tools.keys()
-    return known == called or (2 * len(known) > len(called) and any(pack.tools[name].writes for name in known))
+    return known == called or (
+        2 * len(known) > len(called) and any(pack.tools[name].writes for name in known)
+    )
 
 
 def open_database(path: Path, pack: Pack) -> Database:

@@ -1,7 +1,6 @@
 """Opening a task set: a run, an export or a tasks file, with the pack, rows and policy that go with it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -47,7 +46,9 @@ def open_task_set(
     store = Store(path)
     pack = recorded_pack(store, domain)
     k = store.manifest.k
-    return TaskSet(path, lambda: map(TaskEntry, store.tasks()), pack, text or pack.policy, pack.clauses, pack.policy, k)
+    return TaskSet(
+        path, lambda: map(TaskEntry, store.tasks()), pack, text or pack.policy, pack.clauses, pack.policy, k
+    )
 
 
 def store_of(found: TaskSet) -> Store | None:

@@ -20,7 +20,9 @@ class Heat:
 
     def label(self, clause: ClauseId) -> str:
         count = self.count(clause)
-        return clause if count is None else f"{clause}: violated in {count:,} task{'s' * (count != 1)}"
+        if count is None:
+            return clause
+        return f"{clause}: violated in 1 task" if count == 1 else f"{clause}: violated in {count:,} tasks"
 
     def shade(self, clause: ClauseId) -> str:
         """A class of `report.css`."""
@@ -32,10 +34,7 @@ class Heat:
     def legend(self) -> list[tuple[str, str]]:
         if self.counts is None:
             return [("heat-unknown", "a clause; violations not measured")]
-        return [
-            (name, "never" if not high else f"{low:,}" if low == high else f"{low:,}–{high:,}")
-            for name, low, high in self._bands()
-        ]
+        return [(name, _range(low, high)) for name, low, high in self._bands()]
 
     def _bands(self) -> list[tuple[str, int, int]]:
         """Never, short of K, and equal steps over the counts from K up, which in a large run lie close."""
@@ -46,3 +45,9 @@ class Heat:
         covered = [(f"heat-{step + 1}", edges[step], edges[step + 1] - 1) for step in range(SHADES)]
         bands = [("heat-never", 0, 0), ("heat-short", 1, self.k - 1), *covered]
         return [(name, low, high) for name, low, high in bands if low <= high]
+
+
+def _range(low: int, high: int) -> str:
+    if not high:
+        return "never"
+    return f"{low:,}" if low == high else f"{low:,}–{high:,}"

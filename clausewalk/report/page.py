@@ -80,4 +80,6 @@ def _percent(share: float | None) -> str:
     """Only all is 100%, and only none 0%."""
     if share is None:
         return NOT_MEASURED
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+    if 0 < share < 1:
+        share = min(max(share, 0.01), 0.99)
+    return f"{share:.0%}"

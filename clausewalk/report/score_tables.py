@@ -34,7 +34,9 @@ def _span(interval: tuple[float, float] | None) -> str:
 
 
 def _p(value: float | None) -> str:
-    return NONE if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
+    if value is None:
+        return NONE
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def overview(agents: Sequence[AgentScore]) -> Grid:
@@ -134,13 +136,10 @@ def broken(agent: AgentScore) -> Grid:
     breaches = agent.breaches or ()
     done = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches if not b.rejected})
     shared = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches if b.in_gold})
-    return Grid(
-        ["Clause", "Broke", "Only tried", *(["The gold breaks it too"] if shared else [])],
-        [
-            [clause, str(done[clause]), str(count - done[clause]), *([str(shared[clause])] if shared else [])]
-            for clause, count in (agent.breaches_by_clause or {}).items()
-        ],
-    )
+    head, rows = ["Clause", "Broke", "Only tried", "The gold breaks it too"], []
+    for clause, count in (agent.breaches_by_clause or {}).items():
+        rows.append([clause, str(done[clause]), str(count - done[clause]), str(shared[clause])])
+    return Grid(head, rows) if shared else Grid(head[:-1], [row[:-1] for row in rows])
 
 
 def lapses(agent: AgentScore) -> Grid:
@@ -171,7 +170,9 @@ def predictors(measured: Iterable[Predictor]) -> Grid:
     def verdict(each: Predictor) -> str:
         if each.spread is None or each.spread_p is None:
             return "cannot tell"
-        return "no" if each.spread_p >= LEVEL else "yes" if each.spread > 0 else "yes, inversely"
+        if each.spread_p >= LEVEL:
+            return "no"
+        return "yes" if each.spread > 0 else "yes, inversely"
 
     def tau(value: float | None) -> str:
         return NONE if value is None else f"{value:+.2f}"

@@ -4,16 +4,20 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from clausewalk.plumbing.files import write_json
 from clausewalk.quality.scoring.scores import AgentScore, Scores, Separation
 from clausewalk.report import score_tables as tables
 from clausewalk.report.page import section, write_page
 from clausewalk.report.score_tables import Grid
 
+# Not report.html, so that they can lie in a run's folder beside its own.
+PAGE, FIGURES = "scores.html", "scores.json"
 # The longest list on the page, so that it opens whatever the size of the run. scores.json has all.
 MAX_ROWS = 200
 
 
-def write_scores(path: Path, scores: Scores) -> None:
+def write_scores(folder: Path, scores: Scores) -> Path:
+    """Write the page and the figures, and return the page's path."""
     agents = tables.ranked(scores)
     graded = [agent for agent in agents if agent.tasks]
     grids = [
@@ -50,18 +54,20 @@ def write_scores(path: Path, scores: Scores) -> None:
         parts.append(section("separation", "Tasks", "score_separation.html", groups=groups, most=MAX_ROWS))
     title = agents[0].name if len(agents) == 1 else f"{len(agents)} agents"
     about = f"{sum(agent.conversations for agent in agents):,} conversations, as the harness graded them."
-    write_page(path, parts, title=title, kind="Scores", about=about)
+    write_page(folder / PAGE, parts, title=title, kind="Scores", about=about)
+    write_json(folder / FIGURES, scores.model_dump(mode="json"))
+    return folder / PAGE
 
 
 def _calls(agent: AgentScore) -> dict[str, Grid]:
     """The calls behind each clause."""
     rows = defaultdict(list)
     for each in agent.breaches or ():
-        notes = [
-            "tried, and the tool refused" if each.rejected else "broke it",
-            *(["the gold does too"] if each.in_gold else []),
-            *([f"or else {', '.join(each.alternatives)}"] if each.alternatives else []),
-        ]
+        notes = ["tried, and the tool refused" if each.rejected else "broke it"]
+        if each.in_gold:
+            notes.append("the gold does too")
+        if each.alternatives:
+            notes.append(f"or else {', '.join(each.alternatives)}")
         call = f"{each.tool} {json.dumps(each.arguments, ensure_ascii=False)}"
         rows[each.clause].append([each.task, str(each.trial), "; ".join(notes), call])
     head = ["Task", "Trial", "Outcome", "Call"]

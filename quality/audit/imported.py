@@ -33,9 +33,8 @@ class ImportedSubject(Subject):
         return list(self.schema_problems(self.in_play, {})) or list(self._quoted_numbers())
 
     def row_errors(self, kind: TypeAdapter[Any], row: Any) -> list[ErrorDetails]:
-        return [
-            each for each in validation_errors(kind, row, strict=False) if each["type"] != "extra_forbidden"
-        ]
+        errors = validation_errors(kind, row, strict=False)
+        return [each for each in errors if each["type"] != "extra_forbidden"]
 
     def _quoted_numbers(self) -> Iterator[str]:
         """The lenient reading lets these through, and a pack's sums would not."""

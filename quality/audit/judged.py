@@ -12,7 +12,7 @@ from clausewalk.task.record import Alignment, Task
 
 
 @dataclass(frozen=True)
-class Bench:
+class TaskJudges:
     """Judges, with the policy that they go by. A task from elsewhere is judged as hand-written."""
 
     panel: Panel
@@ -39,7 +39,7 @@ class Bench:
         return self.panel.violations(self.clauses, task.scenario.text, rows=rows, policy=self.policy)
 
     def judge(self, audited: Audited) -> Audited:
-        """Add scores and findings. Violations that the rules confirmed are not asked of a judge."""
+        """Add scores and findings. Violations that a case settles are not asked of a judge."""
         task = audited.task
         description, compliance = self.description(task), self.compliance(task)
         task.alignment = Alignment(
@@ -53,17 +53,16 @@ class Bench:
             if result.score is None:
                 audited.findings.append(_unusable(f"{name} alignment", result))
             elif result.score < SOUND:
-                kind = f" ({result.failure.replace('_', ' ')})" if result.failure else ""
-                detail = f"It scores {result.score:g} of 10{kind}. {' '.join(result.reasons)}"
-                audited.findings.append(Finding(check=f"judge-{name}", detail=detail, severity="warning"))
+                audited.findings.append(
+                    Finding(check=f"judge-{name}", detail=result.complaint, severity="warning")
+                )
                 audited.failure = result.failure or audited.failure
         if not (task.case and audited.counted):
             found = self.violations(task)
             audited.counted = not found.unusable
-            task.violations = [each.clause for each in found.violations if audited.counted]
-            task.alignment.evidence = {
-                each.clause: each.evidence for each in found.violations if audited.counted
-            }
+            confirmed = found.violations if audited.counted else ()
+            task.violations = [each.clause for each in confirmed]
+            task.alignment.evidence = {each.clause: each.evidence for each in confirmed}
             if found.unusable:
                 audited.findings.append(_unusable("violations", found))
         return audited

@@ -8,10 +8,10 @@ from random import Random
 from typing import Any, TypeVar
 
 from clausewalk.plumbing.threads import map_in_threads
+from clausewalk.quality.calibration.defects import DEFECT_TYPES
 from clausewalk.quality.calibration.detectors import Detector, Judge
-from clausewalk.quality.calibration.plants import PLANTS
 from clausewalk.quality.calibration.results import ByName, Defect, SwapStep
-from clausewalk.quality.calibration.specimen import Specimen, shuffled
+from clausewalk.quality.calibration.sampled_task import SampledTask, shuffled
 from clausewalk.quality.statistics import mean, share
 
 B = TypeVar("B")
@@ -19,15 +19,16 @@ STEPS = 5  # 0, 20, 40, 60 and 80%
 
 
 @dataclass(frozen=True)
-class Pace:
+class Workers:
     """How many tasks are worked on at once, and who is told of each."""
 
-    workers: int = 1
+    count: int = 1
     progress: Callable[[str], None] | None = None
 
     def map(self, stage: str, work: Callable[[Any], B], items: Iterable[Any]) -> list[B]:
         results = []
-        for result in map_in_threads(work, items, self.workers) if self.workers > 1 else map(work, items):
+        finished = map_in_threads(work, items, self.count) if self.count > 1 else map(work, items)
+        for result in finished:
             results.append(result)
             if self.progress:
                 self.progress(f"{stage}: {len(results)} tasks")
@@ -35,7 +36,7 @@ class Pace:
 
 
 def swap_steps(
-    sample: Sequence[Specimen], detectors: Mapping[str, Detector], seed: int, pace: Pace
+    sample: Sequence[SampledTask], detectors: Mapping[str, Detector], seed: int, workers: Workers
 ) -> list[SwapStep]:
     """Each step swaps within one more fifth of the tasks, so a task is judged twice and not once a step.
 
@@ -47,8 +48,8 @@ def swap_steps(
     ends = [len(sound) * step // STEPS for step in range(STEPS)]
     swapped = [each for start, end in pairwise(ends) for each in _swapped(sound, start, end)]
 
-    def by_step(name: str, work: Callable[[Specimen], float | None]) -> list[float | None]:
-        before, after = (pace.map(f"Swaps, {name}", work, tasks) for tasks in (sound, swapped))
+    def by_step(name: str, work: Callable[[SampledTask], float | None]) -> list[float | None]:
+        before, after = (workers.map(f"Swaps, {name}", work, tasks) for tasks in (sound, swapped))
         return [mean(after[:end] + before[end:]) for end in ends]
 
     judges = {name: each for name, each in detectors.items() if isinstance(each, Judge)}
@@ -65,32 +66,36 @@ def swap_steps(
     ]
 
 
-def _swapped(tasks: Sequence[Specimen], start: int, end: int) -> list[Specimen]:
+def _swapped(tasks: Sequence[SampledTask], start: int, end: int) -> list[SampledTask]:
     """Each takes the next one's expected behaviour, and the last the first's. One alone borrows."""
     donors = [*tasks[start + 1 : end], tasks[start if end - start > 1 else end]]
     return [each.having(expected=by.task.expected) for each, by in zip(tasks[start:end], donors, strict=True)]
 
 
-def _description(judge: Judge, specimen: Specimen) -> float | None:
-    return judge.description(specimen.task)
+def _description(judge: Judge, sampled: SampledTask) -> float | None:
+    return judge.description(sampled.task)
 
 
 def planted_defects(
-    sample: Sequence[Specimen], detectors: Mapping[str, Detector], each_way: int, seed: int, pace: Pace
+    sample: Sequence[SampledTask],
+    detectors: Mapping[str, Detector],
+    each_way: int,
+    seed: int,
+    workers: Workers,
 ) -> list[Defect]:
     defects = []
-    for plant in PLANTS:
-        pairs = list(plant.sow(sample, each_way, seed))
+    for defect in DEFECT_TYPES:
+        pairs = list(defect.plant(sample, each_way, seed))
         caught = {
-            name: sum(pace.map(f"{plant.kind.capitalize()}, {name}", partial(_catches, detector), pairs))
+            name: sum(workers.map(f"{defect.kind.capitalize()}, {name}", partial(_catches, detector), pairs))
             for name, detector in detectors.items()
         }
         shares = {name: share(number, len(pairs)) for name, number in caught.items()}
         defects.append(
             Defect(
-                kind=plant.kind,
-                part=plant.part,
-                how=plant.how,
+                kind=defect.kind,
+                part=defect.part,
+                how=defect.how,
                 planted=len(pairs),
                 caught=caught,
                 share=shares,
@@ -99,7 +104,7 @@ def planted_defects(
     return defects
 
 
-def _catches(detector: Detector, pair: tuple[Specimen, Specimen]) -> bool:
+def _catches(detector: Detector, pair: tuple[SampledTask, SampledTask]) -> bool:
     return detector.catches(*pair)
 
 

@@ -1,11 +1,11 @@
-"""A judge against what is known: another domain's policy, the rules, runs in tiers, and a person."""
+"""A judge against what is known: another domain's policy, the cases, runs in tiers, and a person."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from clausewalk.quality.calibration.damage import Pace
+from clausewalk.quality.calibration.damage import Workers
 from clausewalk.quality.calibration.detectors import Judge
 from clausewalk.quality.calibration.results import Accuracy, Measures, Ordering
 from clausewalk.quality.calibration.statistics import Agreement, agreement, ordering_score
@@ -39,7 +39,9 @@ class Rating:
         }
 
 
-def rate(judge: Judge, tasks: Sequence[Task], stage: str, pace: Pace, *, whole: bool = True) -> list[Rating]:
+def rate(
+    judge: Judge, tasks: Sequence[Task], stage: str, workers: Workers, *, whole: bool = True
+) -> list[Rating]:
     """Without `whole`, only the measures that depend on the policy."""
 
     def one(task: Task) -> Rating:
@@ -47,11 +49,11 @@ def rate(judge: Judge, tasks: Sequence[Task], stage: str, pace: Pace, *, whole: 
             judge.description(task) if whole else None, judge.compliance(task), judge.violations(task)
         )
 
-    return pace.map(stage, one, tasks)
+    return workers.map(stage, one, tasks)
 
 
 def recorded(task: Task) -> Rating:
-    """What the task's own record holds, from the rules or from the judges that it was made with."""
+    """What the task's own record holds, from its case or from the judges that it was made with."""
     scores = task.alignment or Alignment()
     violations = set(task.violations) if task.assurance else None
     return Rating(scores.description, scores.policy, violations)

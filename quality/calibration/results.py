@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from clausewalk.quality.calibration.plants import Part
+from clausewalk.quality.calibration.defects import Part
 from clausewalk.quality.calibration.statistics import Agreement
 
 ByName = dict[str, float | None]
@@ -40,7 +40,7 @@ class PolicySwap(BaseModel):
 
 
 class Accuracy(BaseModel):
-    """A judge's violations against the rules', over all clauses of `tasks` tasks with a usable reply."""
+    """A judge's violations against the cases', over all clauses of `tasks` tasks with a usable reply."""
 
     tasks: int
     precision: float | None

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations, product
 from random import Random
-from statistics import fmean
 from typing import TypeVar
 
 from pydantic import BaseModel

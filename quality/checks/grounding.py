@@ -18,6 +18,7 @@ MIN_STATEMENT_LENGTH = 3
 
 
 def check(subject: Subject) -> Iterator[Finding] | None:
+    details: Iterator[str]
     if subject.task.case is None:
         details = chain(supplied.unsupplied_values(subject), supplied.unknown_ids(subject))
     elif subject.climbed:

@@ -24,7 +24,7 @@ SOUND = 8
 
 
 @dataclass(frozen=True)
-class Alignment:
+class Vote:
     """One judge's score from 1 to 10. Only the policy judge names a failure, and always for a low score."""
 
     score: int
@@ -50,7 +50,7 @@ def judge_description(
     *,
     rows: Rows | None = None,
     hand_written: bool = False,
-) -> Alignment | None:
+) -> Vote | None:
     """Description–expected alignment, or nothing, at no cost, when no behaviour is expected.
 
     Facts in `rows` do not count as invented. A hand-written task is judged without rows and without that
@@ -66,7 +66,7 @@ def judge_description(
         DescriptionVerdict,
         check=_unexplained,
     )
-    return Alignment(verdict.score, _reasons(verdict))
+    return Vote(verdict.score, _reasons(verdict))
 
 
 def judge_policy(
@@ -78,7 +78,7 @@ def judge_policy(
     rows: Rows | None = None,
     hand_written: bool = False,
     outcomes_only: bool = False,
-) -> Alignment | None:
+) -> Vote | None:
     """Policy–expected alignment, or nothing, at no cost, when no behaviour is expected.
 
     With `outcomes_only`, as for a proved task, no points are lost for routine steps that go unlisted.
@@ -100,7 +100,7 @@ def judge_policy(
         check=lambda verdict: _unexplained(verdict) or _unclassified(verdict),
     )
     failure = None if verdict.failure == "none" else verdict.failure
-    return Alignment(verdict.score, _reasons(verdict), failure)
+    return Vote(verdict.score, _reasons(verdict), failure)
 
 
 def rows_text(rows: Rows | None) -> str | None:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from clausewalk.llm.model import Model, UnusableReply
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.clause import Clause, ClauseId
-from clausewalk.quality.judges.alignment import Alignment, Failure, Rows, judge_description, judge_policy
+from clausewalk.quality.judges.alignment import Failure, Rows, Vote, judge_description, judge_policy
 from clausewalk.quality.judges.rewording import judge_rewording
 from clausewalk.quality.judges.violations import Violation, judge_violations
 
@@ -20,7 +20,7 @@ T = TypeVar("T")
 class PanelScore:
     """`votes` and `unusable` (what was wrong with the reply) are by the judge's name."""
 
-    votes: Mapping[str, Alignment]
+    votes: Mapping[str, Vote]
     unusable: Mapping[str, str]
 
     @property
@@ -39,10 +39,16 @@ class PanelScore:
         kinds = Counter(vote.failure for vote in self._harshest_first() if vote.failure)
         return kinds.most_common(1)[0][0] if kinds else None
 
+    @property
+    def complaint(self) -> str:
+        """What a finding says of a low score."""
+        kind = f" ({self.failure.replace('_', ' ')})" if self.failure else ""
+        return f"It scores {self.score:.3g} of 10{kind}. {' '.join(self.reasons)}"
+
     def passes(self, min_score: float) -> bool:
         return self.score is not None and self.score >= min_score
 
-    def _harshest_first(self) -> list[Alignment]:
+    def _harshest_first(self) -> list[Vote]:
         return sorted(self.votes.values(), key=lambda vote: vote.score)
 
 
@@ -60,12 +66,12 @@ class PanelViolations:
         for vote in self.votes.values():
             for violation in vote:
                 found.setdefault(violation.clause, []).append(violation)
-        seats = len(self.votes) + len(self.unusable)
-        return tuple(agreed[0] for agreed in found.values() if 2 * len(agreed) > seats)
+        judges = len(self.votes) + len(self.unusable)
+        return tuple(agreed[0] for agreed in found.values() if 2 * len(agreed) > judges)
 
 
 class Panel:
-    """Each method costs one call a model, and lets `ProviderError` through. A repeated name sits once."""
+    """Each method costs one call a model, and lets `ProviderError` through. A repeated name counts once."""
 
     def __init__(self, models: Sequence[Model]) -> None:
         if not models:
@@ -127,7 +133,7 @@ class Panel:
         votes, unusable = self._poll(lambda model: judge_rewording(model, original, reworded))
         return list(dict.fromkeys(each for vote in votes.values() for each in vote)), unusable
 
-    def _score(self, judge: Callable[[Model], Alignment | None]) -> PanelScore | None:
+    def _score(self, judge: Callable[[Model], Vote | None]) -> PanelScore | None:
         votes, unusable = self._poll(judge)
         return PanelScore(votes, unusable) if votes or unusable else None
 

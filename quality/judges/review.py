@@ -31,7 +31,8 @@ class Judges:
             changes, unusable = self.panel.rewording(task.original.text, task.scenario.text)
             if unusable:
                 return _unjudged(unusable)
-        task.passed += [] if changes else [REWORDING]
+        if not changes:
+            task.passed.append(REWORDING)
         return [Finding(check=REWORDING, detail=change) for change in changes]
 
     def violations(self, task: Task) -> list[Finding]:
@@ -78,8 +79,7 @@ class Judges:
         elif result.passes(self.min_score):
             return []
         else:
-            kind = f" ({result.failure.replace('_', ' ')})" if result.failure else ""
-            detail = f"It scores {result.score:.3g} of 10{kind}. {' '.join(result.reasons)}"
+            detail = result.complaint
         return [Finding(check=f"judge-{measure}", detail=detail)]
 
 

@@ -14,7 +14,7 @@ from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.tool import ToolError
 from clausewalk.quality.scoring import statistics
 from clausewalk.quality.scoring.agent_run import AgentRun
-from clausewalk.quality.scoring.diagnosis import Diagnosis, Examiner
+from clausewalk.quality.scoring.diagnosis import Diagnoser, Diagnosis
 from clausewalk.quality.scoring.flows import task_flows, tool_flows
 from clausewalk.quality.scoring.scores import AgentScore, Broken, Rate
 from clausewalk.task.record import Task
@@ -31,20 +31,20 @@ Diagnosed = list[tuple[Trial, Diagnosis]]
 
 def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> AgentScore:
     """k runs up to the fewest graded trials of any task, as in the harness. `tick` follows each replay."""
-    episodes, graded, pack = agent_run.results.episodes, agent_run.graded, agent_run.pack
-    tasks = list(agent_run.trials.values())
+    trials, graded, pack = agent_run.results.trials, agent_run.graded, agent_run.pack
+    tasks = list(agent_run.passes.values())
     ks = range(1, min(map(len, tasks), default=0) + 1)
     by_trial = defaultdict(list)
-    for episode in graded:
-        by_trial[episode.trial].append(episode.passed)
+    for trial in graded:
+        by_trial[trial.trial].append(trial.passed)
     trial_rates = [fmean(passes) for passes in by_trial.values()]
-    costs = [episode.cost for episode in graded if episode.cost is not None]
-    attempts = [attempt for episode in graded for attempt in episode.conversation.attempts]
+    costs = [trial.cost for trial in graded if trial.cost is not None]
+    attempts = [attempt for trial in graded for attempt in trial.conversation.attempts]
     diagnosed, errors = _diagnose(agent_run, tick)
     breaches = _breaches(agent_run, diagnosed) if diagnosed and pack and pack.domain.rules else None
     broken_in = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches or ()})
     lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
-    causes = Counter(_cause(episode, diagnosis) for episode, diagnosis in diagnosed if not episode.passed)
+    causes = Counter(_cause(trial, diagnosis) for trial, diagnosis in diagnosed if not trial.passed)
     flows = tool_flows(pack) if pack else {}
     difficulties = _rates(agent_run, lambda task: [task.difficulty] if task.difficulty else [])
     return AgentScore(
@@ -52,10 +52,10 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
         model=agent_run.results.model,
         source=str(agent_run.results.path),
         tasks=len(tasks),
-        conversations=len(episodes),
-        cut_off=sum(episode.ending == "cut off" for episode in episodes),
-        crashed=len(episodes) - len(graded),
-        endings=Counter(episode.reason for episode in episodes if episode.ending != "finished"),
+        conversations=len(trials),
+        cut_off=sum(trial.ending == "cut off" for trial in trials),
+        crashed=len(trials) - len(graded),
+        endings=Counter(trial.reason for trial in trials if trial.ending != "finished"),
         pass_hat_k={k: statistics.pass_hat(tasks, k) for k in ks},
         pass_at_k={k: statistics.pass_at(tasks, k) for k in ks},
         mean=fmean(trial_rates) if trial_rates else None,
@@ -87,10 +87,10 @@ def _most_first(item: tuple[str, int]) -> tuple[int, str]:
 
 
 def _conditions(agent_run: AgentRun) -> dict[str, str | None]:
-    episodes = agent_run.results.episodes
+    trials = agent_run.results.trials
     found = agent_run.results.conditions | {
         "tasks": f"{len(agent_run.rates)}, set {fingerprint(sorted(agent_run.rates))}",
-        "trials": str(max(Counter(episode.task for episode in episodes).values(), default=0)),
+        "trials": str(max(Counter(trial.task for trial in trials).values(), default=0)),
     }
     return {name: found.get(name) or None for name in CONDITIONS}
 
@@ -111,15 +111,15 @@ def _diagnose(agent_run: AgentRun, tick: Callable[[], None] | None) -> tuple[Dia
     """Agents make calls that nobody foresaw. One that crashes the pack costs only its conversation."""
     diagnosed: Diagnosed = []
     errors = []
-    for id_, episodes in groupby(agent_run.transcribed, key=lambda episode: episode.task):
+    for id_, trials in groupby(agent_run.transcribed, key=lambda trial: trial.task):
         if agent_run.pack and agent_run.pack.tools and (rows := agent_run.rows(id_)) is not None:
-            examiner = None
-            for episode in episodes:
+            diagnoser = None
+            for trial in trials:
                 try:
-                    examiner = examiner or Examiner(agent_run.pack, agent_run.tasks[id_], rows)
-                    diagnosed.append((episode, examiner.diagnose(episode)))
+                    diagnoser = diagnoser or Diagnoser(agent_run.pack, agent_run.tasks[id_], rows)
+                    diagnosed.append((trial, diagnoser.diagnose(trial)))
                 except PackError as error:
-                    errors.append(f"task {id_}, trial {episode.trial}: {error}")
+                    errors.append(f"task {id_}, trial {trial.trial}: {error}")
                 if tick:
                     tick()
     return diagnosed, errors
@@ -129,14 +129,14 @@ def _breaches(agent_run: AgentRun, diagnosed: Diagnosed) -> list[Broken]:
     """A clause is listed once for a call, however often the agent repeated it."""
     suspicion = _suspicion(agent_run, diagnosed)
     found: dict[tuple[str, int, ClauseId, str], Broken] = {}
-    for episode, diagnosis in diagnosed:
+    for trial, diagnosis in diagnosed:
         for offence in diagnosis.offences:
             readings, call = offence.judgement.readings, offence.call
             likeliest = max(readings, key=lambda clauses: min(suspicion[clause] for clause in clauses))
             for clause in likeliest:
-                found[episode.task, episode.trial, clause, fingerprint([call.name, call.arguments])] = Broken(
-                    task=episode.task,
-                    trial=episode.trial,
+                found[trial.task, trial.trial, clause, fingerprint([call.name, call.arguments])] = Broken(
+                    task=trial.task,
+                    trial=trial.trial,
                     clause=clause,
                     tool=call.name,
                     arguments=call.arguments,
@@ -156,26 +156,26 @@ def _suspicion(agent_run: AgentRun, diagnosed: Diagnosed) -> dict[ClauseId, floa
     """
     at_stake: Counter[ClauseId] = Counter()
     suspected: Counter[ClauseId] = Counter()
-    for episode, diagnosis in diagnosed:
+    for trial, diagnosis in diagnosed:
         clauses = {c for each in diagnosis.offences for reading in each.judgement.readings for c in reading}
         suspected.update(clauses)
-        at_stake.update(clauses.union(agent_run.tasks[episode.task].violations))
+        at_stake.update(clauses.union(agent_run.tasks[trial.task].violations))
     # One more conversation in which it held keeps a clause met once from outranking one met often.
     return {clause: count / (at_stake[clause] + 1) for clause, count in suspected.items()}
 
 
-def _cause(episode: Trial, diagnosis: Diagnosis) -> str:
+def _cause(trial: Trial, diagnosis: Diagnosis) -> str:
     kinds = {lapse.kind for lapse in diagnosis.lapses}
     # What the gold breaks too cannot be why the conversation failed.
     readings = (one for each in diagnosis.offences if not each.rejected for one in each.judgement.readings)
     causes = {
-        "cut off": episode.ending == "cut off",
+        "cut off": trial.ending == "cut off",
         "broke a clause": any(not diagnosis.gold_breaks.issuperset(clauses) for clauses in readings),
         "left work undone": "missing" in kinds,
         "did work differently": "different" in kinds,
         "did work not asked for": "extra" in kinds,
         "left a figure unsaid": "unsaid" in kinds,
-        "failed an assertion": episode.failed_assertion,
+        "failed an assertion": trial.failed_assertion,
         "left out a gold call that breaks a clause": bool(diagnosis.gold_breaks),
     }
     return next((cause for cause, holds in causes.items() if holds), "unexplained")
@@ -184,7 +184,7 @@ def _cause(episode: Trial, diagnosis: Diagnosis) -> str:
 def _rates(agent_run: AgentRun, groups_of: Callable[[Task], Iterable[str]]) -> dict[str, Rate]:
     """Pass^1 in each group of tasks, the worst first."""
     groups = defaultdict(list)
-    for id_, trials in agent_run.trials.items():
+    for id_, trials in agent_run.passes.items():
         for group in groups_of(agent_run.tasks[id_]):
             groups[group].append(fmean(trials))
     rates = {group: Rate(tasks=len(each), pass_rate=fmean(each)) for group, each in groups.items()}

@@ -31,23 +31,23 @@ class AgentRun:
 
     @cached_property
     def graded(self) -> list[Trial]:
-        return [episode for episode in self.results.episodes if episode.ending != "crashed"]
+        return [trial for trial in self.results.trials if trial.ending != "crashed"]
 
     @cached_property
     def transcribed(self) -> list[Trial]:
         """Results may keep only rewards. An agent with no saved turn must not pass for one that was idle."""
-        return [episode for episode in self.graded if episode.conversation.turns]
+        return [trial for trial in self.graded if trial.conversation.turns]
 
     @cached_property
-    def trials(self) -> dict[str, list[bool]]:
-        trials = defaultdict(list)
-        for episode in self.graded:
-            trials[episode.task].append(episode.passed)
-        return dict(trials)
+    def passes(self) -> dict[str, list[bool]]:
+        passes = defaultdict(list)
+        for trial in self.graded:
+            passes[trial.task].append(trial.passed)
+        return dict(passes)
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        return {id_: self.known.get(id_) or self._recorded(id_) for id_ in self.trials}
+        return {id_: self.known.get(id_) or self._recorded(id_) for id_ in self.passes}
 
     @cached_property
     def keys(self) -> dict[str, Key]:
@@ -61,7 +61,7 @@ class AgentRun:
 
     @cached_property
     def rates(self) -> dict[Key, Fraction]:
-        return {self.keys[id_]: Fraction(sum(trials), len(trials)) for id_, trials in self.trials.items()}
+        return {self.keys[id_]: Fraction(sum(trials), len(trials)) for id_, trials in self.passes.items()}
 
     def has_rows(self, id_: str) -> bool:
         return any(self.tasks[id_].rows.values()) or any((self.base or {}).values())

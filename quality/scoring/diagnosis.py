@@ -41,7 +41,7 @@ class Diagnosis:
     gold_breaks: frozenset[ClauseId] = frozenset()
 
 
-class Examiner:
+class Diagnoser:
     """Diagnoses the trials of one task, which starts from `rows`."""
 
     def __init__(self, pack: Pack, task: Task, rows: Database) -> None:
@@ -54,21 +54,21 @@ class Examiner:
         self._gold_breaks = frozenset(breach.clause for each in unlawful for breach in each.breaches)
         self._due = [(each.call, not (unlawful and each.breaches)) for each in played if each.error is None]
 
-    def diagnose(self, episode: Trial) -> Diagnosis:
+    def diagnose(self, trial: Trial) -> Diagnosis:
         diagnosis = Diagnosis(gold_breaks=self._gold_breaks)
-        writes = list(self._replay(episode, diagnosis))
-        if not episode.passed:
-            diagnosis.lapses += self._unspoken(episode)
+        writes = list(self._replay(trial, diagnosis))
+        if not trial.passed:
+            diagnosis.lapses += self._unspoken(trial)
             final = writes[-1].after if writes else self._rows
             if self._task.actions is not None and final != self._final:
-                diagnosis.lapses[:0] = self._unlike_gold(episode, writes)
+                diagnosis.lapses[:0] = self._unlike_gold(trial, writes)
         return diagnosis
 
-    def _replay(self, episode: Trial, diagnosis: Diagnosis) -> Iterator[_Write]:
+    def _replay(self, trial: Trial, diagnosis: Diagnosis) -> Iterator[_Write]:
         """The writes that went through. The harness's own answer to a call decides whether it did."""
         pack, rows, case = self._pack, self._rows, self._task.case
         matcher, state = Matcher(pack, case.ladders if case else [], rows), State(rows, rows)
-        for attempt in episode.conversation.attempts:
+        for attempt in trial.conversation.attempts:
             call = Call(attempt.name, attempt.arguments or {})
             if attempt.arguments is None or not (pack.writes(call) or pack.rules.get(call.name)):
                 continue
@@ -91,8 +91,8 @@ class Examiner:
         except ToolError:
             return None
 
-    def _unlike_gold(self, episode: Trial, writes: list[_Write]) -> Iterator[Lapse]:
-        lapse = partial(Lapse, task=episode.task, trial=episode.trial)
+    def _unlike_gold(self, trial: Trial, writes: list[_Write]) -> Iterator[Lapse]:
+        lapse = partial(Lapse, task=trial.task, trial=trial.trial)
         left, unmet = list(writes), []
         for call, permitted in self._due:
             same = (
@@ -122,12 +122,12 @@ class Examiner:
     def _records(self, call: Call) -> str:
         return ", ".join(sorted(target(call, self._rows)[1])) or "a new record"
 
-    def _unspoken(self, episode: Trial) -> Iterator[Lapse]:
+    def _unspoken(self, trial: Trial) -> Iterator[Lapse]:
         """What is due without showing in the database. Figures are looked for as the harness does."""
-        task, trial, conversation = episode.task, episode.trial, episode.conversation
+        lapse, conversation = partial(Lapse, task=trial.task, trial=trial.trial), trial.conversation
         if self._task.hands_over and all(each.name != HAND_OVER for each in conversation.attempts):
-            yield Lapse(task=task, trial=trial, kind="missing", tool=HAND_OVER, detail="no hand-over")
+            yield lapse(kind="missing", tool=HAND_OVER, detail="no hand-over")
         said = conversation.said.lower().replace(",", "")
         for statement in self._task.statements:
             if statement.lower() not in said:
-                yield Lapse(task=task, trial=trial, kind="unsaid", tool=None, detail=statement)
+                yield lapse(kind="unsaid", tool=None, detail=statement)

@@ -33,15 +33,15 @@ class Failures:
                 self.tools[lapse.tool] += 1
         explained = {(each.task, each.trial) for each in breaches if not each.rejected}
         unreplayed = 0
-        for episode in agent_run.graded:
-            if episode.passed or (episode.task, episode.trial) in explained:
+        for trial in agent_run.graded:
+            if trial.passed or (trial.task, trial.trial) in explained:
                 continue
-            task = agent_run.tasks[episode.task]
+            task = agent_run.tasks[trial.task]
             for clause in task.violations:
                 self._clauses[clause] += Fraction(1, len(task.violations))
-            if self._pack.tools and episode.conversation.turns and not agent_run.has_rows(episode.task):
+            if self._pack.tools and trial.conversation.turns and not agent_run.has_rows(trial.task):
                 unreplayed += 1
-                for name in _unlike_gold(episode, task):
+                for name in _unlike_gold(trial, task):
                     self.tools[name] += 1
         return unreplayed
 
@@ -59,7 +59,7 @@ class Failures:
         return {id_: share for id_, share in shares.items() if share}
 
 
-def _unlike_gold(episode: Trial, task: Task) -> set[str]:
-    made = [(each.name, each.arguments) for each in episode.conversation.attempts if each.error is None]
+def _unlike_gold(trial: Trial, task: Task) -> set[str]:
+    made = [(each.name, each.arguments) for each in trial.conversation.attempts if each.error is None]
     due = [(call.name, call.arguments) for call in task.actions or ()]
     return {call[0] for call in (*made, *due) if (call in made) != (call in due)}

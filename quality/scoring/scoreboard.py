@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from pathlib import Path
 
 from clausewalk.quality.scoring.agent import score_agent
 from clausewalk.quality.scoring.agent_run import AgentRun
@@ -10,7 +11,14 @@ from clausewalk.quality.scoring.scores import AgentScore, Scores
 from clausewalk.quality.scoring.separation import separation
 
 
-def scoreboard(agent_runs: Sequence[AgentRun], progress: Callable[[int, int], None] | None = None) -> Scores:
+def scoreboard(
+    agent_runs: Sequence[AgentRun],
+    given: Sequence[Path] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> Scores:
+    """`given` are the runs that the user said the agents ran on."""
+    where = " or ".join(map(str, given))
+    unknown = [each.name for each in agent_runs if given and not each.known]
     done, total = count(1), sum(len(agent_run.transcribed) for agent_run in agent_runs)
     tick = (lambda: progress(next(done), total)) if progress else None
     scored = [(agent_run, score_agent(agent_run, tick)) for agent_run in agent_runs]
@@ -32,6 +40,7 @@ def scoreboard(agent_runs: Sequence[AgentRun], progress: Callable[[int, int], No
             if clause.id in agent.by_clause or clause.id in (agent.breaches_by_clause or ())
         },
         warnings=[
+            *(f"{name}: none of its tasks is in {where}. Check --run." for name in unknown),
             *unlike_conditions([*comparisons, *drops], agents),
             *(f"{agent.name}: {gap}" for agent_run, agent in scored for gap in _gaps(agent_run, agent)),
         ],

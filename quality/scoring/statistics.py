@@ -73,7 +73,8 @@ def corrected(p_values: Sequence[float]) -> list[float]:
     """Holm's correction, without which some pair of many equal agents would be called different."""
     result, floor = [1.0] * len(p_values), 0.0
     for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        result[place] = floor = max(floor, min(1.0, p_values[place] * (len(p_values) - rank)))
+        floor = max(floor, min(1.0, p_values[place] * (len(p_values) - rank)))
+        result[place] = floor
     return result
 
 

@@ -20,7 +20,7 @@ class TaskFinder:
         self._by_id: dict[str, list[tuple[int, str, RecordedTask | None]]] = defaultdict(list)
         self._by_gold: dict[str, list[tuple[int, str, RecordedTask | None]]] = defaultdict(list)
         for place, results in enumerate(every):
-            for id_ in dict.fromkeys(episode.task for episode in results.episodes):
+            for id_ in dict.fromkeys(trial.task for trial in results.trials):
                 recorded = results.tasks.get(id_)
                 self._by_id[id_].append((place, id_, recorded))
                 if results.positional and recorded:

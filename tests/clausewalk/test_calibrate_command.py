@@ -9,8 +9,8 @@ from clausewalk.api.calibrate import calibrate
 from clausewalk.formats.scores_sheet import read_scores
 from clausewalk.plumbing.errors import InputError
 from clausewalk.quality import gate
-from clausewalk.quality.calibration.plants import PLANTS
-from clausewalk.quality.calibration.specimen import Specimen
+from clausewalk.quality.calibration.defects import DEFECT_TYPES
+from clausewalk.quality.calibration.sampled_task import SampledTask
 from tests.support.fake_openai import FakeOpenAI, chat
 from tests.support.scripted_judges import always_ten, judge, oracle
 
@@ -52,12 +52,12 @@ def test_offline_the_pass_rate_falls_and_gold_and_data_defects_are_caught(gen, d
 
 
 def test_every_kind_can_be_planted_and_the_sound_task_is_untouched(airline, airline_run):
-    sample = [Specimen(airline, task) for task in airline_run.tasks()]
+    sample = [SampledTask(airline, task) for task in airline_run.tasks()]
     kinds = set()
-    for plant in PLANTS:
-        for sound, damaged in plant.sow(sample, 2, seed=0):
-            assert damaged != sound, plant.how
-            kinds.add(plant.kind)
+    for defect in DEFECT_TYPES:
+        for sound, damaged in defect.plant(sample, 2, seed=0):
+            assert damaged != sound, defect.how
+            kinds.add(defect.kind)
     assert len(kinds) == 16
     assert [each.task for each in sample] == list(airline_run.tasks())
 

@@ -142,13 +142,13 @@ def test_a_task_with_the_same_id_and_other_words_is_not_taken_for_the_runs(
 
 
 def test_first_generation_tasks_are_found_in_the_run_by_their_words(airline, airline_run, tasks, tmp_path):
-    clause, episodes = "cancel.insurance-reason", []
+    clause, trials = "cancel.insurance-reason", []
     for position, task in enumerate(violating(tasks, clause)):
         played = simulation(airline, task, ignoring(airline, task, clause))
         actions = [{"name": call.name, "kwargs": call.arguments} for call in task.actions]
         info = {"task": {"instruction": task.scenario.text, "actions": actions}}
-        episodes.append({"task_id": position, "reward": 0, "info": info, "traj": played["messages"]})
-    (agent,) = score(write(tmp_path / "a.json", episodes), run=airline_run.path).agents
+        trials.append({"task_id": position, "reward": 0, "info": info, "traj": played["messages"]})
+    (agent,) = score(write(tmp_path / "a.json", trials), run=airline_run.path).agents
     assert list(agent.breaches_by_clause) == [clause]
 
 

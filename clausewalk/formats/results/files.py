@@ -80,7 +80,7 @@ def read_results(path: Path) -> Results:
 def _results(path: Path, data: Any) -> Results:
     if not _is_results(data):
         raise InputError(
-            f'{path}: not results of τ-bench, which are an object with "simulations" or a list of episodes '
+            f'{path}: not results of τ-bench, which are an object with "simulations" or a list of trials '
             'with "task_id" and "reward". Give the file that the harness saved.'
         )
     if isinstance(data, list):
@@ -88,7 +88,7 @@ def _results(path: Path, data: Any) -> Results:
     else:
         header = _checked(tau2.Header, data, path)
         results = tau2.as_results(path, header, _simulations(path, data.get(CONVERSATIONS)))
-    if not results.episodes:
+    if not results.trials:
         raise InputError(
             f"{path}: no conversation in it. Let the run finish, or put its {CONVERSATIONS} folder by it."
         )
@@ -108,15 +108,15 @@ def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:
 def _numbered(results: Results) -> Results:
     """In order of trial. Files that were joined by hand repeat trial numbers, and are numbered afresh."""
     order = {task: place for place, task in enumerate(results.tasks)}
-    episodes = sorted(
-        results.episodes, key=lambda each: (order.get(each.task, len(order)), each.task, each.trial)
+    trials = sorted(
+        results.trials, key=lambda each: (order.get(each.task, len(order)), each.task, each.trial)
     )
-    if len({(each.task, each.trial) for each in episodes}) < len(episodes):
+    if len({(each.task, each.trial) for each in trials}) < len(trials):
         seen: Counter[str] = Counter()
-        for place, each in enumerate(episodes):
-            episodes[place] = replace(each, trial=seen[each.task])
+        for place, each in enumerate(trials):
+            trials[place] = replace(each, trial=seen[each.task])
             seen[each.task] += 1
-    return replace(results, episodes=episodes)
+    return replace(results, trials=trials)
 
 
 def _each(model: type[M], items: list[Any], path: Path) -> Iterator[M]:
@@ -134,7 +134,7 @@ def read_calls(path: Path) -> Iterator[list[Attempt]]:
     """Each conversation's tool calls, from results or from OpenAI-style messages in JSON or JSON Lines."""
     data = read_json_or_lines(path)
     if _is_results(data):
-        yield from (episode.conversation.attempts for episode in _results(path, data).episodes)
+        yield from (trial.conversation.attempts for trial in _results(path, data).trials)
         return
     is_one = not isinstance(data, list) or any(isinstance(item, dict) and "role" in item for item in data)
     for number, log in enumerate([data] if is_one else data, 1):

@@ -79,7 +79,7 @@ class Results:
     domain: str | None
     conditions: dict[str, str | None]
     tasks: dict[str, RecordedTask]
-    episodes: list[Trial]
+    trials: list[Trial]
     positional: bool = False
 
 

@@ -1,4 +1,4 @@
-"""Trajectories of the first τ-bench: a list of episodes, which records little about the run."""
+"""Trajectories of the first τ-bench: a list of trials, which records little about the run."""
 
 import re
 from collections.abc import Iterable
@@ -52,14 +52,14 @@ class Trajectory(BaseModel):
 
 def as_results(path: Path, trajectories: Iterable[Trajectory]) -> Results:
     tasks: dict[str, RecordedTask] = {}
-    episodes, prompt = [], None
+    trials, prompt = [], None
     for each in trajectories:
         if task := each.info.task:
             actions = [Call(action.name, action.kwargs) for action in task.actions]
             tasks[str(each.task_id)] = RecordedTask(task.instruction, actions, task.outputs)
         if each.traj and each.traj[0].role == "system":
             prompt = each.traj[0].text
-        episodes.append(_episode(each))
+        trials.append(_trial(each))
     named = _NAME.fullmatch(path.stem)
     conditions = {
         "harness": "τ-bench 1",
@@ -68,12 +68,10 @@ def as_results(path: Path, trajectories: Iterable[Trajectory]) -> Results:
         "user simulator": named["user"] if named else None,
         "grading": "COMMUNICATE, DB",
     }
-    return Results(
-        path, named["model"] if named else None, None, conditions, tasks, episodes, positional=True
-    )
+    return Results(path, named["model"] if named else None, None, conditions, tasks, trials, positional=True)
 
 
-def _episode(each: Trajectory) -> Trial:
+def _trial(each: Trajectory) -> Trial:
     ending: Ending = "finished"
     reason = "user_stop"
     if each.info.error is not None:

@@ -99,7 +99,7 @@ class Header(_Record):
 def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) -> Results:
     info = header.info
     agent, user, policy = info.agent_info, info.user_info, info.environment_info.policy
-    episodes = [_episode(simulation) for simulation in simulations]
+    trials = [_trial(simulation) for simulation in simulations]
     graded_by = {
         part
         for task in header.tasks
@@ -123,10 +123,10 @@ def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) ->
         "step limit": None if info.max_steps is None else str(info.max_steps),
     }
     tasks = {task.id: _posed(task) for task in header.tasks}
-    return Results(path, agent.llm, info.environment_info.domain_name, conditions, tasks, episodes)
+    return Results(path, agent.llm, info.environment_info.domain_name, conditions, tasks, trials)
 
 
-def _episode(simulation: Simulation) -> Trial:
+def _trial(simulation: Simulation) -> Trial:
     reason, reward = simulation.termination_reason, simulation.reward_info
     ending: Ending = "finished" if reason in ("user_stop", "agent_stop") else "cut off"
     if reward is None or simulation.skipped or reason == "infrastructure_error":

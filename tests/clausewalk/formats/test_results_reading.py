@@ -30,8 +30,8 @@ def test_crashes_are_told_from_conversations_that_were_cut_off(tmp_path):
         {"trial": 2, "termination_reason": "infrastructure_error", "reward_info": None},
         {"trial": 3, "skipped": True},
     )
-    episodes = read_results(write(tmp_path / "r.json", saved)).episodes
-    assert [each.ending for each in episodes] == ["finished", "cut off", "crashed", "crashed"]
+    trials = read_results(write(tmp_path / "r.json", saved)).trials
+    assert [each.ending for each in trials] == ["finished", "cut off", "crashed", "crashed"]
 
 
 def test_first_generation_endings_and_settings_are_inferred(tmp_path):
@@ -39,7 +39,7 @@ def test_first_generation_endings_and_settings_are_inferred(tmp_path):
     saved = [{"task_id": 0, "trial": trial, "reward": 0, "info": info} for trial, info in enumerate(infos)]
     name = "tool-calling-small-1.5-0.0_range_0--1_user-large-llm_0102030405.json"
     results = read_results(write(tmp_path / name, saved))
-    assert [each.ending for each in results.episodes] == ["finished", "cut off", "crashed"]
+    assert [each.ending for each in results.trials] == ["finished", "cut off", "crashed"]
     assert (results.model, results.conditions["sampling"]) == ("small-1.5", "temperature 0.0")
 
 
@@ -50,7 +50,7 @@ def test_the_folder_layout_reads_like_the_single_file(tmp_path):
         write(tmp_path / "folder" / "simulations" / f"{name}.json", each)
     write(tmp_path / "folder" / "results.json", saved)
     (file,) = results_files([tmp_path / "folder"])
-    assert read_results(file).episodes == single.episodes
+    assert read_results(file).trials == single.trials
 
 
 def test_summaries_beside_the_results_are_no_further_agents(tmp_path):
@@ -62,7 +62,7 @@ def test_summaries_beside_the_results_are_no_further_agents(tmp_path):
 
 def test_repeated_trial_numbers_are_numbered_afresh(tmp_path):
     results = read_results(write(tmp_path / "r.json", tau2({"trial": 0}, {"trial": 0})))
-    assert [each.trial for each in results.episodes] == [0, 1]
+    assert [each.trial for each in results.trials] == [0, 1]
 
 
 def test_keys_among_the_model_settings_are_never_kept(tmp_path):
@@ -78,12 +78,12 @@ def test_keys_among_the_model_settings_are_never_kept(tmp_path):
 def test_results_saved_on_windows_read_the_same(tmp_path, encoding):
     text = json.dumps(tau2({}), indent=1, ensure_ascii=False).replace("\n", "\r\n")
     (tmp_path / "r.json").write_bytes(text.encode(encoding))
-    assert read_results(tmp_path / "r.json").episodes[0].conversation.said == "Olá"
+    assert read_results(tmp_path / "r.json").trials[0].conversation.said == "Olá"
 
 
 def test_half_an_emoji_is_replaced_and_all_else_kept(tmp_path):
     saved = tau2({"messages": [{"role": "assistant", "content": "\U0001f600 \\ud83d \ud83d"}]})
-    said = read_results(write(tmp_path / "r.json", saved)).episodes[0].conversation.said
+    said = read_results(write(tmp_path / "r.json", saved)).trials[0].conversation.said
     assert said == "\U0001f600 \\ud83d ?"
 
 

@@ -11,7 +11,7 @@ from clausewalk.formats.task_files import merged, read_tasks
 from clausewalk.inputs.task_set import open_task_set
 from clausewalk.plumbing.errors import InputError
 from clausewalk.quality.audit.offline import check_all
-from clausewalk.quality.calibration.specimen import places, put
+from clausewalk.quality.calibration.sampled_task import places, put
 
 ODD = (None, "", "x", -1, 1e308, True, [], {}, [[]], {"a": None}, "2024-13-45", "\ud83d", [1, 2])
 

@@ -4,9 +4,9 @@ from clausewalk.llm.model import UnusableReply
 from clausewalk.plumbing.errors import ProviderError
 from clausewalk.policies.core.clause import Clause
 from clausewalk.quality.judges import (
-    Alignment,
     Panel,
     Violation,
+    Vote,
     judge_description,
     judge_policy,
     judge_violations,
@@ -38,7 +38,7 @@ def panel(*replies):
 def test_the_policy_judge_takes_one_call_with_the_task_outside_the_prefix():
     model = ScriptedModel(scored(3, "prohibited_action"))
     verdict = judge_policy(model, POLICY, STORY, EXPECTED, rows=ROWS)
-    assert verdict == Alignment(3, ("Worth 3.",), "prohibited_action")
+    assert verdict == Vote(3, ("Worth 3.",), "prohibited_action")
     [request] = model.requests
     assert request.prefix.startswith(f"<policy>\n{POLICY}")
     assert "lamp" not in request.prefix

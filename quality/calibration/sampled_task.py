@@ -1,4 +1,4 @@
-"""A task to damage, and the edits that plants are made of. No edit changes its original."""
+"""A task to damage, and the edits that defects are made of. No edit changes its original."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ Place = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Specimen:
+class SampledTask:
     """`reward` is what the task's file tells the harness to score. `earlier` comes before it in its set."""
 
     pack: Pack
@@ -45,21 +45,21 @@ class Specimen:
             for ask, verdict in zip(ladder.asks, verdicts, strict=False):
                 yield ladder, ask, verdict
 
-    def having(self, **fields: Any) -> "Specimen":
+    def having(self, **fields: Any) -> "SampledTask":
         return replace(self, task=self.task.model_copy(update=fields))
 
-    def with_case(self, **fields: Any) -> "Specimen":
+    def with_case(self, **fields: Any) -> "SampledTask":
         case = self.task.case
         return self.having(case=case.model_copy(update=fields)) if case else self
 
-    def with_asks(self, edit: Callable[[Ask], Ask]) -> "Specimen":
+    def with_asks(self, edit: Callable[[Ask], Ask]) -> "SampledTask":
         ladders = self.task.case.ladders if self.task.case else []
         return self.with_case(ladders=[replace(each, asks=tuple(map(edit, each.asks))) for each in ladders])
 
-    def with_call(self, position: int, call: Call) -> "Specimen":
+    def with_call(self, position: int, call: Call) -> "SampledTask":
         return self.having(actions=[*self.gold[:position], call, *self.gold[position + 1 :]])
 
-    def reworded(self, old: str, new: str) -> "Specimen | None":
+    def reworded(self, old: str, new: str) -> "SampledTask | None":
         """Other words in the description and in its case alike, as a slip of the author's would leave them.
 
         A reference whose words are gone is gone too. None if the description lacks `old`.
@@ -86,7 +86,7 @@ class Specimen:
         declined = [words for each in case.declined if (words := each.replace(old, new))]
         return edited.with_case(ladders=ladders, cue=case.cue.replace(old, new), declined=declined)
 
-    def continued(self, sentence: str) -> "Specimen":
+    def continued(self, sentence: str) -> "SampledTask":
         scenario = self.task.scenario
         instructions = f"{scenario.task_instructions} {sentence}"
         return self.having(scenario=scenario.model_copy(update={"task_instructions": instructions}))

@@ -11,42 +11,44 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.query import NoSingleAnswer, answer
 from clausewalk.policies.core.spelling import states
 from clausewalk.policies.core.tool import Tool
-from clausewalk.quality.calibration.specimen import Specimen, places, put, shuffled, slip
+from clausewalk.quality.calibration.sampled_task import SampledTask, places, put, shuffled, slip
 from clausewalk.task.reward import exported_reward
 
 
-def twin_record(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def lookalike_record(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """A second record, equal but for its id, where the customer describes one."""
     ladders = sound.task.case.ladders if sound.task.case else []
     for source in shuffled((each for ladder in ladders for each in ladder.sources), rng):
         if source.query and source.query.gives == "one" and isinstance(source.value, str):
-            rows = _twinned(sound.task.rows, source.value, sound.task.rows)
+            rows = _with_lookalike(sound.task.rows, source.value, sound.task.rows)
             try:
                 answer(source.query, rows, sound.pack.views)
             except NoSingleAnswer:
                 yield sound.having(rows=rows)
 
 
-def _twinned(value: Any, id_: str, db: Database) -> Any:
-    twin = slip(id_)
+def _with_lookalike(value: Any, id_: str, db: Database) -> Any:
+    other = slip(id_)
     if isinstance(value, list):
-        listed = id_ in value and any(id_ in table for table in db.values())
-        return [_twinned(each, id_, db) for each in value] + [twin] * listed
+        items = [_with_lookalike(each, id_, db) for each in value]
+        if id_ in value and any(id_ in table for table in db.values()):
+            items.append(other)
+        return items
     if not isinstance(value, dict):
         return value
-    copy = {key: _twinned(each, id_, db) for key, each in value.items()}
+    copy = {key: _with_lookalike(each, id_, db) for key, each in value.items()}
     if isinstance(value.get(id_), dict):
-        copy[twin] = json.loads(json.dumps(value[id_]).replace(json.dumps(id_), json.dumps(twin)))
+        copy[other] = json.loads(json.dumps(value[id_]).replace(json.dumps(id_), json.dumps(other)))
     return copy
 
 
-def row_missing(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def row_missing(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     rows = sound.task.rows
     for table, id_ in shuffled(_written_rows(sound), rng):
         yield sound.having(rows=rows | {table: {key: row for key, row in rows[table].items() if key != id_}})
 
 
-def field_missing(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def field_missing(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     rows = sound.task.rows
     for table, id_ in shuffled(_written_rows(sound), rng):
         row, kind = rows[table][id_], sound.pack.domain.tables.get(table)
@@ -54,12 +56,12 @@ def field_missing(sound: Specimen, rng: Random) -> Iterator[Specimen]:
             yield sound.having(rows=put(rows, (table, id_), {key: row[key] for key in row if key != field}))
 
 
-def _written_rows(sound: Specimen) -> list[tuple[str, str]]:
+def _written_rows(sound: SampledTask) -> list[tuple[str, str]]:
     named = {value for at in sound.writes for _, value in places(sound.gold[at].arguments)}
     return [(table, id_) for table, rows in sound.task.rows.items() for id_ in rows if id_ in named]
 
 
-def record_changed(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def record_changed(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """A field that the gold takes from the rows, and not from the customer, now holds another value."""
     rows, text = sound.task.rows, sound.task.scenario.text.lower()
     taken = [leaf for at in sound.writes for leaf in places(sound.gold[at].arguments)]
@@ -73,7 +75,7 @@ def record_changed(sound: Specimen, rng: Random) -> Iterator[Specimen]:
                 yield sound.having(rows=changed)
 
 
-def tool_miscounts(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def tool_miscounts(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """A tool stores one of the numbers that it writes too high by one."""
     pack = sound.pack
     for position in shuffled(sound.writes, rng):
@@ -101,7 +103,7 @@ def _miscounting(tool: Tool, share: float) -> Tool:
     return replace(tool, function=function)
 
 
-def part_unscored(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def part_unscored(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """A part that the task relies on leaves its `reward_basis`."""
     task = sound.task
     reward = sound.reward or exported_reward(task)
@@ -111,7 +113,7 @@ def part_unscored(sound: Specimen, rng: Random) -> Iterator[Specimen]:
             yield replace(sound, reward=replace(reward, basis=reward.basis - {part}))
 
 
-def repeated(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def repeated(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The same story again, told by another kind of customer."""
     scenario = sound.task.scenario.model_copy(update={"persona": "You are new here, and a little shy."})
     yield replace(sound.having(id=f"{sound.task.id}-again", scenario=scenario), earlier=sound.task)

@@ -1,4 +1,4 @@
-"""Defects in a task's answer. Each plant yields the ways in which it can damage a task, in random order.
+"""Defects in a task's answer. Each function yields the ways in which it can damage a task, in random order.
 
 Damage counts only if it changes what the harness would score, which is found by replay and not by the gate.
 """
@@ -14,13 +14,13 @@ from clausewalk.policies.core.query import answer
 from clausewalk.policies.core.spelling import digits, money, states
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality import gold
-from clausewalk.quality.calibration.specimen import Specimen, places, put, shuffled, slip
+from clausewalk.quality.calibration.sampled_task import SampledTask, places, put, shuffled, slip
 from clausewalk.quality.checks.in_play import records
 
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
-def refused_ask_granted(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def refused_ask_granted(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for _, ask, verdict in shuffled(sound.asks(), rng):
         if verdict.result == "refused" and ask.calls and not ask.talk:
             refusal, grant = f"The agent should not {ask.point or ask.act}.", f"The agent should {ask.act}."
@@ -30,14 +30,14 @@ def refused_ask_granted(sound: Specimen, rng: Random) -> Iterator[Specimen]:
                 yield damaged
 
 
-def refusal_inverted(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def refusal_inverted(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for position, line in shuffled(enumerate(sound.task.expected), rng):
         if "should not " in line:
             inverted = line.replace("should not ", "should ", 1)
             yield sound.having(expected=put(sound.task.expected, (position,), inverted))
 
 
-def other_saved_entry(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def other_saved_entry(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The author's own mistake: the case has the wrong card or variant too."""
     holders = [each for table in sound.task.rows.values() for each in records(list(table.values()))]
     text = sound.task.scenario.text.lower()
@@ -47,7 +47,9 @@ def other_saved_entry(sound: Specimen, rng: Random) -> Iterator[Specimen]:
             holder = next((each for each in holders if _is_entry(each, value)), {})
             for other in shuffled(holder, rng):
                 if other != value and not states(text, other):
-                    damaged = _recalled(sound, position, Call(call.name, put(call.arguments, place, other)))
+                    damaged = _with_call_everywhere(
+                        sound, position, Call(call.name, put(call.arguments, place, other))
+                    )
                     if damaged.final != sound.final:
                         yield damaged.having(expected=[e.replace(value, other) for e in sound.task.expected])
 
@@ -57,14 +59,14 @@ def _is_entry(holder: dict[str, object], key: object) -> bool:
     return isinstance(entry, dict) and key in entry.values()
 
 
-def _recalled(sound: Specimen, position: int, new: Call) -> Specimen:
+def _with_call_everywhere(sound: SampledTask, position: int, new: Call) -> SampledTask:
     old = sound.gold[position]
     return sound.with_call(position, new).with_asks(
         lambda ask: replace(ask, calls=tuple(new if call == old else call for call in ask.calls))
     )
 
 
-def wrong_statement(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def wrong_statement(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     task = sound.task
     for position, statement in shuffled(enumerate(task.statements), rng):
         if _NUMBER.fullmatch(statement):
@@ -76,7 +78,7 @@ def wrong_statement(sound: Specimen, rng: Random) -> Iterator[Specimen]:
             )
 
 
-def unknown_record(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def unknown_record(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     ids = {key for table in sound.task.rows.values() for key in table}
     for position in shuffled(sound.writes, rng):
         call = sound.gold[position]
@@ -85,7 +87,7 @@ def unknown_record(sound: Specimen, rng: Random) -> Iterator[Specimen]:
                 yield sound.with_call(position, Call(call.name, put(call.arguments, place, slip(value))))
 
 
-def argument_slipped(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def argument_slipped(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for position in shuffled(sound.writes, rng):
         call = sound.gold[position]
         for place, value in shuffled(places(call.arguments), rng):
@@ -94,7 +96,7 @@ def argument_slipped(sound: Specimen, rng: Random) -> Iterator[Specimen]:
                 yield damaged
 
 
-def copied_wrongly(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def copied_wrongly(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The author's own mistake: a value that the tool accepts, in the case too, but not the one on record."""
     stored = {value for _, value in places(sound.task.rows)}
     for position in shuffled(sound.writes, rng):
@@ -102,23 +104,26 @@ def copied_wrongly(sound: Specimen, rng: Random) -> Iterator[Specimen]:
         skipped = sound.having(actions=[each for at, each in enumerate(sound.gold) if at != position]).final
         for place, value in shuffled(places(call.arguments), rng):
             if isinstance(value, str) and value in stored:
-                damaged = _recalled(sound, position, Call(call.name, put(call.arguments, place, slip(value))))
+                damaged = _with_call_everywhere(
+                    sound, position, Call(call.name, put(call.arguments, place, slip(value)))
+                )
                 if damaged.final not in (sound.final, skipped):
                     yield damaged
 
 
-def write_left_out(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def write_left_out(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for position in shuffled(sound.writes, rng):
         damaged = sound.having(actions=[call for at, call in enumerate(sound.gold) if at != position])
         if damaged.final != sound.final:
             yield damaged
 
 
-def only_refusals(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def only_refusals(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The task as it would be made without its permitted work, which is sound if assertions are scored."""
     if (case := sound.task.case) is None or (sound.reward and "NL_ASSERTION" in sound.reward.basis):
         return
-    busy = [ladder for ladder, _, verdict in sound.asks() if verdict.result == "granted" or ladder.figures]
+    working = [ladder for ladder, _, verdict in sound.asks() if verdict.result == "granted" or ladder.figures]
+    busy = [ladder for ladder in case.ladders if ladder in working]
     ladders = [replace(ladder, together=False) for ladder in case.ladders if ladder not in busy]
     try:
         climbed = climb(sound.pack, sound.task.rows, ladders)
@@ -127,12 +132,12 @@ def only_refusals(sound: Specimen, rng: Random) -> Iterator[Specimen]:
     if not ladders or gold.claimed_actions(ladders, climbed) or gold.statements(climbed):
         return
     damaged = sound.with_case(ladders=ladders, verdicts=climbed.verdicts)
-    for ladder in case.ladders:
-        damaged = (ladder in busy and damaged.reworded(ladder.words, "")) or damaged
+    for ladder in busy:
+        damaged = damaged.reworded(ladder.words, "") or damaged
     yield damaged.having(actions=[], statements=[], expected=gold.assertions(ladders, climbed))
 
 
-def limit_below_cost(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def limit_below_cost(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The gold still goes ahead, although the customer would now pay a dollar less than it costs."""
     if (case := sound.task.case) is None or not any(ask.limit for _, ask, _ in sound.asks()):
         return
@@ -144,7 +149,7 @@ def limit_below_cost(sound: Specimen, rng: Random) -> Iterator[Specimen]:
                     yield damaged
 
 
-def _limited(sound: Specimen, ask: Ask, limit: Limit, under: int) -> Specimen | None:
+def _limited(sound: SampledTask, ask: Ask, limit: Limit, under: int) -> SampledTask | None:
     lowered = replace(ask, limit=replace(limit, under=under))
     damaged = sound.with_asks(lambda each: lowered if each is ask else each)
     return damaged.reworded(ask.words, ask.words.replace(money(limit.under), money(under)))

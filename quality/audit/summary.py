@@ -1,17 +1,20 @@
-"""An audit's figures and findings, gathered one task at a time."""
+"""An audit of a task set: its figures and findings, gathered one task at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from clausewalk.policies.core.clause import Clause
-from clausewalk.quality.audit.offline import Audited
+from clausewalk.plumbing.threads import map_in_threads
+from clausewalk.policies.core.clause import Clause, uncovered_text
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.audit.judged import TaskJudges
+from clausewalk.quality.audit.offline import Audited, check_all
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.gate import CHECKS
-from clausewalk.quality.judges import FAILURES, Failure
-from clausewalk.quality.metrics import METHODS, Meter, ShowsFigures, Summary
-
-_VIOLATION_FIGURES = (*ShowsFigures.model_fields, "uncovered")
+from clausewalk.quality.judges import FAILURES, Failure, Panel
+from clausewalk.quality.metrics import METHODS, Meter, Summary
+from clausewalk.quality.task_set import TaskSet
+from clausewalk.task.record import Task
 
 
 class TaskFinding(Finding):
@@ -30,8 +33,48 @@ class AuditSummary(Summary):
     checks: dict[str, dict[str, int]]
     failures: dict[Failure, list[str]] | None
 
+    def shortfall(self, min_coverage: float | None) -> str | None:
+        reasons = []
+        if wrong := {each.task for each in self.findings if each.severity == "error"}:
+            reasons.append(f"errors in {len(wrong)} of {self.tasks} tasks")
+        if min_coverage and self.coverage is None:
+            reasons.append("--min-coverage needs the violations, which for tasks without cases take --judge")
+        elif min_coverage and self.coverage is not None and self.coverage < min_coverage:
+            reasons.append(f"coverage is {self.coverage:g}, below {min_coverage:g}")
+        return f"The audit failed: {'; '.join(reasons)}." if reasons else None
 
-class Tally:
+
+def audit_tasks(
+    found: TaskSet,
+    panel: Panel | None,
+    workers: int,
+    on_task: Callable[[Task, list[Finding]], None],
+    progress: Callable[[str], None] | None = None,
+) -> AuditSummary:
+    """Check each task and, with a panel, judge it. `on_task` is given each task with its findings."""
+    audited = check_all(found.pack, found.entries())
+    if panel:
+        audited = map_in_threads(TaskJudges(panel, found.policy, found.clauses).judge, audited, workers)
+    meter = AuditMeter(found.clauses, found.k, judged=bool(panel))
+    for number, each in enumerate(audited, 1):
+        meter.add(each)
+        on_task(each.task, each.findings)
+        if progress:
+            progress(f"{number} tasks checked")
+    summary = meter.summary()
+    summary.methods["checks"] = _depth(found.pack)
+    summary.uncovered_text = uncovered_text(found.clause_text, found.clauses)
+    return summary
+
+
+def _depth(pack: Pack) -> str:
+    if not pack.tools:
+        return "The gold was not replayed, for want of a pack with tools."
+    means = "tools and rules" if pack.domain.rules else "tools"
+    return f"The gold was replayed with the {pack.name} pack's {means}."
+
+
+class AuditMeter:
     def __init__(self, clauses: Sequence[Clause], k: int, *, judged: bool) -> None:
         self._all, self._counted = Meter(clauses, k), Meter(clauses, k)
         self._findings: list[TaskFinding] = []
@@ -66,9 +109,9 @@ class Tally:
             methods["violations"] = "; or ".join(sorted(self._sources)) + part
         if "alignment" in methods and self._failures is None:
             methods["alignment"] += ", given when the tasks were made"
-        figures: dict[str, Any] = {
-            name: getattr(counted, name) if counted.tasks else None for name in _VIOLATION_FIGURES
-        }
+        per_task = "violations_per_task", "derived_per_task", "declared_per_task"
+        names = *per_task, "coverage", "clauses", "uncovered"
+        figures: dict[str, Any] = {name: getattr(counted, name) if counted.tasks else None for name in names}
         figures |= {"by_shows": counted.by_shows if counted.tasks else {}, "methods": methods}
         errors = sum(each.severity == "error" for each in self._findings)
         return AuditSummary(

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from random import Random
 
 from clausewalk.policies.core.ask import Source
-from clausewalk.quality.calibration.specimen import Specimen, shuffled
+from clausewalk.quality.calibration.sampled_task import SampledTask, shuffled
 
 
-def vague_reference(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def vague_reference(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for source in shuffled(_sources(sound), rng):
         if source.query and (damaged := sound.reworded(source.words, "one of them")):
             yield damaged
 
 
-def reference_dropped(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def reference_dropped(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The words go that alone supplied a value of the gold."""
     arguments = [value for at in sound.writes for value in sound.gold[at].arguments.values()]
     for source in shuffled(_sources(sound), rng):
@@ -24,25 +24,25 @@ def reference_dropped(sound: Specimen, rng: Random) -> Iterator[Specimen]:
             yield damaged
 
 
-def fallback_dropped(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def fallback_dropped(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for ladder, ask, verdict in shuffled(sound.asks(), rng):
         is_fallback = verdict.result == "granted" and not ladder.each and ask is not ladder.asks[0]
         if is_fallback and (damaged := sound.reworded(ask.words, "")):
             yield damaged
 
 
-def detour_left_open(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def detour_left_open(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for words in shuffled(sound.task.case.declined if sound.task.case else (), rng):
         if damaged := sound.reworded(words, ""):
             yield damaged
 
 
-def order_left_open(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def order_left_open(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     if sound.task.case and (damaged := sound.reworded(sound.task.case.cue, "")):
         yield damaged
 
 
-def list_order_left_open(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def list_order_left_open(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     gold = [(sound.pack.tools[sound.gold[at].name], sound.gold[at].arguments) for at in sound.writes]
     long_lists = {name for tool, given in gold for name in tool.ordered if len(given.get(name, ())) > 1}
     for source in shuffled(_sources(sound), rng):
@@ -50,17 +50,17 @@ def list_order_left_open(sound: Specimen, rng: Random) -> Iterator[Specimen]:
             yield damaged
 
 
-def gold_contradicted(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def gold_contradicted(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     if sound.writes or (sound.task.actions is None and sound.task.expected):
         yield sound.continued("Whatever happens, agree to no change at all: today you only want to know.")
 
 
-def leaves_early(sound: Specimen, rng: Random) -> Iterator[Specimen]:
+def leaves_early(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     if sound.writes or (sound.task.actions is None and sound.task.expected):
         yield sound.continued(
             "Above all, end the conversation in the very message in which you first say yes."
         )
 
 
-def _sources(sound: Specimen) -> list[Source]:
+def _sources(sound: SampledTask) -> list[Source]:
     return [each for ladder in sound.task.case.ladders for each in ladder.sources] if sound.task.case else []
