@@ -2,22 +2,24 @@
 
 from collections import Counter
 
-from clausewalk.formats.exports.tau2 import Benchmark, export_tau2
+from clausewalk.formats.exports.pack_copy import recorded_toolset
+from clausewalk.formats.exports.tau2 import RunFacts, export_tau2
 from clausewalk.generator.store import Store
 from clausewalk.policies.core.clause import uncovered_text
 from clausewalk.quality.metrics import Meter, Summary
 
 
-def benchmark_of(store: Store) -> Benchmark:
-    manifest = store.manifest
-    return Benchmark(manifest.settings.domain, store.policy, manifest.pack.tables, manifest.canary)
+def run_facts(store: Store) -> RunFacts:
+    manifest, pack = store.manifest, store.manifest.pack
+    toolset = recorded_toolset(store.path, reference=pack.reference, digest=pack.digest, stock=pack.stock)
+    return RunFacts(manifest.settings.domain, store.policy, pack.tables, manifest.canary, toolset)
 
 
 def measure(store: Store, *, export: bool = False) -> Summary:
     """The run's figures. With `export`, its τ² files are rebuilt in the same pass over the tasks."""
     meter = Meter(store.clauses, store.manifest.k)
     if export:
-        export_tau2(benchmark_of(store), meter.watch(store.tasks()), store.path)
+        export_tau2(run_facts(store), meter.watch(store.tasks()), store.path)
     else:
         for task in store.tasks():
             meter.add(task)

@@ -7,16 +7,15 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from clausewalk.formats.exports.tau2 import SIDE_FILE
+from clausewalk.formats.exports.tau2 import SIDE_FILE, SIDE_KEYS
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import first_problem
 from clausewalk.plumbing.json_files import parse_json, read_entries, read_json
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.tool import Call
 from clausewalk.task.record import Scenario, Task
-from clausewalk.task.reward import Reward
+from clausewalk.task.reward import DEFAULT_BASIS, TAU1_REWARD, Reward
 
-DEFAULT_BASIS = ("DB", "COMMUNICATE")
 # The first harness gave every domain this tool, which does nothing.
 _THINK = "think"
 
@@ -160,7 +159,7 @@ def _from_tau1(raw: _Tau1Task, position: int) -> TaskEntry:
         statements=raw.outputs,
         rows=raw.rows,
     )
-    return TaskEntry(task, Reward(frozenset(DEFAULT_BASIS), first_generation=True))
+    return TaskEntry(task, TAU1_REWARD)
 
 
 def _from_ours(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
@@ -176,11 +175,6 @@ def _from_ours(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
 class _SideFile:
     """Read in step with the tasks, so it costs memory only where they were reordered or removed."""
 
-    # What the harness runs is what is audited, so the side file never speaks for the tasks file.
-    _KEYS = frozenset(
-        {"domain", "difficulty", "assurance", "targets", "violations", "case", "original", "varied_from"}
-    )
-
     def __init__(self, path: Path) -> None:
         self._path = path
         self._ahead: dict[str, dict[str, Any]] = {}
@@ -194,10 +188,10 @@ class _SideFile:
         if (found := self._ahead.pop(task.id, None)) is None:
             return task
         try:
-            whole = Task.model_validate(dict(task) | {key: found[key] for key in self._KEYS & found.keys()})
+            # What the harness runs is what is audited, so the side file never speaks for the tasks file.
+            return Task.model_validate(dict(task) | {key: found[key] for key in SIDE_KEYS & found.keys()})
         except ValidationError as error:
             raise self._damaged(f"task {task.id}: {first_problem(error)}") from None
-        return whole
 
     def _damaged(self, cause: str) -> InputError:
         return InputError(f"{self._path} is damaged ({cause}). Export again, or move it away.")
@@ -207,11 +201,10 @@ def read_database(path: Path) -> Database:
     """A `db.json`, or a folder with a JSON file for each table, as the first τ-bench has."""
     if path.is_dir() and (path / "db.json").is_file():
         path = path / "db.json"
-    db = (
-        {file.stem: read_json(file) for file in sorted(path.glob("*.json"))}
-        if path.is_dir()
-        else read_json(path)
-    )
+    if path.is_dir():
+        db = {file.stem: read_json(file) for file in sorted(path.glob("*.json"))}
+    else:
+        db = read_json(path)
     if not isinstance(db, dict) or not all(isinstance(rows, dict) for rows in db.values()):
         raise InputError(f"{path}: not a database, which maps each table to its rows by id. Check --db.")
     return db
@@ -221,4 +214,6 @@ def merged(base: Any, own: Any) -> Any:
     """`own` laid over `base` as the harness does: objects merge by key. What is untouched is shared."""
     if not (isinstance(base, dict) and isinstance(own, dict)):
         return own
-    return base | {key: merged(base.get(key), value) for key, value in own.items()} if own else base
+    if not own:
+        return base
+    return base | {key: merged(base.get(key), value) for key, value in own.items()}

@@ -11,10 +11,10 @@ from typing import Any
 from pydantic import BaseModel
 
 from clausewalk.llm.cache import Cache, request_key
-from clausewalk.llm.completion import Completion, Malformed, Message, Unsatisfying, parse, re_ask
+from clausewalk.llm.completion import Completion, FailedCheck, Malformed, Message, parse, re_ask
 from clausewalk.llm.keys import Secrets
 from clausewalk.llm.model import R, UnusableReply
-from clausewalk.llm.options import Patience
+from clausewalk.llm.options import RetryOptions
 from clausewalk.llm.provider import Failure, Provider
 from clausewalk.llm.usage import Budget, Usage
 from clausewalk.plumbing.errors import ProviderError
@@ -39,12 +39,12 @@ class Client:
         api_base: str | None,
         budget: Budget,
         cache: Cache | None,
-        patience: Patience,
+        retries: RetryOptions,
         closed: threading.Event,
     ) -> None:
         self.name = name
         self._api_base, self._budget, self._cache = api_base, budget, cache
-        self._patience, self._closed = patience, closed
+        self._retries, self._closed = retries, closed
         # The same name on another server is another model.
         self._server = server_of(name, api_base)
         self._lock = threading.Lock()
@@ -74,7 +74,7 @@ class Client:
                 return parse(completion, reply, check)
             except Malformed as malformed:
                 complaint = str(malformed)
-                answered |= isinstance(malformed, Unsatisfying)
+                answered |= isinstance(malformed, FailedCheck)
             messages = [*messages, *re_ask(completion, complaint, reply)]
         # Nothing but noise is more likely the server's state than the model's answer, and may pass.
         if self._cache and not answered:
@@ -116,7 +116,7 @@ class Client:
         # The slot is kept while waiting, so that a provider that asks for a pause gets one.
         with self._budget.slot(self.name, stage):
             while not self._closed.is_set():
-                outcome = provider.send(messages, reply, self._patience.timeout)
+                outcome = provider.send(messages, reply, self._retries.timeout)
                 if not isinstance(outcome, Failure):
                     completion, usage = outcome
                     self._budget.record(stage, usage, self.name)
@@ -126,7 +126,7 @@ class Client:
                     raise UnusableReply(
                         f"The request for {stage} is too long for {self.name}. {outcome.advice}."
                     )
-                (self._patience.sleep or self._closed.wait)(self._wait_after(outcome, attempt))
+                (self._retries.sleep or self._closed.wait)(self._wait_after(outcome, attempt))
                 self._budget.record(stage, Usage(retries=1))
                 attempt += 1
         raise ProviderError("The run was stopped. Run the same command again to resume.")
@@ -135,14 +135,14 @@ class Client:
         """Seconds until the next attempt. Raises when there should be none."""
         if not failure.transient:
             how = "failed"
-        elif attempt >= self._patience.attempts:
+        elif attempt >= self._retries.attempts:
             how = f"failed {attempt} times"
-        elif failure.wait and failure.wait > self._patience.longest_wait:
+        elif failure.wait and failure.wait > self._retries.longest_wait:
             how = f"asks for a wait of {failure.wait:.0f} seconds"
         else:
             # Jitter keeps the threads that failed together from returning together.
             jitter = random.SystemRandom().uniform(1, 1.25)
-            return failure.wait or self._patience.first_wait * 2.0 ** (attempt - 1) * jitter
+            return failure.wait or self._retries.first_wait * 2.0 ** (attempt - 1) * jitter
         raise ProviderError(
             f"{self.name} {how} ({failure.detail}). {failure.advice}, then run the command again to resume."
         )

@@ -23,7 +23,7 @@ class Malformed(Exception):
     """The message is a complaint that the model can act on."""
 
 
-class Unsatisfying(Malformed):
+class FailedCheck(Malformed):
     """The reply fits the schema, but not the caller's check."""
 
 
@@ -35,7 +35,7 @@ def parse(completion: Completion, reply: type[R], check: Callable[[R], str | Non
     except ValidationError as error:
         raise Malformed(f"The reply does not fit the schema ({first_problem(error)}).") from None
     if check and (complaint := check(value)):
-        raise Unsatisfying(complaint)
+        raise FailedCheck(complaint)
     return value
 
 

@@ -8,7 +8,7 @@ from clausewalk.llm.cache import Cache, cache_folder
 from clausewalk.llm.client import Client
 from clausewalk.llm.keys import load_dotenv
 from clausewalk.llm.model import Model
-from clausewalk.llm.options import ModelOptions, Patience
+from clausewalk.llm.options import ModelOptions, RetryOptions
 from clausewalk.llm.provider import MISSING_EXTRA
 from clausewalk.llm.usage import Budget, Usage
 from clausewalk.plumbing.errors import InputError
@@ -21,10 +21,10 @@ class Models:
     worker threads finish soon after an interruption.
     """
 
-    def __init__(self, options: ModelOptions | None = None, *, patience: Patience | None = None) -> None:
+    def __init__(self, options: ModelOptions | None = None, *, retries: RetryOptions | None = None) -> None:
         load_dotenv()
         self.options = options or ModelOptions()
-        self._patience = patience or Patience()
+        self._retries = retries or RetryOptions()
         self._budget = Budget(self.options)
         self._cache = Cache(cache_folder()) if self.options.cache else None
         self._closed = threading.Event()
@@ -43,7 +43,7 @@ class Models:
             api_base=self.options.api_base,
             budget=self._budget,
             cache=self._cache,
-            patience=self._patience,
+            retries=self._retries,
             closed=self._closed,
         )
         if self.options.cost_limit is not None and not client.provider.has_price():

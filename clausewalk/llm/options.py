@@ -35,8 +35,8 @@ def _timeout() -> float:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Patience:
-    """How long to bear with a provider. Times are in seconds, and `sleep` replaces the real wait."""
+class RetryOptions:
+    """How a failed request is retried. Times are in seconds, and `sleep` replaces the real wait."""
 
     # With waits that double from a second, these outlast a rate limit counted by the minute.
     attempts: int = 7

@@ -2,19 +2,24 @@
 
 import importlib.util
 import json
+import os
 import shutil
 import subprocess
 import sys
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
 import clausewalk
 from clausewalk.api.export import export
 from clausewalk.api.init import init
+from clausewalk.policies.core.loader import built_in_names, load_pack
 from tests.support.harness import Script, gold, launch, launch_tau1, rewards
 
 HAS_TAU1 = importlib.util.find_spec("tau_bench") is not None
+PYDANTIC = ("pydantic", "pydantic_core", "annotated_types", "typing_extensions", "typing_inspection")
+NOT_IN_A_HARNESS = ("chardet", "ijson", "platformdirs", "faker")
 
 
 def gold_then_idle(tasks):
@@ -31,16 +36,37 @@ def test_a_run_scores_1_for_the_gold_and_0_for_an_idle_agent(airline_run, own_ru
     assert rewards(launch(own_run, gold_then_idle(picked))) == {task.id: [1, 0] for task in picked}
 
 
-def test_the_starter_pack_runs_with_graded_talk_once_it_and_its_run_are_gone(tmp_path):
-    """One launch for both, since starting the harness takes most of the time."""
+def test_the_starter_pack_runs_with_graded_talk_once_it_and_its_run_are_gone(tmp_path, monkeypatch):
+    """Our dependencies are gone too. One launch for all, since the harness is slow to start."""
     run = clausewalk.generate(init(tmp_path / "shop"), n=20, out=tmp_path / "run")
     *kept, failed = islice(run.tasks(), 4)
     unmet = next(line for line in failed.expected if all(line not in task.expected for task in kept))
     out = export(run.path, out=tmp_path / "export", grade_talk=True).path
     shutil.rmtree(tmp_path / "shop")
     shutil.rmtree(run.path)
+    blocker = f"import sys; sys.modules.update(dict.fromkeys({NOT_IN_A_HARNESS}))"
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "sitecustomize.py").write_text(blocker)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     results = launch(out, gold_then_idle([*kept, failed]), judge=lambda line, _: line != unmet)
     assert rewards(results) == {task.id: [1, 0] for task in kept} | {failed.id: [0, 0]}
+
+
+@pytest.mark.parametrize("domain", built_in_names())
+def test_the_tau1_launcher_loads_a_built_in_packs_tools_with_pydantic_alone(domain, tmp_path):
+    run = clausewalk.generate(domain, n=5, out=tmp_path / "run")
+    out = export(run.path, format="tau1", out=tmp_path / "export").path
+    for spec in filter(None, map(importlib.util.find_spec, PYDANTIC)):
+        source = Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+        (tmp_path / source.name).symlink_to(source)
+    program = (
+        f"import runpy; launcher = runpy.run_path({str(out / 'run_tau1.py')!r});"
+        "tools = launcher['load_tools']({'stock': False});"
+        "print(*(tool.get_info()['function']['name'] for tool in tools))"
+    )
+    # These flags hide every installed package, which leaves those in the working directory.
+    done = subprocess.run([sys.executable, "-SEc", program], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.split() == list(load_pack(domain).tools), done.stderr
 
 
 def test_tasks_without_gold_are_graded_by_the_judge_alone(shop_run, tmp_path):

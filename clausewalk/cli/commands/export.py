@@ -68,4 +68,5 @@ def _next_step(out: Path, format: str, *, judged: bool) -> str:
     launcher = f"Run it: python {shlex.quote(str(out / f'run_{format}.py'))}"
     if format == "tau1":
         return f"{launcher} --model MODEL --model-provider NAME --user-model MODEL --user-model-provider NAME"
-    return f"{launcher} --agent-llm MODEL --user-llm MODEL" + " --assertion-llm MODEL" * judged
+    judge = " --assertion-llm MODEL" if judged else ""
+    return f"{launcher} --agent-llm MODEL --user-llm MODEL{judge}"

@@ -17,7 +17,7 @@ from clausewalk.plumbing.json_files import read_json
 RECORD = "export.json"
 
 
-class Record(BaseModel):
+class ExportRecord(BaseModel):
     """`left_out` has the reason for each task that the format cannot hold, and `files` each file's hash."""
 
     tool: Literal["clausewalk"]
@@ -29,7 +29,7 @@ class Record(BaseModel):
 
 
 @contextmanager
-def staged(out: Path, record: Record) -> Iterator[Path]:
+def staged(out: Path, record: ExportRecord) -> Iterator[Path]:
     """A scratch folder, whose files move into `out` if the block ends well. Until then `out` is as it was."""
     earlier = _earlier(out, record.format)
     existed = out.exists()
@@ -45,13 +45,13 @@ def staged(out: Path, record: Record) -> Iterator[Path]:
                 out.rmdir()
 
 
-def _earlier(out: Path, format: str) -> Record:
+def _earlier(out: Path, format: str) -> ExportRecord:
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Give a new or empty folder with --out.")
     if not out.exists() or all(entry.name.startswith(".") for entry in out.iterdir()):
-        return Record(tool="clausewalk", format=format)
+        return ExportRecord(tool="clausewalk", format=format)
     try:
-        earlier = Record.model_validate(read_json(out / RECORD))
+        earlier = ExportRecord.model_validate(read_json(out / RECORD))
     except (InputError, ValidationError):
         raise InputError(
             f"{out} holds files that are not a clausewalk export. Give a new or empty folder with --out."
@@ -61,7 +61,7 @@ def _earlier(out: Path, format: str) -> Record:
     return earlier
 
 
-def _move_in(scratch: Path, out: Path, earlier: Record, record: Record) -> None:
+def _move_in(scratch: Path, out: Path, earlier: ExportRecord, record: ExportRecord) -> None:
     new = sorted(path for path in scratch.rglob("*") if path.is_file())
     record.files = {path.relative_to(scratch).as_posix(): _digest(path) for path in new}
     for name, digest in record.files.items():

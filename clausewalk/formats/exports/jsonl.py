@@ -11,31 +11,32 @@ from typing import Any
 from pydantic_core import to_json
 
 from clausewalk.formats.exports.splits import Splits, train_or_test
-from clausewalk.formats.exports.tau2 import FILES, Benchmark, reward_basis
+from clausewalk.formats.exports.tau2 import FILES, RunFacts
 from clausewalk.plumbing.files import replacing, write_text
 from clausewalk.task.record import Task
+from clausewalk.task.reward import reward_basis
 
 
-def export_jsonl(benchmark: Benchmark, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> None:
+def export_jsonl(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> None:
     splits = Splits()
     with replacing(out / "tasks.jsonl") as file:
         for task in tasks:
-            file.write(_text(as_line(task, benchmark, grade_talk)) + "\n")
+            file.write(_text(as_line(task, run, grade_talk)) + "\n")
             splits.add(task)
     splits.write(out)
     card = Template((FILES / "dataset_card.md").read_text("utf-8"))
-    facts = {"domain": benchmark.domain, "tasks": splits.tasks, "canary": benchmark.canary}
+    facts = {"domain": run.domain, "tasks": splits.tasks, "canary": run.canary}
     write_text(out / "README.md", card.substitute(facts))
 
 
-def as_line(task: Task, benchmark: Benchmark, grade_talk: bool) -> dict[str, Any]:
+def as_line(task: Task, run: RunFacts, grade_talk: bool) -> dict[str, Any]:
     return {
         "id": task.id,
-        "domain": benchmark.domain,
+        "domain": run.domain,
         "difficulty": task.difficulty or "",
         "assurance": task.assurance or "",
         "split": train_or_test(task),
-        "policy": benchmark.policy,
+        "policy": run.policy,
         "scenario": task.scenario,
         "expected": task.expected,
         "actions": _text(task.actions),
@@ -46,7 +47,7 @@ def as_line(task: Task, benchmark: Benchmark, grade_talk: bool) -> dict[str, Any
         "rows": _text(task.rows),
         "case": _text(task.case),
         "original": _text(task.original),
-        "canary": benchmark.canary,
+        "canary": run.canary,
     }
 
 

@@ -1,4 +1,4 @@
-"""The copy of a user's pack that an export carries, with the code that the pack imports."""
+"""The copy of a pack that an export carries, with the code that the pack imports."""
 
 import shutil
 from collections.abc import Iterable
@@ -7,8 +7,9 @@ from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import write_text
-from clausewalk.plumbing.json_files import read_json
-from clausewalk.policies.core.loader import BUILT_IN, CODE, built_in_names, pack_digest, pack_files
+from clausewalk.policies.core.loader import built_in_names, pack_digest
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.pack_code import BUILT_IN, CODE, pack_files
 
 PACK, ENGINE = "pack", "engine"
 _PACKAGE = Path(__file__).parents[2]
@@ -30,17 +31,20 @@ class Toolset:
     folder: Path | None = None
 
 
-def recorded_toolset(run: Path, domain: str) -> Toolset:
-    """The tools that the run's tasks were checked with. This runs none of the pack's code."""
-    if not (run / "manifest.json").is_file():
-        return Toolset(stock=domain in built_in_names())
-    record = read_json(run / "manifest.json")["pack"]
-    built_in = record["reference"] in built_in_names()
+def toolset_of(pack: Pack) -> Toolset:
     # A user's pack may be named like a stock domain, or be an edited copy of one.
-    if built_in and record.get("stock"):
+    if pack.domain.stock and pack.reference in built_in_names():
         return Toolset(stock=True)
-    original = BUILT_IN / record["reference"] if built_in else Path(record["reference"])
-    if (original / CODE).is_file() and _digest_or_none(original) == record["digest"]:
+    return Toolset(folder=pack.folder if pack.folder and (pack.folder / CODE).is_file() else None)
+
+
+def recorded_toolset(run: Path, *, reference: str, digest: str, stock: bool) -> Toolset:
+    """The tools that the run's tasks were checked with, by its manifest. This runs no pack's code."""
+    built_in = reference in built_in_names()
+    if built_in and stock:
+        return Toolset(stock=True)
+    original = BUILT_IN / reference if built_in else Path(reference)
+    if (original / CODE).is_file() and _digest_or_none(original) == digest:
         return Toolset(folder=original)
     copy = run / "tau2" / PACK
     return Toolset(folder=copy if (copy / CODE).is_file() else None)
@@ -61,11 +65,6 @@ def copy_toolset(toolset: Toolset, out: Path) -> None:
             _copy(pack_files(toolset.folder), toolset.folder, out / PACK)
     if not toolset.stock:
         _copy_engine(out)
-
-
-def copy_built_in(folder: Path, out: Path) -> None:
-    _copy_engine(out)
-    _copy(pack_files(folder), BUILT_IN, out / ENGINE / "clausewalk" / "policies")
 
 
 def _copy_engine(out: Path) -> None:

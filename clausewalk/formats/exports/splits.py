@@ -24,8 +24,9 @@ class Splits:
         return len(self._ids["base"])
 
     def add(self, task: Task) -> None:
-        for split in ("base", train_or_test(task), *([task.difficulty] if task.difficulty else [])):
-            self._ids[split].append(task.id)
+        for split in ("base", train_or_test(task), task.difficulty):
+            if split:
+                self._ids[split].append(task.id)
 
     def write(self, folder: Path) -> None:
         write_json(folder / "split_tasks.json", self._ids)

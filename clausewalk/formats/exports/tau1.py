@@ -6,26 +6,25 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from clausewalk.formats.exports.pack_copy import Toolset, copy_built_in, copy_toolset
+from clausewalk.formats.exports.pack_copy import Toolset, copy_toolset, toolset_of
 from clausewalk.formats.exports.splits import Splits
-from clausewalk.formats.exports.tau2 import FILES, SIDE_FILE, Benchmark, side_line
+from clausewalk.formats.exports.tau2 import FILES, SIDE_FILE, RunFacts, side_line
+from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import replacing, write_json, write_text
-from clausewalk.policies.core.loader import built_in_names
 from clausewalk.policies.core.pack import Pack
 from clausewalk.task.record import Task
 
+# Given the pack, the pack as this harness plays it, and a task.
+WhyLeftOut = Callable[[Pack, Pack, Task], str | None]
+
 
 def export_tau1(
-    benchmark: Benchmark,
-    pack: Pack,
-    tasks: Iterable[Task],
-    out: Path,
-    why_left_out: Callable[[Pack, Pack, Task], str | None],
+    run: RunFacts, pack: Pack, tasks: Iterable[Task], out: Path, why_left_out: WhyLeftOut
 ) -> dict[str, str]:
     """Write the export, and return the reason for each task that is left out, by id."""
-    assert pack.folder, "only a pack on disk has tools"
-    built_in = pack.reference in built_in_names()
-    stock = built_in and pack.domain.stock
+    if not pack.tools:
+        raise InputError(f"The {pack.name} pack has no tools to check the gold with. Give --domain DIR.")
+    stock = toolset_of(pack).stock
     played = pack.in_tau1() if stock else pack
     splits, left_out = Splits(), {}
     with replacing(out / "tasks.json") as file, replacing(out / SIDE_FILE) as side:
@@ -38,14 +37,13 @@ def export_tau1(
             side.write(side_line(task))
             splits.add(task)
         file.write("\n]\n")
+    if not splits.tasks:
+        name, reason = next(iter(left_out.items()))
+        raise InputError(f"No task suits the first τ-bench. Use --format tau2. For {name}: {reason}")
     splits.write(out)
-    write_text(out / "policy.md", benchmark.policy)
-    if built_in:
-        copy_built_in(pack.folder, out)
-    else:
-        copy_toolset(Toolset(folder=pack.folder), out)
-    settings = {"domain": benchmark.domain, "pack": pack.name if built_in else None, "stock": stock}
-    write_json(out / "benchmark.json", settings | {"canary": benchmark.canary})
+    write_text(out / "policy.md", run.policy)
+    copy_toolset(Toolset(folder=pack.folder), out)
+    write_json(out / "benchmark.json", {"domain": run.domain, "stock": stock, "canary": run.canary})
     write_text(out / "run_tau1.py", (FILES / "run_tau1.py").read_text("utf-8"))
     return left_out
 

@@ -19,6 +19,7 @@ from clausewalk.formats.results.record import (
 )
 from clausewalk.policies.core.database import leaves
 from clausewalk.policies.core.tool import Call
+from clausewalk.task.reward import DEFAULT_BASIS
 
 # Model settings may hold keys and addresses, so only those named here are ever shown.
 _REASONING = re.compile("reasoning|thinking")
@@ -57,7 +58,7 @@ class _Action(_Record):
 class _Criteria(_Record):
     actions: list[_Action] | None = None
     communicate_info: list[str] | None = None
-    reward_basis: list[str] = ["DB", "COMMUNICATE"]
+    reward_basis: list[str] = list(DEFAULT_BASIS)
 
 
 class _Data(_Record):

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from clausewalk.llm.keys import Secrets
 from clausewalk.llm.model import UnusableReply
 from clausewalk.llm.models import Models
-from clausewalk.llm.options import ModelOptions, Patience
+from clausewalk.llm.options import ModelOptions, RetryOptions
 from clausewalk.llm.provider import Provider
 from clausewalk.llm.usage import Usage
 from clausewalk.plumbing.errors import InputError, ProviderError
@@ -44,8 +44,8 @@ def own_folder_and_environment(tmp_path, monkeypatch):
 
 
 def connect(server, waits=None, timeout=30, **options):
-    patience = Patience(attempts=3, timeout=timeout, sleep=([] if waits is None else waits).append)
-    return Models(ModelOptions(api_base=server.url, **options), patience=patience)
+    retries = RetryOptions(attempts=3, timeout=timeout, sleep=([] if waits is None else waits).append)
+    return Models(ModelOptions(api_base=server.url, **options), retries=retries)
 
 
 def ask(models, name="openai/local", stage="mark", **options):
@@ -299,7 +299,7 @@ def test_a_bad_option_is_named(option):
 def test_the_time_out_can_be_set_in_dotenv():
     Path(".env").write_text("CLAUSEWALK_TIMEOUT=900")
     Models()
-    assert Patience().timeout == 900
+    assert RetryOptions().timeout == 900
     os.environ["CLAUSEWALK_TIMEOUT"] = "long"
     with pytest.raises(InputError, match="CLAUSEWALK_TIMEOUT"):
         Models()

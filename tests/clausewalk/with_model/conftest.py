@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from clausewalk.llm.options import Patience
+from clausewalk.llm.options import RetryOptions
 from tests.support.fake_openai import FakeOpenAI
 from tests.support.scripted_staff import POLICY, Staff, stage_of
 
@@ -30,7 +30,9 @@ class Desk:
 @pytest.fixture
 def desk(gen, tmp_path, monkeypatch, private_model_cache):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("clausewalk.llm.models.Patience", partial(Patience, attempts=2, first_wait=0.01))
+    monkeypatch.setattr(
+        "clausewalk.llm.models.RetryOptions", partial(RetryOptions, attempts=2, first_wait=0.01)
+    )
     Path("hire.md").write_text(POLICY)
     kept = {name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")}
     desk = Desk(gen)

@@ -10,7 +10,7 @@ import pytest
 
 from clausewalk import open_run
 from clausewalk.generator.store import Store
-from clausewalk.llm.options import Patience
+from clausewalk.llm.options import RetryOptions
 from tests.support.fake_openai import Reply, chat, error
 from tests.support.scripted_staff import Staff, stage_of
 
@@ -41,7 +41,7 @@ def test_a_failing_provider_stops_the_run_and_it_resumes_without_paying_twice(
     desk.staff = Staff(policy=lambda parts, reply: reply if next(calls) < 2 else failure)
     with monkeypatch.context() as patch:
         if failure.delay:
-            patch.setattr("clausewalk.llm.models.Patience", partial(Patience, attempts=1, timeout=2))
+            patch.setattr("clausewalk.llm.models.RetryOptions", partial(RetryOptions, attempts=1, timeout=2))
         stopped = desk.generate("--n", 5, "--max-concurrency", 1)
     assert (stopped.status, says in stopped.err, "Tasks so far in run: 2" in stopped.err) == (3, True, True)
     assert len(json.loads(Path("run/tau2/domains/hire/tasks.json").read_text())) == 2

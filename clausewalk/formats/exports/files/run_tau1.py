@@ -55,9 +55,8 @@ def chosen_positions(ids: list[str], options: dict[str, Any]) -> list[int]:
         if name not in known:
             stop(f'there is no task "{name}". Give an id from tasks.json, or a position below {len(ids)}.')
     end = None if options["end_index"] == -1 else options["end_index"]
-    asked = [known[name] for name in options["task_ids"] or ()] or range(len(ids))[
-        options["start_index"] : end
-    ]
+    in_range = range(len(ids))[options["start_index"] : end]
+    asked = [known[name] for name in options["task_ids"] or ()] or in_range
     if not (positions := [position for position in asked if ids[position] in members]):
         stop(f'none of those tasks is in the split "{split}". Leave out --split or choose others.')
     return positions
@@ -92,16 +91,20 @@ def load_tools(benchmark: dict[str, Any]) -> list[Any]:
     sys.path.insert(0, str(HERE / "engine"))
     try:
         from clausewalk.plumbing.errors import ClausewalkError
-        from clausewalk.policies.core.loader import load_pack
+        from clausewalk.policies.core.pack_code import load_domain
     except ImportError as error:
         stop(f"{HERE / 'engine'} is incomplete ({error}). Keep the export's files together, or export again.")
+    if not (HERE / "pack" / "pack.py").is_file():
+        stop(f"{HERE / 'pack'} lacks the pack's code. Keep the export's files together, or export again.")
     try:
-        pack = load_pack(benchmark["pack"] or HERE / "pack")
+        domain = load_domain(HERE / "pack")
     except ClausewalkError as error:
         stop(str(error))
-    own = importlib.import_module(f"tau_bench.envs.{pack.name}.tools").ALL_TOOLS if benchmark["stock"] else []
+    own = []
+    if benchmark["stock"]:
+        own = importlib.import_module(f"tau_bench.envs.{benchmark['domain']}.tools").ALL_TOOLS
     names = {tool.get_info()["function"]["name"] for tool in own}
-    return [*own, *(PackTool(tool) for tool in pack.domain.tools if tool.name not in names)]
+    return [*own, *(PackTool(tool) for tool in domain.tools if tool.name not in names)]
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from tau2.environment.environment import Environment
 from tau2.environment.toolkit import ToolKitBase, ToolType, is_tool
 
 from clausewalk.policies.core.database import Database, clone
-from clausewalk.policies.core.loader import CODE, load_pack
+from clausewalk.policies.core.pack_code import load_domain
 from clausewalk.policies.core.tool import Tool, ToolError, tool
 
 
@@ -41,8 +41,7 @@ def transfer_to_human_agents(db: Database, summary: str) -> str:
 
 def tools_in(pack: Path) -> Sequence[Tool]:
     """The pack's tools. Where there are none, the agent may read the task's rows and hand over."""
-    own = load_pack(pack).domain.tools if (pack / CODE).is_file() else ()
-    return own or (list_records, get_record, transfer_to_human_agents)
+    return load_domain(pack).tools or (list_records, get_record, transfer_to_human_agents)
 
 
 def environment_factory(name: str, policy: str, empty: Database, tools: Sequence[Tool]) -> Callable[..., Any]:
