@@ -20,6 +20,7 @@ from clausewalk.generator.candidate import make_candidate
 from clausewalk.generator.coordinator import Committed, Coordinator
 from clausewalk.generator.graph import build_graph
 from clausewalk.generator.manifest import Goal, Settings
+from clausewalk.generator.producer import Producer
 from clausewalk.generator.walk import Walk
 from clausewalk.policies.core.loader import built_in_names, load_pack
 from clausewalk.policies.core.pack import Pack
@@ -44,7 +45,8 @@ class UniformDraw(Walk):
 def to_full_coverage(pack: Pack, walk: Walk, seed: int) -> tuple[float, ...]:
     settings = Settings(domain=pack.name, seed=seed)
     author = RulesAuthor(pack, settings)
-    coordinator = Coordinator(settings, Goal(kind="generate"), walk, list(pack.clause), author.unreachable, 1)
+    goal, clauses = Goal(kind="generate"), list(pack.clause)
+    coordinator = Coordinator(settings, goal, walk, clauses, author.unreachable, Producer.limits)
     tasks: list[Task] = []
     targets = 0
     while coordinator.needed() and (brief := coordinator.brief()):

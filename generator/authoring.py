@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from clausewalk.generator.authors.rules import RulesAuthor
 from clausewalk.generator.candidate import make_candidate
 from clausewalk.generator.graph import build_graph, to_json
-from clausewalk.generator.loop import Producer
 from clausewalk.generator.manifest import Settings
+from clausewalk.generator.producer import Producer
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.database import Database
@@ -38,14 +38,14 @@ class Authoring:
     def verify(self) -> None:
         """Fail now if the work cannot start, before any file is replaced."""
 
-    def join(self, store: Store) -> None:
+    def check_server(self, store: Store) -> None:
         """Note on the run's manifest, or check against it, where the models are reached."""
 
     def rejudge(self, pack: Pack, task: Task) -> list[Finding]:
         """What judges hold against an accepted task under the pack's present policy."""
         return []
 
-    def settle(self, store: Store) -> dict[str, dict[str, Any]] | None:
+    def finish(self, store: Store) -> dict[str, dict[str, Any]] | None:
         """Stop, add this command's usage to the run's unless that is done, and return it by stage."""
         return None
 
@@ -55,3 +55,12 @@ class Authoring:
                 f"The {pack.name} pack has no requests, so a model must write its tasks. Add --model."
             )
         return RulesAuthor(pack, self.settings)
+
+
+def authoring_for(settings: Settings, **options: Any) -> Authoring:
+    """`options` are those of `ModelOptions`."""
+    if not settings.judges:
+        return Authoring(settings)
+    from clausewalk.generator.model_authoring import ModelAuthoring
+
+    return ModelAuthoring(settings, **options)

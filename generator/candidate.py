@@ -1,11 +1,11 @@
-"""One candidate, from brief to verdict: author, gate, and at most two repairs."""
+"""One candidate, from brief to task or rejection: author, gate, and at most two repairs."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from clausewalk.generator.coordinator import Brief
-from clausewalk.generator.manifest import Rejection
+from clausewalk.generator.manifest import Candidate, Rejection
 from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.pack import Pack
@@ -17,8 +17,8 @@ MAX_REPAIRS = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Setback:
-    """A failed attempt: the draft, if one was written, and what is wrong with it."""
+class FailedAttempt:
+    """The draft, if one was written, and what is wrong with it."""
 
     draft: Task | None
     findings: list[Finding]
@@ -29,33 +29,31 @@ class Author(Protocol):
     def unreachable(self) -> Mapping[ClauseId, str]:
         """The clauses that this author knows it cannot violate, each with the reason."""
 
-    def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
-        """A draft that mends the last setback, if any, or why none could be written. Must be thread-safe."""
+    def write(self, brief: Brief, failures: Sequence[FailedAttempt]) -> Task | Finding:
+        """A draft that mends the last failure, if any, or why none could be written. Must be thread-safe."""
 
 
 # A further member of the gate, run only on drafts that pass the offline checks. It may fill in the draft.
-Review = Callable[[Task], list[Finding]]
+JudgeCheck = Callable[[Task], list[Finding]]
 
 
-def make_candidate(
-    brief: Brief, pack: Pack, author: Author, reviews: Sequence[Review] = ()
-) -> Task | Rejection:
-    setbacks: list[Setback] = []
-    while len(setbacks) <= MAX_REPAIRS:
-        draft = author.write(brief, setbacks)
+def make_candidate(brief: Brief, pack: Pack, author: Author, judges: Sequence[JudgeCheck] = ()) -> Candidate:
+    failures: list[FailedAttempt] = []
+    while len(failures) <= MAX_REPAIRS:
+        draft = author.write(brief, failures)
         if isinstance(draft, Finding):
-            setbacks.append(Setback(None, [draft]))
-        elif findings := gate(pack, draft, reviews):
-            setbacks.append(Setback(draft, findings))
+            failures.append(FailedAttempt(None, [draft]))
+        elif findings := gate(pack, draft, judges):
+            failures.append(FailedAttempt(draft, findings))
         else:
-            draft.repairs = len(setbacks)
+            draft.repairs = len(failures)
             return draft
     return Rejection(
-        index=brief.index, targets=brief.targets, findings=setbacks[-1].findings, repairs=MAX_REPAIRS
+        index=brief.index, targets=brief.targets, findings=failures[-1].findings, repairs=MAX_REPAIRS
     )
 
 
-def gate(pack: Pack, draft: Task, reviews: Sequence[Review] = ()) -> list[Finding]:
+def gate(pack: Pack, draft: Task, judges: Sequence[JudgeCheck] = ()) -> list[Finding]:
     """The findings on a draft. Its violations become those that the gate confirms, whatever it claimed."""
     try:
         inspection = inspect(pack, draft)
@@ -69,7 +67,7 @@ def gate(pack: Pack, draft: Task, reviews: Sequence[Review] = ()) -> list[Findin
     if inspection.findings:
         return inspection.findings
     draft.violations, draft.passed = inspection.violations or [], inspection.passed
-    for review in reviews:
-        if findings := review(draft):
+    for judge in judges:
+        if findings := judge(draft):
             return findings
     return []

@@ -1,21 +1,25 @@
-"""The coordinator's books: what has been violated so far, and what the next candidate should aim at."""
+"""What has been violated so far, and what the next candidate should aim at."""
 
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from clausewalk.generator.manifest import Goal, Rejection, Settings
+from clausewalk.generator.manifest import Candidate, Goal, Rejection, Settings
 from clausewalk.generator.streams import stream
 from clausewalk.generator.walk import Walk, need
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.scene import Difficulty
 from clausewalk.policies.core.tool import HAND_OVER
-from clausewalk.task.record import Task
 
-# A clause is given up after this many candidates in a row were aimed at it and failed to violate it.
-GIVE_UP_AFTER = {"offline": 25, "model": 6}
 NOT_VIOLATED = "tasks aimed at it do not violate it"
 MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    window: int  # so many candidates may be under way at once
+    give_up_after: int  # a clause is given up when so many candidates in a row were aimed at it and missed
+    recent: int  # a step stops when fewer than one in ten of so many latest candidates were accepted
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +36,7 @@ class Brief:
 
 @dataclass(frozen=True, slots=True)
 class Committed:
-    """A committed candidate, as far as the books care. `failure` is why its first target was missed.
+    """What is counted of a stored candidate. `failure` is why its first target was missed.
 
     `missed` are the other targets of a model's task that the judges did not confirm.
     """
@@ -45,7 +49,7 @@ class Committed:
     missed: tuple[ClauseId, ...] = ()
 
     @classmethod
-    def of(cls, record: Task | Rejection, *, withdrawn: bool = False) -> "Committed":
+    def of(cls, record: Candidate, *, withdrawn: bool = False) -> "Committed":
         lead = record.targets[0] if record.targets else None
         if isinstance(record, Rejection):
             first = record.findings[0]
@@ -60,15 +64,13 @@ class Committed:
 
 
 class Counts:
-    def __init__(
-        self, clauses: Iterable[ClauseId], unreachable: Mapping[ClauseId, str], patience: int
-    ) -> None:
+    def __init__(self, clauses: list[ClauseId], unreachable: Mapping[ClauseId, str], limits: Limits) -> None:
         self.tasks = 0
         self.counts = dict.fromkeys(clauses, 0)
         self.tool_sets: Counter[frozenset[str]] = Counter()
         self.given_up = dict(unreachable)
         self._misses: Counter[ClauseId] = Counter()
-        self._patience = patience
+        self._limits = limits
 
     def add(self, entry: Committed, *, this_step: bool) -> None:
         """Only this step's failures count, so that a later fill tries a clause afresh."""
@@ -79,21 +81,23 @@ class Counts:
             if clause in self.counts:
                 self.counts[clause] += 1
                 self._misses[clause] = 0
-        if this_step and entry.lead and entry.failure:
+        if not this_step:
+            return
+        if entry.lead and entry.failure:
             self._miss(entry.lead, entry.failure)
-        for clause in entry.missed if this_step else ():
+        for clause in entry.missed:
             # One that has been violated before may only have gone badly with the other targets.
             if self.counts.get(clause) == 0:
                 self._miss(clause, NOT_VIOLATED)
 
     def _miss(self, clause: ClauseId, why: str) -> None:
         self._misses[clause] += 1
-        if self._misses[clause] >= self._patience:
+        if self._misses[clause] >= self._limits.give_up_after:
             self.given_up.setdefault(clause, why)
 
 
 class Coordinator:
-    """Candidate i sees the verdicts up to i − window, and only the targets of those since.
+    """Candidate i sees the results up to i − window, and only the targets of those since.
 
     That makes its brief the same however many candidates are in flight and wherever a run was resumed.
     """
@@ -105,27 +109,26 @@ class Coordinator:
         walk: Walk,
         clauses: list[ClauseId],
         unreachable: Mapping[ClauseId, str],
-        window: int,
+        limits: Limits,
     ) -> None:
-        self.goal, self.window = goal, window
-        patience = GIVE_UP_AFTER["offline" if window == 1 else "model"]
-        self.committed = Counts(clauses, unreachable, patience)
+        self.goal, self._window = goal, limits.window
+        self.committed = Counts(clauses, unreachable, limits)
         self.next_index = 0
         self.tried = self.accepted = 0  # in this step
         self._settings, self._walk = settings, walk
         self._scope = goal.clauses or clauses
-        self._seen = Counts(clauses, unreachable, patience)
+        self._seen = Counts(clauses, unreachable, limits)
         self._pending: deque[tuple[int, list[ClauseId]]] = deque()
         self._unseen: dict[int, Committed] = {}
 
-    def recall(self, record: Task | Rejection, *, withdrawn: bool) -> None:
+    def recall(self, record: Candidate, *, withdrawn: bool) -> None:
         """Enter a candidate that an earlier process committed."""
         entry = Committed.of(record, withdrawn=withdrawn)
         if record.index < self.goal.start:
             self.committed.add(entry, this_step=False)
             self._seen.add(entry, this_step=False)
         else:
-            self._look(record.index)
+            self._catch_up(record.index)
             self._pending.append((record.index, record.targets))
             self.commit(entry)
         self.next_index = record.index + 1
@@ -134,7 +137,25 @@ class Coordinator:
         self.committed.add(entry, this_step=True)
         self._unseen[entry.index] = entry
         self.tried += 1
-        self.accepted += entry.tools is not None
+        if entry.tools is not None:
+            self.accepted += 1
+
+    def done(self) -> bool:
+        """Whether the goal is met, or all that is left of it has been given up."""
+        goal, tasks = self.goal, self.committed.tasks
+        if goal.n is None:
+            covered = self.coverage() >= goal.coverage or not self.needed()
+            return covered and tasks >= goal.at_least
+        if goal.focus and not self.needed():
+            return True
+        return tasks >= goal.n
+
+    def worth_starting(self) -> int:
+        """More candidates under way than this could pay for tasks that the goal does not need."""
+        if self.goal.n is not None:
+            return min(self._window, self.goal.n - self.committed.tasks)
+        missing = sum(self.goal.k - self.committed.counts[clause] for clause in self.needed())
+        return min(self._window, max(1, missing // 3))
 
     def needed(self) -> list[ClauseId]:
         """The clauses that are short, and not given up."""
@@ -147,7 +168,7 @@ class Coordinator:
         since. It is paid for and did as it was asked, so it does not answer for gaps that it could not see.
         """
         needed = self.needed()
-        return needed if self.window == 1 or self.goal.focus or targets[0] in needed else []
+        return needed if self.goal.focus or targets[0] in needed else []
 
     def coverage(self) -> float:
         return sum(self.committed.counts[clause] >= self.goal.k for clause in self._scope) / len(self._scope)
@@ -155,7 +176,7 @@ class Coordinator:
     def brief(self) -> Brief | None:
         """The next candidate's brief, or None if every clause has been given up."""
         index, goal, settings = self.next_index, self.goal, self._settings
-        self._look(index)
+        self._catch_up(index)
         counts = {c: count for c, count in self._seen.counts.items() if c not in self._seen.given_up}
         if not counts:
             return None
@@ -175,12 +196,13 @@ class Coordinator:
         targets = self._walk.targets(rng, difficulty, starts, needs)
         self._pending.append((index, targets))
         self.next_index += 1
-        tool_sets = self._seen.tool_sets if self.window == 1 else self._seen.tool_sets.copy()
+        tool_sets = self._seen.tool_sets.copy()
         return Brief(index, task_id(settings, index), difficulty, targets, tool_sets, goal.tools)
 
-    def _look(self, index: int) -> None:
-        while self._pending and self._pending[0][0] <= index - self.window:
-            self._seen.add(self._unseen.pop(self._pending.popleft()[0]), this_step=True)
+    def _catch_up(self, index: int) -> None:
+        while self._pending and self._pending[0][0] <= index - self._window:
+            oldest, _ = self._pending.popleft()
+            self._seen.add(self._unseen.pop(oldest), this_step=True)
 
     def _short(self, counts: Mapping[ClauseId, int], given_up: Iterable[ClauseId]) -> list[ClauseId]:
         if self.goal.focus:

@@ -1,11 +1,13 @@
 """What a run was asked to do: the content of `manifest.json` and the run's other records."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from clausewalk.policies.core.clause import ClauseId, Shows
 from clausewalk.quality.finding import Finding
+from clausewalk.task.record import Task
 
 FORMAT = 1
 MIN_SCORE = 8.0
@@ -24,6 +26,15 @@ class Settings(BaseModel):
     model: str | None = None
     judges: tuple[str, ...] = ()
     min_score: float = MIN_SCORE
+
+
+@dataclass(frozen=True)
+class Steering:
+    """The weights of a `Goal` that come from agents' results or from real traffic."""
+
+    focus: dict[ClauseId, float] = field(default_factory=dict)
+    favour: dict[ClauseId, float] = field(default_factory=dict)
+    tools: dict[str, float] = field(default_factory=dict)
 
 
 class Goal(BaseModel):
@@ -50,6 +61,9 @@ class Goal(BaseModel):
     more: int | None = None
     closed: bool = False
     at_least: int = 0
+
+    def steer(self, steering: Steering) -> None:
+        self.focus, self.favour, self.tools = steering.focus, steering.favour, steering.tools
 
 
 class PackRecord(BaseModel):
@@ -113,6 +127,9 @@ class Rejection(BaseModel):
     targets: list[ClauseId]
     findings: list[Finding] = Field(min_length=1)
     repairs: int = 0
+
+
+Candidate = Task | Rejection
 
 
 class TaskVerdict(BaseModel):

@@ -1,4 +1,4 @@
-"""A authoring with judges, and with a model that writes or rewords the tasks if one is named."""
+"""Authoring with judges, and with a model that writes or rewords the tasks if one is named."""
 
 from dataclasses import asdict, fields, replace
 from functools import partial
@@ -9,8 +9,8 @@ from clausewalk.generator.authors.model import ModelAuthor
 from clausewalk.generator.authors.reword import RewordingAuthor
 from clausewalk.generator.candidate import Author, make_candidate
 from clausewalk.generator.graph import build_graph, to_json
-from clausewalk.generator.loop import MODEL_WINDOW, Producer
 from clausewalk.generator.manifest import Settings
+from clausewalk.generator.producer import ModelProducer, Producer
 from clausewalk.generator.split import rate_pairs
 from clausewalk.generator.store import USAGE, Store
 from clausewalk.llm.client import server_of
@@ -36,8 +36,8 @@ class ModelAuthoring(Authoring):
         self._models = Models(ModelOptions(**options))
         self.model = None if settings.model is None else self._models.model(settings.model)
         self._panel = Panel([self._models.model(name) for name in settings.judges])
-        self.workers = min(MODEL_WINDOW, self._models.options.max_concurrency)
-        self._settled = False
+        self.workers = min(ModelProducer.limits.window, self._models.options.max_concurrency)
+        self._usage_saved = False
 
     def producer(self, pack: Pack, sample: Database | None) -> Producer:
         if len(pack.clauses) > MAX_CLAUSES:
@@ -52,9 +52,9 @@ class ModelAuthoring(Authoring):
                 self.settings.model,
             )
         # In order of cost: a draft that violates nothing is not worth scoring.
-        reviews = judges.rewording, judges.violations, judges.alignment
-        make = partial(make_candidate, pack=pack, author=author, reviews=reviews)
-        producer = Producer(make, dict(author.unreachable), MODEL_WINDOW, self.workers, self._models.close)
+        checks = judges.rewording, judges.violations, judges.alignment
+        make = partial(make_candidate, pack=pack, author=author, judges=checks)
+        producer = ModelProducer(make, author.unreachable, workers=self.workers, halt=self._models.close)
         if pack.domain.requests:
             return producer
         return replace(producer, exhausted="the model keeps writing the same task. Try another --model.")
@@ -66,7 +66,7 @@ class ModelAuthoring(Authoring):
     def verify(self) -> None:
         self._models.verify()
 
-    def join(self, store: Store) -> None:
+    def check_server(self, store: Store) -> None:
         api_base, settings = self._models.options.api_base, self.settings
         names = [*filter(None, [settings.model]), *settings.judges]
         # Otherwise a forgotten option would send a private policy to a hosted provider.
@@ -77,11 +77,11 @@ class ModelAuthoring(Authoring):
     def rejudge(self, pack: Pack, task: Task) -> list[Finding]:
         return self._judges(pack).policy(task)
 
-    def settle(self, store: Store) -> dict[str, dict[str, Any]]:
+    def finish(self, store: Store) -> dict[str, dict[str, Any]]:
         self._models.close()
         used = self._models.usage()
-        if used and not self._settled:
-            self._settled = True
+        if used and not self._usage_saved:
+            self._usage_saved = True
             total = {stage: _usage(record) for stage, record in store.usage.items()}
             total |= {stage: total.get(stage, Usage()) + each for stage, each in used.items()}
             write_json(store.path / USAGE, {stage: asdict(total[stage]) for stage in sorted(total)})

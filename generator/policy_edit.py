@@ -8,7 +8,7 @@ from clausewalk.formats.documents import read_policy
 from clausewalk.generator.authoring import Authoring
 from clausewalk.generator.candidate import gate
 from clausewalk.generator.manifest import TaskVerdict
-from clausewalk.generator.split import changed_clauses, revise, write_pack
+from clausewalk.generator.split import changed_clauses, revise
 from clausewalk.generator.split.document import as_pack, notice_flaws
 from clausewalk.generator.store import POLICY, Store, pack_record
 from clausewalk.plumbing.errors import InputError, notices
@@ -41,10 +41,7 @@ def follow_document(store: Store, pack: Pack, policy: Path | None, authoring: Au
             raise InputError(f"{document} shares no clause with {store.path}. Generate a new run from it.")
         notice_flaws(revision)
         pack = as_pack(store.manifest.settings.domain, text, revision.clauses)
-    if pack.folder != store.own_pack.resolve():
-        write_pack(store.own_pack, pack.policy, pack.clauses, overwrite=True)
-    store.manifest.document = str(document.resolve())
-    store.save_manifest()
+    store.save_split(pack, document)
     return load_pack(store.own_pack)
 
 

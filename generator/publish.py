@@ -1,12 +1,16 @@
 """The figures and the τ² export that a run folder derives from its logs."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from clausewalk.formats.exports.pack_copy import recorded_toolset
 from clausewalk.formats.exports.tau2 import RunFacts, export_tau2
 from clausewalk.generator.store import Store
 from clausewalk.policies.core.clause import uncovered_text
 from clausewalk.quality.metrics import Meter, Summary
+
+# Rebuilds the exports and the report. The report is a higher layer, so callers pass this in.
+Publish = Callable[[Store], Summary]
 
 
 def run_facts(store: Store) -> RunFacts:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,8 +30,12 @@ class _Answer:
     description: int | None
 
 
-def write_review_sheet(review: Review, tasks: Iterable[Task], path: Path) -> None:
-    write_sheet(path, HEADER, (_row(review, task) for task in tasks))
+def write_review_sheet(review: Review, names: Sequence[str], path: Path, overwrite: bool) -> None:
+    if path.suffix.lower() != ".csv" or path.is_dir():
+        raise InputError(f"{path}: the sheet is a CSV file. Give a file name that ends in .csv.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists and may hold verdicts. Give another name, or --overwrite.")
+    write_sheet(path, HEADER, (_row(review, task) for task in review.named(names) or review.tasks()))
 
 
 def _row(review: Review, task: Task) -> list[str | None]:
@@ -50,8 +54,8 @@ def _row(review: Review, task: Task) -> list[str | None]:
     ]
 
 
-def read_review_sheet(review: Review, path: Path) -> list[TaskVerdict]:
-    """The verdicts in the run's order, or an error if any row is wrong. An empty cell says nothing."""
+def record_review_sheet(review: Review, path: Path) -> None:
+    """Record the verdicts in the run's order, or none if any row is wrong. An empty cell says nothing."""
     answers: dict[str, _Answer] = {}
     for answer in _answers(path):
         first = answers.setdefault(answer.verdict.task.casefold(), answer)
@@ -74,7 +78,8 @@ def read_review_sheet(review: Review, path: Path) -> list[TaskVerdict]:
             f"{answer.where}: {review.store.path} has no task {shown(answer.verdict.task)}. "
             "Fix the id, or give the run that the sheet came from."
         )
-    return verdicts
+    for verdict in verdicts:
+        review.record(verdict)
 
 
 def _answers(path: Path) -> Iterator[_Answer]:

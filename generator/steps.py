@@ -1,20 +1,62 @@
-"""Whether a command resumes the run's last step, extends it, or begins a new one.
+"""What generate and fill share: whether a step resumes the last one, and how it is run and ended."""
 
-These only change the manifest in memory. The loop saves it once the logs have been read without damage.
-"""
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
+from clausewalk.generator.authoring import Authoring
+from clausewalk.generator.loop import Progress, run_loop
 from clausewalk.generator.manifest import Goal
+from clausewalk.generator.producer import Producer
+from clausewalk.generator.publish import Publish
 from clausewalk.generator.store import Store
-from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.errors import InputError, ProviderError, notices
+from clausewalk.quality.metrics import Summary
 
 
-def begin_generate(store: Store, goal: Goal) -> Goal:
+class FinishedStep(NamedTuple):
+    store: Store
+    summary: Summary
+    shortfall: str | None
+
+
+def run_step(
+    store: Store, producer: Producer, authoring: Authoring, publish: Publish, progress: Progress | None
+) -> FinishedStep:
+    """Run the step that was begun last, and publish the run."""
+    goal = store.manifest.steps[-1]
+    result = run_loop(store, goal, producer, progress)
+    if goal.kind == "fill" and goal.more is None and not result.added and not result.shortfall:
+        notices.warning("Nothing to add: those clauses are violated %s times already. Raise --k.", goal.k)
+    store.manifest.given_up = result.given_up
+    usage = authoring.finish(store)
+    summary = publish(store)
+    # A model that failed throughout may have been put right by the next command, which then starts afresh.
+    goal.closed = goal.more is not None or (result.stalled and usage is not None)
+    store.save_manifest()
+    if usage is not None:
+        summary.count_usage(usage)
+    return FinishedStep(store, summary, result.shortfall)
+
+
+@contextmanager
+def keeping_work(store: Store, authoring: Authoring, publish: Publish) -> Iterator[None]:
+    """However a command ends, its usage is recorded. If the provider ends it, its tasks can be run."""
+    try:
+        yield
+    except ProviderError as error:
+        authoring.finish(store)
+        if not store.has_sources:
+            raise
+        raise ProviderError(f"{error} Tasks so far in {store.path}: {publish(store).tasks}.") from None
+    finally:
+        authoring.finish(store)
+
+
+def begin_generate(store: Store, goal: Goal) -> None:
     steps = store.manifest.steps
-    if (
-        goal.n is not None
-        and steps
-        and not any(step.kind == "generate" and step.n == goal.n for step in steps)
-    ):
+    asked_before = any(step.kind == "generate" and step.n == goal.n for step in steps)
+    if goal.n is not None and steps and not asked_before:
         held = sum(1 for _ in store.tasks())
         if held > goal.n:
             raise InputError(
@@ -22,18 +64,19 @@ def begin_generate(store: Store, goal: Goal) -> Goal:
                 "Use another --out, or --overwrite."
             )
     # `n` and `coverage` only stop the stream, so a run that is extended equals one that was asked for more.
-    return _begin(store, goal, free={"n", "coverage"})
+    _begin(store, goal, free={"n", "coverage"})
 
 
-def begin_fill(store: Store, goal: Goal) -> Goal:
+def begin_fill(store: Store, goal: Goal) -> None:
     """With `more`, an interrupted step keeps its count, and a finished one is followed by as many again."""
+    steps = store.manifest.steps
     if goal.more is None:
         goal.at_least = 0 if goal.clauses else _size_to_restore(store)
-        return _begin(store, goal, free=set())
-    steps = store.manifest.steps
-    resumed = _resumes(steps, goal, free={"n"})
-    goal.n = steps[-1].n if resumed else sum(1 for _ in store.tasks()) + goal.more
-    return _begin(store, goal, free={"n"})
+    elif _resumes(steps, goal, free={"n"}):
+        goal.n = steps[-1].n
+    else:
+        goal.n = sum(1 for _ in store.tasks()) + goal.more
+    _begin(store, goal, free={"n"})
 
 
 def _size_to_restore(store: Store) -> int:
@@ -51,11 +94,11 @@ def _resumes(steps: list[Goal], goal: Goal, free: set[str]) -> bool:
     return bool(steps) and steps[-1].model_dump(exclude=free) == goal.model_dump(exclude=free)
 
 
-def _begin(store: Store, goal: Goal, free: set[str]) -> Goal:
+def _begin(store: Store, goal: Goal, free: set[str]) -> None:
+    """Only in memory: the loop saves the manifest once the logs have been read without damage."""
     steps = store.manifest.steps
     if _resumes(steps, goal, free):
         goal.start = steps.pop().start
     else:
         goal.start = sum(1 for _ in store.candidates())
     steps.append(goal)
-    return goal

@@ -3,7 +3,7 @@
 import heapq
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from clausewalk.formats.exports.tau2 import remove_tau2
 from clausewalk.generator.manifest import (
     FORMAT,
+    Candidate,
     Graph,
     Manifest,
     PackRecord,
@@ -32,6 +33,7 @@ from clausewalk.task.record import Task
 T = TypeVar("T")
 MANIFEST, POLICY, CLAUSES, GRAPH = "manifest.json", "policy.md", "clauses.json", "graph.json"
 TASKS, REJECTED, VERDICTS = "tasks.jsonl", "rejected.jsonl", "verdicts.jsonl"
+_LOG_OF = {Task: TASKS, Rejection: REJECTED, TaskVerdict: VERDICTS}
 REPORTS = ("report.json", "report.html")
 # Only a run with a model has these.
 SPLIT, SAMPLE, USAGE = "split", "sample.json", "usage.json"
@@ -77,6 +79,14 @@ class Store:
         """Where a run that was made from a policy document keeps that document's split, as a pack."""
         return self.path / SPLIT / Path(self.manifest.settings.domain).name
 
+    def save_split(self, pack: Pack, document: Path) -> None:
+        from clausewalk.generator.split import write_pack  # the offline job splits nothing
+
+        if pack.folder != self.own_pack.resolve():
+            write_pack(self.own_pack, pack.policy, pack.clauses, overwrite=True)
+        self.manifest.document = str(document.resolve())
+        self.save_manifest()
+
     def save_sources(self, pack: Pack, graph: dict[str, Any]) -> None:
         """Record what tasks are made from. The graph goes last: a run that has it has the rest."""
         (self.path / GRAPH).unlink(missing_ok=True)
@@ -121,7 +131,8 @@ class Store:
     def graph(self) -> dict[str, Any]:
         graph = self._read(GRAPH, TypeAdapter(Graph))
         named = {end for edge in graph.edges for end in (edge.source, edge.target)}
-        if not named <= {node.id for node in graph.nodes} == {clause.id for clause in self.clauses}:
+        nodes = {node.id for node in graph.nodes}
+        if named - nodes or nodes != {clause.id for clause in self.clauses}:
             raise damaged(self.path / GRAPH, f"its clauses are not those of {CLAUSES}")
         return graph.model_dump()
 
@@ -145,20 +156,26 @@ class Store:
         withdrawn = self.withdrawn()
         return (task for task in self.all_tasks() if task.id not in withdrawn)
 
+    def task(self, name: str) -> Task:
+        for task in self.all_tasks():
+            if name == task.id or (name.isdecimal() and int(name) == task.index):
+                return task
+        raise InputError(f'{self.path} has no task "{name}". `gen show {self.path} --list` names them.')
+
     def rejections(self) -> Iterator[Rejection]:
         return read_log(self.path / REJECTED, Rejection)
 
-    def candidates(self) -> Iterator[Task | Rejection]:
+    def candidates(self) -> Iterator[Candidate]:
         """Accepted and rejected candidates in index order, with none missing."""
-        logs: tuple[Iterator[Task | Rejection], ...] = self.all_tasks(), self.rejections()
+        logs: tuple[Iterator[Candidate], ...] = self.all_tasks(), self.rejections()
         for due, record in enumerate(heapq.merge(*logs, key=lambda record: record.index)):
             if record.index != due:
                 cause = f"candidate {due} should come next in it or in {REJECTED}, not {record.index}"
                 raise damaged(self.path / TASKS, cause)
             yield record
 
-    def append(self, record: Task | Rejection | TaskVerdict) -> None:
-        name = TASKS if isinstance(record, Task) else REJECTED if isinstance(record, Rejection) else VERDICTS
+    def append(self, record: Candidate | TaskVerdict) -> None:
+        name = _LOG_OF[type(record)]
         if name not in self._logs:
             self._logs[name] = Log(self.path / name)
         self._logs[name].append(record)
@@ -237,3 +254,11 @@ def locked(path: Path) -> Iterator[None]:
             f"{error.filename or path}: {error.strerror or error}. Accepted tasks are kept: "
             "free space or fix the rights, and run the same command to resume."
         ) from None
+
+
+@contextmanager
+def open_locked(path: Path) -> Iterator[Store]:
+    """An existing run, to write to."""
+    _read_manifest(path)  # so that no lock is left in a folder that is not ours
+    with locked(path), closing(Store(path)) as store:
+        yield store

@@ -6,7 +6,6 @@ from pathlib import Path
 from clausewalk.generator.publish import measure
 from clausewalk.generator.review import Review
 from clausewalk.generator.store import Store
-from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.quality.metrics import Summary
@@ -34,10 +33,7 @@ class Run:
 
     def task(self, name: str) -> Task:
         """The task with this id, or with this number at the end of its id."""
-        for task in self._store.all_tasks():
-            if name == task.id or (name.isdecimal() and int(name) == task.index):
-                return task
-        raise InputError(f'{self.path} has no task "{name}". `gen show {self.path} --list` names them.')
+        return self._store.task(name)
 
 
 def open_run(path: PathLike) -> Run:
@@ -46,12 +42,7 @@ def open_run(path: PathLike) -> Run:
 
 
 def withdrawal(run: PathLike, task: str) -> str | None:
-    """A sentence on why this task has left the benchmark, if it has."""
-    standing = Review(Store(Path(run))).standing(task)
-    how = {"rejected": "rejected in review", "set-aside": "set aside after a policy edit"}
-    if standing.status not in how:
-        return None
-    return f"{task} was {how[standing.status]}, and is in no export. {standing.note}".strip()
+    return Review(Store(Path(run))).withdrawal(task)
 
 
 def publish(store: Store) -> Summary:

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from clausewalk.formats.documents import read_policy
-from clausewalk.generator.split import Split, split_by_structure, split_with_model, write_pack
-from clausewalk.generator.split.structure import NoClauses
+from clausewalk.generator.split import write_pack
+from clausewalk.generator.split.document import split_document
 from clausewalk.llm.models import Models
 from clausewalk.llm.options import ModelOptions
-from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.clause import Clause, uncovered_text
 
@@ -46,14 +45,12 @@ def split(
         api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
     )
     usage = {}
-    try:
-        if model is None:
-            found = Split(split_by_structure(text))
-        else:
-            with Models(options) as models:
-                found, usage = split_with_model(text, models.model(model)), models.usage()
-    except NoClauses as error:
-        raise InputError(f"{policy}: {error}") from None
+    if model is None:
+        found = split_document(Path(policy), text, None)
+    else:
+        with Models(options) as models:
+            found = split_document(Path(policy), text, models.model(model))
+            usage = models.usage()
     if out is not None:
         write_pack(Path(out), text, found.clauses, overwrite=overwrite)
     return SplitPolicy(

@@ -1,7 +1,7 @@
 """`gen` without a subcommand."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, cast
 
 import typer
 
@@ -73,15 +73,17 @@ def command(
       gen --policy refunds.md --model openai/gpt-4.1 --n 100
     """
     if context.invoked_subcommand:
-        given = [name for name in context.params if _source(context, name) == "COMMANDLINE"]
-        if given:
+        sources = map(context.get_parameter_source, context.params)
+        if any(source and source.name == "COMMANDLINE" for source in sources):
             raise InputError(f"Options go after the command: gen {context.invoked_subcommand} … .")
         return
     from clausewalk.api.generation import generate
-    from clausewalk.cli.terminal import deliver, progress_bar
+    from clausewalk.cli.progress import task_bar
+    from clausewalk.cli.terminal import deliver
+    from clausewalk.generator.manifest import Mix
 
-    mix: Any = difficulty
-    with progress_bar(n, coverage) as progress:
+    mix = cast(Mix, difficulty)  # `generate` checks it
+    with task_bar(n=n, coverage=coverage) as progress:
         run = generate(
             domain, policy=policy, n=n, seed=seed, k=k, coverage=coverage, difficulty=mix, like=like or (),
             out=out, overwrite=overwrite, model=model, judges=judge or (), min_score=min_score, db=db,
@@ -89,8 +91,3 @@ def command(
             progress=progress,
         )  # fmt: skip
     deliver(run, as_json, coverage)
-
-
-def _source(context: typer.Context, name: str) -> str | None:
-    source = context.get_parameter_source(name)
-    return source.name if source else None

@@ -1,8 +1,7 @@
 """What `gen score` prints. The page and `--json` have the lists that would not fit a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rich.cells import cell_len
@@ -14,19 +13,6 @@ from clausewalk.report.score_tables import Grid
 
 # How many entries of a long list are named in a line, and in a table.
 FEW, MOST_ROWS = 3, 12
-
-
-@contextmanager
-def replay_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """A bar with an estimate on a terminal, and nothing in a pipe."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True) as bar:
-        job = bar.add_task("Reading", total=None)
-        yield lambda done, total: bar.update(job, completed=done, total=total, description="Replaying")
 
 
 def print_scores(scores: Scores) -> None:

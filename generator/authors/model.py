@@ -16,7 +16,7 @@ from clausewalk.generator.authors.draft import (
     gold_of,
     rows_of,
 )
-from clausewalk.generator.candidate import Setback
+from clausewalk.generator.candidate import FailedAttempt
 from clausewalk.generator.coordinator import Brief
 from clausewalk.generator.split.names import squeezed
 from clausewalk.generator.streams import stream
@@ -65,11 +65,11 @@ class ModelAuthor:
         )
         self.unreachable: dict[ClauseId, str] = {}
 
-    def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
+    def write(self, brief: Brief, failures: Sequence[FailedAttempt]) -> Task | Finding:
         rng = stream(brief.id, "model")
         name, customer = _customer(rng)
         clauses = [self._pack.clause[target] for target in brief.targets]
-        last = setbacks[-1] if setbacks else Setback(None, [])
+        last = failures[-1] if failures else FailedAttempt(None, [])
         faults = [finding for finding in last.findings if last.draft and finding.check != UNJUDGED]
         body = sections(
             targets="\n".join(f"{each.id}: {squeezed(each.quote)}" for each in clauses),
@@ -80,7 +80,7 @@ class ModelAuthor:
         )
         try:
             draft = self._model.ask(
-                "author", self._prefix, body, self._reply, check=self._complaint, salt=str(len(setbacks))
+                "author", self._prefix, body, self._reply, check=self._complaint, salt=str(len(failures))
             )
         except UnusableReply as error:
             return Finding(check="author", detail=str(error))

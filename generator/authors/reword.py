@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from clausewalk.generator.authors.model import findings_text
 from clausewalk.generator.authors.rules import RulesAuthor
-from clausewalk.generator.candidate import MAX_REPAIRS, Setback, gate
+from clausewalk.generator.candidate import MAX_REPAIRS, FailedAttempt, gate
 from clausewalk.generator.coordinator import Brief
 from clausewalk.generator.split.names import squeezed
 from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
@@ -27,24 +27,24 @@ class Reworded(BaseModel):
 
 
 class RewordingAuthor:
-    """A faulty rewording is mended. After any other setback the rules draw again."""
+    """A faulty rewording is mended. After any other failure the rules draw again."""
 
     def __init__(self, pack: Pack, rules: RulesAuthor, model: Model) -> None:
         self._pack, self._rules, self._model = pack, rules, model
         self._prefix = prompt(Path(__file__).with_name("reword.md"))
         self.unreachable = rules.unreachable
 
-    def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
-        last = setbacks[-1] if setbacks else None
+    def write(self, brief: Brief, failures: Sequence[FailedAttempt]) -> Task | Finding:
+        last = failures[-1] if failures else None
         if last and last.draft and last.draft.original and last.findings[0].check == REWORDING:
             earlier = {"attempt": _listing(last.draft.scenario), "findings": findings_text(last.findings)}
-            return self._reword(last.draft, last.draft.original, earlier, len(setbacks))
+            return self._reword(last.draft, last.draft.original, earlier, len(failures))
         # What the offline checks reject is worth neither a call nor one of the model's repairs.
-        for attempt in range(len(setbacks) * DRAWS, (len(setbacks) + 1) * DRAWS):
+        for attempt in range(len(failures) * DRAWS, (len(failures) + 1) * DRAWS):
             draft = self._rules.draw(brief, attempt)
             findings = [draft] if isinstance(draft, Finding) else gate(self._pack, draft)
             if isinstance(draft, Task) and not findings:
-                return self._reword(draft, draft.scenario, {}, len(setbacks))
+                return self._reword(draft, draft.scenario, {}, len(failures))
         return findings[0]
 
     def _reword(

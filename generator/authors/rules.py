@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from clausewalk.generator.authors.plan import Planner
 from clausewalk.generator.authors.survey import survey
 from clausewalk.generator.authors.wording import render
-from clausewalk.generator.candidate import Setback
+from clausewalk.generator.candidate import FailedAttempt
 from clausewalk.generator.coordinator import Brief
 from clausewalk.generator.manifest import Settings
 from clausewalk.generator.streams import stream
@@ -30,8 +30,8 @@ class RulesAuthor:
             if not self._planner.reaches(clause.id)
         }
 
-    def write(self, brief: Brief, setbacks: Sequence[Setback]) -> Task | Finding:
-        return self.draw(brief, len(setbacks))
+    def write(self, brief: Brief, failures: Sequence[FailedAttempt]) -> Task | Finding:
+        return self.draw(brief, len(failures))
 
     def draw(self, brief: Brief, attempt: int) -> Task | Finding:
         key = self._pack.name, self._settings.seed, self._settings.difficulty, brief.index, attempt

@@ -5,18 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clausewalk.generator.split.by_model import Split
+from clausewalk.generator.split.by_model import Split, split_with_model
 from clausewalk.generator.split.folder import write_pack
-from clausewalk.generator.split.names import slug
 from clausewalk.generator.split.revise import Revision
-from clausewalk.plumbing.errors import notices
+from clausewalk.generator.split.structure import NoClauses, split_by_structure
+from clausewalk.llm.model import Model
+from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
 
 
-def domain_name(policy: Path) -> str:
-    return slug(policy.stem) or "policy"
+def split_document(document: Path, text: str, model: Model | None) -> Split:
+    """With the model or, without one, by the text's structure."""
+    try:
+        return split_with_model(text, model) if model else Split(split_by_structure(text))
+    except NoClauses as error:
+        raise InputError(f"{document}: {error}") from None
 
 
 def as_pack(name: str, policy: str, clauses: Sequence[Clause]) -> Pack:

@@ -6,6 +6,7 @@ from pathlib import Path
 import tomli_w
 
 from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.files import replacing
 from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.loader import CLAUSES, POLICY
 
@@ -27,18 +28,17 @@ def write_pack(folder: Path, policy: str, clauses: Sequence[Clause], *, overwrit
         )
         for clause in clauses
     ]
-    files = {folder / POLICY: policy.encode(), folder / CLAUSES: (_HEADER + "".join(tables)).encode()}
+    files = {folder / POLICY: policy, folder / CLAUSES: _HEADER + "".join(tables)}
     try:
-        for path, data in files.items():
-            if not overwrite and path.exists() and path.read_bytes() != data:
+        for path, text in files.items():
+            if not overwrite and path.exists() and path.read_bytes() != text.encode():
                 raise InputError(
                     f"{path}: exists, and may hold edits. Choose another folder, or overwrite it."
                 )
-        folder.mkdir(parents=True, exist_ok=True)
         # Both are written before either is replaced, so a full disk leaves the old pack whole.
-        for path, data in files.items():
-            path.with_suffix(".tmp").write_bytes(data)
-        for path in files:
-            path.with_suffix(".tmp").replace(path)
+        with replacing(folder / POLICY) as policy_file, replacing(folder / CLAUSES) as clauses_file:
+            policy_file.write(policy)
+            policy_file.flush()
+            clauses_file.write(files[folder / CLAUSES])
     except OSError as error:
         raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another folder.") from None

@@ -5,8 +5,9 @@ import random
 import pytest
 
 from clausewalk.generator.graph import build_graph, to_json
-from clausewalk.generator.loop import MODEL_WINDOW, Producer, pursue
+from clausewalk.generator.loop import run_loop
 from clausewalk.generator.manifest import Goal, Rejection, Settings
+from clausewalk.generator.producer import ModelProducer
 from clausewalk.generator.steps import begin_generate
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.errors import ProviderError
@@ -48,8 +49,9 @@ def run(path, n, *, workers, stops=(), seed=0):
             return erratic(brief)
 
         store = Store(path)
-        goal = begin_generate(store, Goal(kind="generate", n=n))
-        return pursue(store, goal, Producer(make, {}, MODEL_WINDOW, workers))
+        goal = Goal(kind="generate", n=n)
+        begin_generate(store, goal)
+        return run_loop(store, goal, ModelProducer(make, {}, workers=workers, halt=lambda: None))
 
     for stop in stops:
         with pytest.raises(ProviderError):

@@ -46,9 +46,9 @@ def command(
     """
     from clausewalk.api.audit import audit
     from clausewalk.cli.findings import deliver_audit
-    from clausewalk.cli.status import status_line
+    from clausewalk.cli.progress import progress_bar
 
-    with status_line() as progress:
+    with progress_bar() as progress:
         result = audit(
             tasks, domain=domain, policy=policy, db=db, judges=judge or (), k=k, min_coverage=min_coverage,
             out=out, api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit,

@@ -44,9 +44,9 @@ def command(
     """
     from clausewalk.api.calibrate import calibrate
     from clausewalk.cli.calibration import deliver_calibration
-    from clausewalk.cli.status import status_line
+    from clausewalk.cli.progress import progress_bar
 
-    with status_line() as progress:
+    with progress_bar() as progress:
         result = calibrate(
             run, domain=domain, judges=judge or (), other_policy=other_policy, scores=scores, sample=sample,
             tiers=[_runs(each) for each in tier or ()], seed=seed, api_base=api_base, cache=not no_cache,

@@ -40,9 +40,10 @@ def command(
       gen fill RUN --from results.json --n 50
     """
     from clausewalk.api.generation import fill
-    from clausewalk.cli.terminal import deliver, progress_bar
+    from clausewalk.cli.progress import task_bar
+    from clausewalk.cli.terminal import deliver
 
-    with progress_bar(None, 1.0, more=n) as progress:
+    with task_bar(more=n) as progress:
         filled = fill(
             run, k=k, clauses=clause or (), results=results or (), n=n, domain=domain, policy=policy,
             api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=not no_cache,

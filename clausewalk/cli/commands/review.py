@@ -8,7 +8,7 @@ from clausewalk.cli.options import Json, RunFolder
 from clausewalk.plumbing.errors import InputError
 
 if TYPE_CHECKING:
-    from clausewalk.api.review import Sitting
+    from clausewalk.generator.review import Review
 
 
 def command(
@@ -37,9 +37,10 @@ def command(
       gen review RUN --to review.csv      fill in its verdict, score and note columns, then:
       gen review RUN --from review.csv
     """
-    from clausewalk.api.review import named, record_sheet, review_sheet, sitting
+    from clausewalk.api.review import open_review, review_sheet
     from clausewalk.cli.stepping import step_through
     from clausewalk.cli.terminal import print_json
+    from clausewalk.generator.review_sheet import record_review_sheet
 
     if from_sheet and (to_sheet or tasks or again):
         raise InputError("--from records a whole sheet. Give it without --to, --all or tasks.")
@@ -50,21 +51,21 @@ def command(
         else:
             print(f"Wrote {sheet}. Fill in verdict (confirmed or rejected), score (1 to 10) or note.")
             print(f"Then: {shlex.join(['gen', 'review', str(run), '--from', str(sheet)])}")
-    elif from_sheet:
-        _report(record_sheet(run, from_sheet), as_json)
-    else:
-        with sitting(run) as held:
-            review = held.review
+        return
+    with open_review(run) as review:
+        if from_sheet:
+            record_review_sheet(review, from_sheet)
+        else:
             due = (task for task in review.tasks() if again or review.awaits(task.id))
-            step_through(review, named(review, tasks or ()) or due, on_stderr=as_json)
-        _report(held, as_json)
+            step_through(review, review.named(tasks or ()) or due, on_stderr=as_json)
+    _report(review, as_json)
 
 
-def _report(held: "Sitting", as_json: bool) -> None:
+def _report(review: "Review", as_json: bool) -> None:
     from clausewalk.cli.terminal import figure, print_json
 
-    summary, folder = held.run.summary, str(held.run.path)
-    counts = held.review.counts(summary.tasks)
+    summary, folder = review.summary, str(review.store.path)
+    counts = review.counts(summary.tasks)
     if as_json:
         print_json(summary.model_dump() | {"run": folder, "review": counts})
         return
@@ -73,5 +74,5 @@ def _report(held: "Sitting", as_json: bool) -> None:
         "{waiting} waiting.".format(**counts)
     )
     print(f"{summary.tasks} tasks in {folder}, coverage {figure(summary.coverage)} at K={summary.k}.")
-    if held.review.rejected_now:
+    if review.rejected_now:
         print(f"To replace the rejected tasks: gen fill {shlex.quote(folder)}")

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -41,10 +42,12 @@ def command(
       gen score trajectories.json --domain NAME --db db.json
     """
     from clausewalk.api.score import score
-    from clausewalk.cli.scores import print_scores, print_warnings, replay_bar
+    from clausewalk.cli.progress import progress_bar
+    from clausewalk.cli.scores import print_scores, print_warnings
     from clausewalk.cli.terminal import print_json
 
-    with replay_bar() as progress:
+    with progress_bar() as show:
+        progress = partial(show, "Replaying")
         scores = score(results, run=run or (), domain=domain, db=db, out=out, progress=progress)
     if as_json:
         print_json(scores.model_dump(mode="json"))

@@ -32,10 +32,10 @@ def command(
       gen --domain ./refunds --model openai/gpt-4.1 --n 100
     """
     from clausewalk.api.splitting import split
-    from clausewalk.cli.status import status_line
+    from clausewalk.cli.progress import progress_bar
     from clausewalk.cli.terminal import console, print_json, print_usage
 
-    with status_line():
+    with progress_bar():
         found = split(
             policy, model=model, out=out, overwrite=overwrite, api_base=api_base,
             max_concurrency=max_concurrency, cost_limit=cost_limit, cache=not no_cache,

@@ -23,8 +23,9 @@ def command(
       gen vary RUN --seed 1 --out DIR
     """
     from clausewalk.api.vary import cases_in, vary
-    from clausewalk.cli.terminal import deliver, progress_bar
+    from clausewalk.cli.progress import task_bar
+    from clausewalk.cli.terminal import deliver
 
-    with progress_bar(cases_in(run), 1.0) as progress:
+    with task_bar(n=cases_in(run)) as progress:
         varied = vary(run, seed=seed, out=out, domain=domain, overwrite=overwrite, progress=progress)
     deliver(varied, as_json)

@@ -4,11 +4,12 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
 import clausewalk
-from clausewalk.generator import loop
+from clausewalk.generator.producer import Producer
 from clausewalk.task.identity import case_key
 
 CONTRACT = {
@@ -159,7 +160,7 @@ def test_control_characters_in_a_task_never_reach_the_terminal(gen, own_run):
 
 
 def test_a_domain_that_runs_out_of_cases_says_so_and_repeats_none(gen, tmp_path, monkeypatch):
-    monkeypatch.setitem(loop.PATIENCE, "offline", 40)
+    monkeypatch.setattr(Producer, "limits", replace(Producer.limits, recent=40))
     gen("init", tmp_path / "shop")
     with (tmp_path / "shop" / "pack.py").open("a") as code:
         code.write("import dataclasses\ndomain = dataclasses.replace(domain, requests=domain.requests[:1])\n")
