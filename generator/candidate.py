@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from clausewalk.generator.coordinator import Brief
@@ -10,7 +11,7 @@ from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.finding import Finding
-from clausewalk.quality.gate import inspect
+from clausewalk.quality.gate import guarded, inspect
 from clausewalk.task.record import Task
 
 MAX_REPAIRS = 2
@@ -55,11 +56,11 @@ def make_candidate(brief: Brief, pack: Pack, author: Author, judges: Sequence[Ju
 
 def gate(pack: Pack, draft: Task, judges: Sequence[JudgeCheck] = ()) -> list[Finding]:
     """The findings on a draft. Its violations become those that the gate confirms, whatever it claimed."""
-    try:
-        inspection = inspect(pack, draft)
-    except PackError as error:
+    inspection = guarded(pack, partial(inspect, pack, draft))
+    error = inspection.error
+    if isinstance(error, PackError):
         if draft.case:
-            raise
+            raise error  # a slip in a rule must stop the run, not reject or set aside every task
         # A pack's code is written for its own rows, and a model's may be anything.
         cause = error.__cause__ or error
         detail = f"The domain's code fails on these rows or actions ({type(cause).__name__}: {cause})."

@@ -5,7 +5,7 @@ from pathlib import Path
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.paths import PathLike
-from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.loader import load_pack, load_recorded_pack
 from clausewalk.policies.core.pack import Pack
 
 
@@ -13,7 +13,7 @@ def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:
     """The pack that the run was made with, or `domain` in its place, with a notice if it has changed."""
     reference = store.manifest.pack.reference
     try:
-        pack = load_pack(reference if domain is None else domain)
+        pack = load_recorded_pack(reference) if domain is None else load_pack(domain)
     except InputError:
         if domain is None and Path(reference).is_absolute() and not Path(reference).exists():
             raise InputError(f"{store.path}: its pack {reference} is gone. Give --domain DIR.") from None

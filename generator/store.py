@@ -23,7 +23,8 @@ from clausewalk.generator.manifest import (
     TaskVerdict,
 )
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import first_problem, read_json, read_text, remove, write_json, write_text
+from clausewalk.plumbing.files import UTF8, first_problem, read_text, remove, write_json, write_text
+from clausewalk.plumbing.json_files import read_json
 from clausewalk.plumbing.logfile import Log, damaged, read_log
 from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.database import Database
@@ -101,7 +102,7 @@ class Store:
 
     @property
     def policy(self) -> str:
-        return read_text(self.path / POLICY)
+        return read_text(self.path / POLICY, encoding=UTF8)
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
@@ -123,7 +124,7 @@ class Store:
 
     def _read(self, name: str, kind: TypeAdapter[T]) -> T:
         try:
-            return kind.validate_python(read_json(self.path / name))
+            return kind.validate_python(read_json(self.path / name, encoding=UTF8))
         except ValidationError as error:
             raise damaged(self.path / name, first_problem(error)) from None
 
@@ -203,7 +204,7 @@ def holds_run(path: Path) -> bool:
         raise InputError(f"{path} is a file. Give a new or empty folder with --out.")
     if not path.exists() or {entry.name for entry in path.iterdir()} <= _TRACES:
         return False
-    if not (path / MANIFEST).is_file() or not _is_ours(read_json(path / MANIFEST)):
+    if not (path / MANIFEST).is_file() or not _is_ours(read_json(path / MANIFEST, encoding=UTF8)):
         raise InputError(f"{path} holds files that are not a clausewalk run. Give a new or empty folder.")
     return True
 
@@ -220,7 +221,7 @@ def _write_manifest(path: Path, manifest: Manifest) -> None:
 
 
 def _read_manifest(path: Path) -> Manifest:
-    data = read_json(path / MANIFEST) if (path / MANIFEST).is_file() else None
+    data = read_json(path / MANIFEST, encoding=UTF8) if (path / MANIFEST).is_file() else None
     if not isinstance(data, dict) or not _is_ours(data):
         raise InputError(
             f"{path} is not a clausewalk run (no {MANIFEST} of ours). Give the folder `gen` wrote."

@@ -8,6 +8,7 @@ from rich.table import Table
 
 from clausewalk.api.audit import Audit
 from clausewalk.cli.terminal import console, print_json, print_summary
+from clausewalk.plumbing.text import printable
 from clausewalk.quality.audit.summary import AuditSummary, TaskFinding
 from clausewalk.report.audit_report import PAGE
 
@@ -56,16 +57,12 @@ def _print_findings(severity: str, findings: Sequence[TaskFinding]) -> None:
     out = console()
     out.print(f"\n{severity.capitalize()}s", style="bold red" if severity == "error" else "bold")
     for text, tasks in list(shared.items())[:MAX_LINES]:
-        out.print(_printable(f"  task{'s' * (len(tasks) > 1)} {_ids(tasks)}: {text}"))
+        noun = "task" if len(tasks) == 1 else "tasks"
+        out.print(printable(f"  {noun} {_ids(tasks)}: {text}"))
     if len(shared) > MAX_LINES:
         out.print(f"  … and {len(shared) - MAX_LINES} more, in the report.")
 
 
 def _ids(tasks: Sequence[str]) -> str:
     more = f" and {len(tasks) - MAX_IDS} more" if len(tasks) > MAX_IDS else ""
-    return _printable(", ".join(tasks[:MAX_IDS])) + more
-
-
-def _printable(text: str) -> str:
-    """A task's file may hold line breaks or a terminal's escape codes."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return printable(", ".join(tasks[:MAX_IDS])) + more

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rich.cells import cell_len
 
 from clausewalk.cli.terminal import console
+from clausewalk.plumbing.text import printable
 from clausewalk.quality.scoring.scores import AgentScore, Rate, Scores, Separation
 from clausewalk.report import score_tables as tables
 from clausewalk.report.score_tables import Grid
@@ -17,10 +18,10 @@ FEW, MOST_ROWS = 3, 12
 
 def print_scores(scores: Scores) -> None:
     agents = tables.ranked(scores)
-    _heading("Agents", first=True)
+    console().print("Agents", style="bold")
     _grid(tables.overview(agents))
     for grid in (tables.passes(agents, tables.usual_ks(agents)), tables.costs(agents)):
-        _line("")
+        print()
         _grid(grid)
     _heading("Conditions")
     for name, value in tables.conditions(agents).rows:
@@ -34,14 +35,14 @@ def print_scores(scores: Scores) -> None:
         _diagnosis(agent)
     for group in scores.separation:
         _separation(group)
-    _line("")
+    print()
     _line(f"Report: {scores.report}" if scores.report else "Every breach and task: add --out DIR, or --json.")
 
 
 def print_warnings(scores: Scores) -> None:
     sys.stdout.flush()
     for warning in scores.warnings:
-        print(f"Warning: {_printable(warning)}", file=sys.stderr)
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 
 def _diagnosis(agent: AgentScore) -> None:
@@ -55,7 +56,7 @@ def _diagnosis(agent: AgentScore) -> None:
         _line("  Breaches: not measured." if agent.breaches is None else "  No tool call broke a clause.")
     for grid in (tables.broken(agent), tables.lapses(agent)):
         if grid.rows:
-            _line("")
+            print()
             _grid(replace(grid, rows=grid.rows[:MOST_ROWS]))
         if len(grid.rows) > MOST_ROWS:
             _line(f"  and {len(grid.rows) - MOST_ROWS} more")
@@ -66,7 +67,7 @@ def _diagnosis(agent: AgentScore) -> None:
         "by clause, the lowest": weakest,
     }
     if any(groups.values()):
-        _line("")
+        print()
     for label, rates in groups.items():
         if rates:
             _line(f"  pass^1 (tasks) {label}: {_rates(rates)}")
@@ -87,7 +88,8 @@ def _separation(group: Separation) -> None:
     for label, ids in kinds.items():
         _line(f"  {label}: {len(ids)}{_few(ids)}")
     if group.predictors:
-        _line("\n  Does a measure of a task predict how far it separates them?")
+        print()
+        _line("  Does a measure of a task predict how far it separates them?")
         _grid(tables.predictors(group.predictors))
 
 
@@ -95,13 +97,13 @@ def _few(ids: Sequence[str]) -> str:
     return f" ({', '.join(ids[:FEW])}{', …' if len(ids) > FEW else ''})" if ids else ""
 
 
-def _heading(text: str, *, first: bool = False) -> None:
-    console().print(("" if first else "\n") + _printable(text), style="bold")
+def _heading(text: str) -> None:
+    console().print("\n" + printable(text), style="bold")
 
 
 def _grid(grid: Grid) -> None:
     """Padded by hand: a table fitted to a narrow terminal or a pipe would cut figures and ids short."""
-    rows = [[_printable(cell) for cell in row] for row in (grid.head, *grid.rows)]
+    rows = [[printable(cell) for cell in row] for row in (grid.head, *grid.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
@@ -110,9 +112,4 @@ def _grid(grid: Grid) -> None:
 
 
 def _line(text: str) -> None:
-    print(_printable(text))
-
-
-def _printable(text: str) -> str:
-    """Results are other people's files, and must not send the terminal commands."""
-    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
+    print(printable(text))

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from clausewalk.llm.model import at_most
 from clausewalk.plumbing.errors import suggestion
-from clausewalk.plumbing.files import too_deep
+from clausewalk.plumbing.json_files import too_deep
 from clausewalk.policies.core.database import MAX_ROW_DEPTH, Database
 from clausewalk.policies.core.tool import HAND_OVER, Call, Tool
 
