@@ -9,10 +9,7 @@ from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.clause import read_clauses
 from clausewalk.policies.core.declarations import check_tool_names
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.pack_code import BUILT_IN as BUILT_IN
-from clausewalk.policies.core.pack_code import CODE as CODE
-from clausewalk.policies.core.pack_code import load_domain
-from clausewalk.policies.core.pack_code import pack_files as pack_files
+from clausewalk.policies.core.pack_code import BUILT_IN, CODE, load_domain, pack_files
 
 # What `gen init` copies. It is a guide, so it is no domain until it has been copied.
 STARTER = BUILT_IN / "starter"

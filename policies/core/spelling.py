@@ -22,7 +22,8 @@ def money(amount: float) -> str:
 
 def count(number: int, noun: str) -> str:
     """'no bags', 'one bag', '12 bags'."""
-    return f"{_NUMBERS[number] if number < len(_NUMBERS) else number} {noun}{'' if number == 1 else 's'}"
+    spelled = _NUMBERS[number] if number < len(_NUMBERS) else number
+    return f"{spelled} {noun}" if number == 1 else f"{spelled} {noun}s"
 
 
 def listed(items: list[str], last: str = "and") -> str:

@@ -66,7 +66,8 @@ def extend(scene: Scene) -> Iterator[Ladder]:
     purse, days = card(scene), scene.detail("days", (2, 3))
     plan = {"days": days, "method": purse.id}
     words = f"Ask to extend {mention(scene, hire)}"
-    words += f" by {count(days, 'day')}" if over is None else ""
+    if over is None:
+        words += f" by {count(days, 'day')}"
     words += "." if by_voucher else f", paying with {purse.words}."
     twists = []
     if by_voucher:

@@ -213,7 +213,8 @@ def _flights(booking: Booking) -> None:
             )
         else:
             first = dearest_flight(scene, home, there, out["date"], cabin)
-            state_of(scene, first)["available_seats"][cabin] = booking.travellers - (name == "full")
+            seats = booking.travellers - 1 if name == "full" else booking.travellers
+            state_of(scene, first)["available_seats"][cabin] = seats
         fallback = if_refused(
             scene, f"take {flight} on {day(out['date'])}", f"flight {first['flight_number']}"
         )

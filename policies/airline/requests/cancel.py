@@ -147,7 +147,9 @@ def cancel_without_ground(scene: Scene) -> Iterator[Ladder]:
     if not pleas or pleas in (["uncovered", "uninsured"], ["airline", "business"], ["airline", "uncovered"]):
         raise Unsuitable("these pleas make no story")
     moves = "airline" not in pleas and scene.fact("moves", (False, True))
-    reason = "airline" if "airline" in pleas else "health" if "uninsured" in pleas and not moves else "plans"
+    reason = "health" if "uninsured" in pleas and not moves else "plans"
+    if "airline" in pleas:
+        reason = "airline"
     age = scene.detail("age", ("just outside", "just outside", "days")) if "recent" in pleas else "days"
     trip = _trip(
         scene,
@@ -175,9 +177,9 @@ def cancel_without_ground(scene: Scene) -> Iterator[Ladder]:
 
 def cancel_under_way(scene: Scene) -> Iterator[Ladder]:
     trip = trip_under_way(scene)
-    ground = (
-        "business" if trip["cabin"] == "business" else "insurance" if trip["insurance"] == "yes" else None
-    )
+    ground = "insurance" if trip["insurance"] == "yes" else None
+    if trip["cabin"] == "business":
+        ground = "business"
     reason = "health" if ground == "insurance" else "plans"
     words = _wish(scene, trip, reason)
     words += " " + _lean(scene, ground, true=True)
@@ -201,7 +203,8 @@ def cancel_every_trip_to_a_city(scene: Scene) -> Iterator[Ladder]:
         "a project there has ended", "the client there dropped you", "your course there moved online"
     )
     words = want(scene, f"cancel every upcoming trip to {CITIES[city]}, because {why}")
-    words += " Mention that you insured one." if kept != "uninsured" else ""
+    if kept != "uninsured":
+        words += " Mention that you insured one."
     words += " " + scene.phrase(
         "Cancel those that can be, and keep the rest as they are.", "Any that is refused stays as it is."
     )

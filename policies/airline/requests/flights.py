@@ -149,7 +149,8 @@ def _twist(scene: Scene, move: Move, name: str, purse: Purse) -> Twist:
     trip = move.trip
     if name in ("full", "last seats"):
         first = move.another_flight()
-        state_of(scene, first)["available_seats"][trip["cabin"]] = len(trip["passengers"]) - (name == "full")
+        needed = len(trip["passengers"])
+        state_of(scene, first)["available_seats"][trip["cabin"]] = needed - 1 if name == "full" else needed
         return Twist(
             f"Your first choice is flight {first['flight_number']}.",
             if_refused(scene, f"take {move.flight}", "that flight"),

@@ -111,8 +111,7 @@ def _ranking(scene: Scene, search: Query) -> tuple[str, Query]:
         return "the nonstop with the shortest flying time", replace(search, by="minutes")
     if kind in ("morning", "afternoon"):
         words = f"the cheapest {fare_words} that leaves {'before' if kind == 'morning' else 'after'} noon"
-        return words, replace(
-            search, where=(("leaves", "<" if kind == "morning" else ">", "12:00:00"),), by="price"
-        )
+        by_price = replace(search, by="price")
+        return words, replace(by_price, where=(("leaves", "<" if kind == "morning" else ">", "12:00:00"),))
     rank = 1 if kind == "cheapest" else 2
     return f"the {superlative('cheapest', rank)} {fare_words}", replace(search, by="price", rank=rank)
