@@ -1,6 +1,6 @@
 """Reading task sets: τ² and τ³ `tasks.json`, first-generation tasks as JSON, and our own records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -32,17 +32,17 @@ class TaskEntry:
     setup: tuple[Call, ...] = ()
 
 
-class _Part(BaseModel):
+class TauModel(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-class _Action(_Part):
+class _Action(TauModel):
     name: str
     arguments: dict[str, Any] = {}
     requestor: str = "assistant"
 
 
-class _Instructions(_Part):
+class _Instructions(TauModel):
     domain: str | None = None
     reason_for_call: str | None = None
     known_info: str | None = None
@@ -50,51 +50,61 @@ class _Instructions(_Part):
     task_instructions: str | None = None
 
 
-class _UserScenario(_Part):
+class _UserScenario(TauModel):
     persona: str | None = None
     instructions: _Instructions | str
 
 
-class _Criteria(_Part):
+class Criteria(TauModel):
     actions: list[_Action] | None = None
     communicate_info: list[str] | None = None
     nl_assertions: list[str] | None = None
     env_assertions: list[Any] | None = None
     reward_basis: list[str] | None = None
 
+    @property
+    def basis(self) -> Sequence[str]:
+        return DEFAULT_BASIS if self.reward_basis is None else self.reward_basis
 
-class _Data(_Part):
+    @property
+    def agent_calls(self) -> list[Call] | None:
+        if self.actions is None:
+            return None
+        return [Call(each.name, each.arguments) for each in self.actions if each.requestor != "user"]
+
+
+class _Data(TauModel):
     agent_data: dict[str, dict[str, Any]] | None = None
 
 
-class _SetupAction(_Part):
+class _SetupAction(TauModel):
     func_name: str
     arguments: dict[str, Any] = {}
 
 
-class _Message(_Part):
+class _Message(TauModel):
     tool_calls: list[_Action] | None = None
 
 
-class _InitialState(_Part):
+class InitialState(TauModel):
     initialization_data: _Data | None = None
     initialization_actions: list[_SetupAction] | None = None
     message_history: list[_Message] | None = None
 
 
-class _Tau2Task(_Part):
+class _Tau2Task(TauModel):
     id: str
     user_scenario: _UserScenario
-    initial_state: _InitialState | None = None
-    evaluation_criteria: _Criteria | None = None
+    initial_state: InitialState | None = None
+    evaluation_criteria: Criteria | None = None
 
 
-class _Tau1Action(_Part):
+class _Tau1Action(TauModel):
     name: str
     kwargs: dict[str, Any]
 
 
-class _Tau1Task(_Part):
+class _Tau1Task(TauModel):
     id: str | None = None
     instruction: str
     actions: list[_Tau1Action]
@@ -127,8 +137,7 @@ def read_tasks(path: Path) -> Iterator[TaskEntry]:
 def _from_tau2(raw: _Tau2Task, position: int) -> TaskEntry:
     given = raw.user_scenario.instructions
     parts = _Instructions(task_instructions=given) if isinstance(given, str) else given
-    criteria, state = raw.evaluation_criteria or _Criteria(), raw.initial_state or _InitialState()
-    gold = [Call(each.name, each.arguments) for each in criteria.actions or () if each.requestor != "user"]
+    criteria, state = raw.evaluation_criteria or Criteria(), raw.initial_state or InitialState()
     task = Task(
         id=raw.id,
         index=position,
@@ -137,16 +146,15 @@ def _from_tau2(raw: _Tau2Task, position: int) -> TaskEntry:
             persona=raw.user_scenario.persona or "", **parts.model_dump(exclude={"domain"}, exclude_none=True)
         ),
         expected=criteria.nl_assertions or [],
-        actions=None if criteria.actions is None else gold,
+        actions=criteria.agent_calls,
         statements=criteria.communicate_info or [],
         rows=(state.initialization_data and state.initialization_data.agent_data) or {},
     )
-    basis = DEFAULT_BASIS if criteria.reward_basis is None else criteria.reward_basis
     setup = [Call(each.func_name, each.arguments) for each in state.initialization_actions or ()]
     for message in state.message_history or ():
         setup += [Call(each.name, each.arguments) for each in message.tool_calls or ()]
-    customer_acts = len(gold) < len(criteria.actions or ())
-    reward = Reward(frozenset(map(str.upper, basis)), bool(criteria.env_assertions), customer_acts)
+    customer_acts = any(each.requestor == "user" for each in criteria.actions or ())
+    reward = Reward(frozenset(map(str.upper, criteria.basis)), bool(criteria.env_assertions), customer_acts)
     return TaskEntry(task, reward, tuple(setup))
 
 
@@ -167,7 +175,7 @@ def _from_ours(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
     texts = [key for key in ("actions", "rows", "case", "original") if isinstance(raw.get(key), str)]
     parsed = {key: parse_json(raw[key], f"{where}: {key}") for key in texts}
     given = {key: value for key, value in (raw | parsed).items() if value != ""}
-    basis = _Criteria.model_validate({"reward_basis": raw.get("reward_basis")}).reward_basis
+    basis = Criteria.model_validate({"reward_basis": raw.get("reward_basis")}).reward_basis
     task = Task.model_validate({"index": position} | given)
     return TaskEntry(task, None if basis is None else Reward(frozenset(basis)))
 

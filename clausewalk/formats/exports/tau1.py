@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_json
-
 from clausewalk.formats.exports.pack_copy import Toolset, copy_toolset, toolset_of
-from clausewalk.formats.exports.splits import Splits
-from clausewalk.formats.exports.tau2 import FILES, SIDE_FILE, RunFacts, side_line
+from clausewalk.formats.exports.tau2 import FILES, RunFacts, write_tasks
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import replacing, write_json, write_text
+from clausewalk.plumbing.files import write_json, write_text
 from clausewalk.policies.core.pack import Pack
 from clausewalk.task.record import Task
 
@@ -26,21 +23,16 @@ def export_tau1(
         raise InputError(f"The {pack.name} pack has no tools to check the gold with. Give --domain DIR.")
     stock = toolset_of(pack).stock
     played = pack.in_tau1() if stock else pack
-    splits, left_out = Splits(), {}
-    with replacing(out / "tasks.json") as file, replacing(out / SIDE_FILE) as side:
-        file.write("[")
-        for task in tasks:
-            if reason := why_left_out(pack, played, task):
-                left_out[task.id] = reason
-                continue
-            file.write((",\n" if splits.tasks else "\n") + to_json(as_tau1(task)).decode())
-            side.write(side_line(task))
-            splits.add(task)
-        file.write("\n]\n")
-    if not splits.tasks:
+    left_out: dict[str, str] = {}
+
+    def suits(task: Task) -> bool:
+        if reason := why_left_out(pack, played, task):
+            left_out[task.id] = reason
+        return not reason
+
+    if not write_tasks(out, filter(suits, tasks), as_tau1):
         name, reason = next(iter(left_out.items()))
         raise InputError(f"No task suits the first τ-bench. Use --format tau2. For {name}: {reason}")
-    splits.write(out)
     write_text(out / "policy.md", run.policy)
     copy_toolset(Toolset(folder=pack.folder), out)
     write_json(out / "benchmark.json", {"domain": run.domain, "stock": stock, "canary": run.canary})

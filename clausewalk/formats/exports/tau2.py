@@ -1,6 +1,6 @@
 """The τ² export: a data directory that the harness runs as it is, and a launcher."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,18 +38,13 @@ Benchmark = RunFacts  # the name that tests/support/saved_results.py imports
 
 def export_tau2(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> None:
     folder = out / "tau2" / "domains" / run.domain
-    splits = Splits()
     graded: set[str] = set()
-    with replacing(folder / "tasks.json") as file, replacing(folder / SIDE_FILE) as side:
-        file.write("[")
-        for task in tasks:
-            file.write(",\n" if splits.tasks else "\n")
-            file.write(to_json(as_tau2(task, run, grade_talk=grade_talk)).decode())
-            side.write(side_line(task))
-            graded.update(reward_basis(task, grade_talk))
-            splits.add(task)
-        file.write("\n]\n")
-    splits.write(folder)
+
+    def entry(task: Task) -> dict[str, Any]:
+        graded.update(reward_basis(task, grade_talk))
+        return as_tau2(task, run, grade_talk=grade_talk)
+
+    write_tasks(folder, tasks, entry)
     write_json(folder / "db.json", {table: {} for table in run.tables})
     write_text(folder / "policy.md", run.policy)
     guidelines = (FILES / "simulation_guidelines.md").read_text("utf-8")
@@ -81,8 +76,18 @@ def remove_tau2(out: Path) -> None:
             folder.rmdir()
 
 
-def side_line(task: Task) -> str:
-    return task.model_dump_json(include={"id", *SIDE_KEYS}) + "\n"
+def write_tasks(folder: Path, tasks: Iterable[Task], entry: Callable[[Task], dict[str, Any]]) -> int:
+    """Write tasks.json with its side file and splits, and return the number of tasks."""
+    splits = Splits()
+    with replacing(folder / "tasks.json") as file, replacing(folder / SIDE_FILE) as side:
+        file.write("[")
+        for task in tasks:
+            file.write((",\n" if splits.tasks else "\n") + to_json(entry(task)).decode())
+            side.write(task.model_dump_json(include={"id", *SIDE_KEYS}) + "\n")
+            splits.add(task)
+        file.write("\n]\n")
+    splits.write(folder)
+    return splits.tasks
 
 
 def as_tau2(task: Task, run: RunFacts, *, grade_talk: bool = False) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, FiniteFloat
+from pydantic import FiniteFloat
 
 from clausewalk.formats.results.messages import Message
 from clausewalk.formats.results.record import (
@@ -17,71 +17,46 @@ from clausewalk.formats.results.record import (
     Trial,
     fingerprint,
 )
+from clausewalk.formats.task_files import Criteria, InitialState, TauModel
 from clausewalk.policies.core.database import leaves
-from clausewalk.policies.core.tool import Call
-from clausewalk.task.reward import DEFAULT_BASIS
 
 # Model settings may hold keys and addresses, so only those named here are ever shown.
 _REASONING = re.compile("reasoning|thinking")
 _SAMPLING = re.compile(r"(^|\.)(temperature|top_p|top_k|max_tokens|max_completion_tokens)$")
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Party(_Record):
+class _Party(TauModel):
     implementation: str | None = None
     llm: str | None = None
     llm_args: dict[str, Any] | None = None
     global_simulation_guidelines: str | None = None
 
 
-class _Environment(_Record):
+class _Environment(TauModel):
     domain_name: str | None = None
     policy: str | None = None
 
 
-class _Info(_Record):
+class _Info(TauModel):
     max_steps: int | None = None
     agent_info: _Party = _Party()
     user_info: _Party = _Party()
     environment_info: _Environment = _Environment()
 
 
-class _Action(_Record):
-    name: str
-    arguments: dict[str, Any] = {}
-    requestor: str = "assistant"
-
-
-class _Criteria(_Record):
-    actions: list[_Action] | None = None
-    communicate_info: list[str] | None = None
-    reward_basis: list[str] = list(DEFAULT_BASIS)
-
-
-class _Data(_Record):
-    agent_data: dict[str, dict[str, Any]] | None = None
-
-
-class _State(_Record):
-    initialization_data: _Data | None = None
-
-
-class _Task(_Record):
+class _Task(TauModel):
     id: str
     user_scenario: Any = None
-    initial_state: _State | None = None
-    evaluation_criteria: _Criteria | None = None
+    initial_state: InitialState | None = None
+    evaluation_criteria: Criteria | None = None
 
 
-class _Reward(_Record):
+class _Reward(TauModel):
     reward: FiniteFloat
     reward_breakdown: dict[str, float] | None = None
 
 
-class Simulation(_Record):
+class Simulation(TauModel):
     task_id: str
     trial: int | None = None
     termination_reason: str = "user_stop"
@@ -92,7 +67,7 @@ class Simulation(_Record):
     messages: list[Message] | None = None
 
 
-class Header(_Record):
+class Header(TauModel):
     info: _Info = _Info()
     tasks: list[_Task] = []
 
@@ -101,12 +76,8 @@ def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) ->
     info = header.info
     agent, user, policy = info.agent_info, info.user_info, info.environment_info.policy
     trials = [_trial(simulation) for simulation in simulations]
-    graded_by = {
-        part
-        for task in header.tasks
-        if task.evaluation_criteria
-        for part in task.evaluation_criteria.reward_basis
-    }
+    criteria = [task.evaluation_criteria for task in header.tasks if task.evaluation_criteria]
+    graded_by = {part for each in criteria for part in each.basis}
     guidelines = user.global_simulation_guidelines
     simulator = (
         user.llm or user.implementation,
@@ -146,17 +117,13 @@ def _trial(simulation: Simulation) -> Trial:
 
 
 def _posed(task: _Task) -> RecordedTask:
-    criteria = task.evaluation_criteria or _Criteria()
+    criteria = task.evaluation_criteria or Criteria()
     data = task.initial_state.initialization_data if task.initial_state else None
-    own = [
-        Call(each.name, each.arguments) for each in criteria.actions or () if each.requestor == "assistant"
-    ]
+    texts = [text for _, text in leaves(task.user_scenario) if isinstance(text, str)]
     return RecordedTask(
-        instructions="\n".join(
-            sorted(text for _, text in leaves(task.user_scenario) if isinstance(text, str))
-        ),
-        actions=None if criteria.actions is None else own,
-        statements=(criteria.communicate_info or []) if "COMMUNICATE" in criteria.reward_basis else [],
+        instructions="\n".join(sorted(texts)),
+        actions=criteria.agent_calls,
+        statements=(criteria.communicate_info or []) if "COMMUNICATE" in criteria.basis else [],
         rows=data.agent_data if data else None,
     )
 
