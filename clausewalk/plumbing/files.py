@@ -1,7 +1,6 @@
-"""The one place where a user's file becomes text or JSON, and where ours are written whole."""
+"""The one place where a user's file becomes text, and where ours are written whole."""
 
 import json
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,10 +23,6 @@ _ENCODINGS = (
     *("cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "koi8-r"),
     *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
-# Real results nest about 12 deep. Code that walks a value recursively is safe up to here.
-MAX_DEPTH = 64
-# Any escape, so that an escaped backslash is never taken for the start of one. Group 1 is half an emoji.
-_ESCAPE = re.compile(r"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w)|.)", re.IGNORECASE)
 
 
 def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
@@ -66,42 +61,6 @@ def read_text(path: Path, *, limit: int = MAX_BYTES, encoding: str | None = None
 
 def _not_text(path: Path) -> InputError:
     return InputError(f"{path}: not text in an encoding that can be recognised. Save it as UTF-8.")
-
-
-def parse_json(text: str, where: object) -> Any:
-    """Half an emoji, as a text cut short leaves, cannot be written to a file and becomes a "?"."""
-    if "\\ud" in text or "\\uD" in text:
-        text = _ESCAPE.sub(lambda escape: "?" if escape[1] else escape[0], text)
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(
-            f"{where}: not valid JSON at {place} ({error.msg}). Fix or export it again."
-        ) from None
-    except ValueError:
-        raise InputError(f"{where}: it holds a number with thousands of digits. Fix it.") from None
-    except RecursionError:
-        pass
-    else:
-        if not too_deep(data, MAX_DEPTH):
-            return data
-    raise InputError(f"{where}: nested more than {MAX_DEPTH} deep. Give the file as its program saved it.")
-
-
-def too_deep(data: Any, levels: int) -> bool:
-    level = [data]
-    for _ in range(levels + 1):
-        inner = (
-            each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
-        )
-        if not (level := [value for values in inner for value in values]):
-            return False
-    return True
-
-
-def read_json(path: Path, *, limit: int = MAX_BYTES) -> Any:
-    return parse_json(read_text(path, limit=limit), path)
 
 
 def first_problem(error: ValidationError) -> str:

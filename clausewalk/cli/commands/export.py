@@ -38,14 +38,14 @@ def command(
       gen export RUN --format jsonl --out dataset --confirmed
     """
     from clausewalk.api.export import export
-    from clausewalk.cli.status import status_line
+    from clausewalk.cli.progress import progress_bar
     from clausewalk.cli.terminal import print_json
 
     kind: Any = format
-    with status_line() as say:
+    with progress_bar() as say:
         done = export(
             run, out=out, format=kind, grade_talk=grade_talk, confirmed=confirmed, domain=domain,
-            progress=(lambda read: say(f"{read} tasks")) if say else None,
+            progress=lambda read: say(f"{read} tasks"),
         )  # fmt: skip
     if as_json:
         print_json(asdict(done) | {"path": str(done.path)})

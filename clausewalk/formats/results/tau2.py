@@ -1,7 +1,7 @@
 """Results of τ²-bench and τ³-bench: one file, or a file with a folder of conversations beside it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,7 @@ class Simulation(TauModel):
 
 class Header(TauModel):
     info: _Info = _Info()
-    tasks: list[_Task] = []
+    tasks: Sequence[_Task] = ()
 
 
 def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) -> Results:
