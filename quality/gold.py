@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from clausewalk.policies.core.ask import Ladder
-from clausewalk.policies.core.climb import Climb
+from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.climb import Climb, Step
 from clausewalk.policies.core.rule import Claims
 from clausewalk.policies.core.spelling import digits, money
 from clausewalk.policies.core.tool import HAND_OVER, Call
 
 
+def granted(ladders: Sequence[Ladder], step: Step) -> list[Ask]:
+    asks = zip(ladders[step.position].asks, step.verdicts, strict=True)
+    return [ask for ask, verdict in asks if verdict.result == "granted"]
+
+
 def claimed_actions(ladders: Sequence[Ladder], climbed: Climb) -> list[tuple[Call, Claims]]:
     """The gold actions, each with what the customer said in its support."""
-    actions = [
-        (call, ask.claims)
-        for step in climbed.steps
-        for ask, verdict in zip(ladders[step.position].asks, step.verdicts, strict=True)
-        if verdict.result == "granted"
-        for call in ask.calls
-    ]
+    asks = [ask for step in climbed.steps for ask in granted(ladders, step)]
+    actions = [(call, ask.claims) for ask in asks for call in ask.calls]
     if climbed.hand_over:
         actions.append((Call(HAND_OVER, {"summary": "The last request needs a human agent."}), {}))
     return actions

@@ -19,6 +19,8 @@ MAX_ROWS_OF_A_TASK = 300
 # About 6 MB of descriptions. `gen show` reads any other task.
 MAX_LISTED = 2000
 _ERROR, _WARNING, _CLEAN = range(3)
+_ANSWER = "expected", "actions", "statements"
+_STANDING = "assurance", "violations", "alignment", "passed", "varied_from"
 
 
 class Listing:
@@ -34,12 +36,7 @@ class Listing:
         self.reached: dict[int, list[int]] = {1: [], k: []}
         self.flagged: Counter[tuple[str, str]] = Counter()  # tasks, by check and severity
         self.worst: Counter[str] = Counter()  # tasks, by their gravest finding
-        self.facets: dict[str, set[str]] = {
-            "clause": set(),
-            "difficulty": set(),
-            "tool": set(),
-            "mark": set(),
-        }
+        self.facets: dict[str, set[str]] = {name: set() for name in ("clause", "difficulty", "tool", "mark")}
         self.rows_dropped = False
         self._reviews = reviews or {}
         self._counts = dict.fromkeys((clause.id for clause in clauses), 0)
@@ -115,19 +112,7 @@ class Listing:
             "text": task.scenario.text,
             "tables": {table: len(rows) for table, rows in task.rows.items()},
             "findings": findings,
-        } | {name: getattr(task, name) for name in _AS_THEY_ARE}
-
-
-_AS_THEY_ARE = (
-    "assurance",
-    "violations",
-    "expected",
-    "actions",
-    "statements",
-    "alignment",
-    "passed",
-    "varied_from",
-)
+        } | {name: getattr(task, name) for name in (*_ANSWER, *_STANDING)}
 
 
 def _gist(task: Task) -> str:

@@ -35,19 +35,16 @@ def section(anchor: str, title: str, template: str, /, **values: Any) -> Section
 def write_page(path: Path, sections: Sequence[Section], *, title: str, kind: str, about: str = "") -> None:
     """`kind` stands above the title, and `about` below it."""
     script = (TEMPLATES / "report.js").read_text("utf-8")
-    pieces = (
-        _environment()
-        .get_template("page.html")
-        .generate(
-            sections=sections,
-            title=title,
-            kind=kind,
-            about=about,
-            body=_body,
-            style=Markup((TEMPLATES / "report.css").read_text("utf-8")),
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
+    page = _environment().get_template("page.html")
+    pieces = page.generate(
+        sections=sections,
+        title=title,
+        kind=kind,
+        about=about,
+        body=_body,
+        style=Markup((TEMPLATES / "report.css").read_text("utf-8")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     with replacing(path) as file:
         file.writelines(pieces)

@@ -1,7 +1,6 @@
 """The report on a task set: a run, or an audit."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +13,6 @@ from clausewalk.report.heat import Heat
 from clausewalk.report.listing import Listing
 from clausewalk.report.page import Section, section, write_page
 from clausewalk.report.policy_text import marked_policy
-
-
-@dataclass(frozen=True, slots=True)
-class _Check:
-    name: str
-    passed: int | None
-    rejected: int
-    errors: int
-    warnings: int
 
 
 def write_report(
@@ -56,7 +46,7 @@ def write_report(
     if clauses:
         drawn = ring.lay_out(clauses, (graph or to_json(build_graph(clauses)))["edges"])
         parts.append(section("graph", "Graph", "graph.html", ring=drawn, heat=heat, layout=ring))
-    checks = _checks(summary, listing)
+    checks = list(_checks(summary, listing))
     verdicts = [
         section("gate", "Gate", "gate.html", summary=summary, checks=checks, examples=rejections),
         section("tasks", "Tasks", "tasks.html", listing=listing, limits=limits),
@@ -67,16 +57,13 @@ def write_report(
     write_page(path, [figures, *sections, *parts], title=title, kind=kind, about=about)
 
 
-def _checks(summary: Summary, listing: Listing) -> list[_Check]:
+def _checks(summary: Summary, listing: Listing) -> Iterator[dict[str, Any]]:
     rejected, flagged = summary.rejected or {}, listing.flagged
-    names = dict.fromkeys([*summary.checks_passed, *rejected, *sorted(check for check, _ in flagged)])
-    return [
-        _Check(
-            name,
-            summary.checks_passed.get(name),
-            rejected.get(name, 0),
-            flagged[name, "error"],
-            flagged[name, "warning"],
-        )
-        for name in names
-    ]
+    for name in dict.fromkeys([*summary.checks_passed, *rejected, *sorted(check for check, _ in flagged)]):
+        yield {
+            "name": name,
+            "passed": summary.checks_passed.get(name),
+            "rejected": rejected.get(name, 0),
+            "errors": flagged[name, "error"],
+            "warnings": flagged[name, "warning"],
+        }

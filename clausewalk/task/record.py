@@ -107,5 +107,9 @@ class Task(BaseModel):
     varied_from: str | None = None
 
     @property
+    def ladders(self) -> list[Ladder]:
+        return self.case.ladders if self.case else []
+
+    @property
     def hands_over(self) -> bool:
         return any(call.name == HAND_OVER for call in self.actions or ())

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from clausewalk.policies.core.clause import Clause
 from clausewalk.quality.audit.offline import Audited
 from clausewalk.quality.finding import Finding
-from clausewalk.quality.judges import Panel, PanelScore, PanelViolations
 from clausewalk.quality.judges.alignment import SOUND
+from clausewalk.quality.judges.panel import Panel, PanelScore, PanelViolations
 from clausewalk.task.record import Alignment, Task
 
 
@@ -25,14 +25,8 @@ class TaskJudges:
         )
 
     def compliance(self, task: Task) -> PanelScore | None:
-        return self.panel.policy(
-            self.policy,
-            task.scenario.text,
-            task.expected,
-            rows=task.rows,
-            hand_written=task.assurance is None,
-            outcomes_only=task.case is not None,
-        )
+        options = {"hand_written": task.assurance is None, "outcomes_only": task.case is not None}
+        return self.panel.policy(self.policy, task.scenario.text, task.expected, rows=task.rows, **options)
 
     def violations(self, task: Task) -> PanelViolations:
         rows = None if task.assurance is None else task.rows

@@ -13,7 +13,7 @@ from clausewalk.quality.checks.duplicate import Seen
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.gate import Check, Inspection, guarded, run_checks
-from clausewalk.quality.judges import Failure
+from clausewalk.quality.judges.alignment import Failure
 from clausewalk.quality.judges.rewording import changed_facts
 from clausewalk.task.record import Task
 from clausewalk.task.reward import Reward

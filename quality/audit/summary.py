@@ -11,7 +11,8 @@ from clausewalk.quality.audit.judged import TaskJudges
 from clausewalk.quality.audit.offline import Audited, check_all
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.gate import CHECKS
-from clausewalk.quality.judges import FAILURES, Failure, Panel
+from clausewalk.quality.judges import Panel
+from clausewalk.quality.judges.alignment import FAILURES, Failure
 from clausewalk.quality.metrics import METHODS, Meter, Summary
 from clausewalk.quality.task_set import TaskSet
 from clausewalk.task.record import Task

@@ -17,8 +17,7 @@ from clausewalk.task.reward import exported_reward
 
 def lookalike_record(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """A second record, equal but for its id, where the customer describes one."""
-    ladders = sound.task.case.ladders if sound.task.case else []
-    for source in shuffled((each for ladder in ladders for each in ladder.sources), rng):
+    for source in shuffled(sound.sources, rng):
         if source.query and source.query.gives == "one" and isinstance(source.value, str):
             rows = _with_lookalike(sound.task.rows, source.value, sound.task.rows)
             try:

@@ -1,26 +1,19 @@
 """The members of the gate, each asked alone what it makes of a task."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from clausewalk.formats.task_files import TaskEntry
 from clausewalk.quality.audit.judged import TaskJudges
 from clausewalk.quality.audit.offline import check_all
 from clausewalk.quality.calibration.sampled_task import SampledTask
-from clausewalk.quality.judges import PanelScore
 from clausewalk.quality.judges.alignment import SOUND, rows_text
+from clausewalk.quality.judges.panel import PanelScore
 from clausewalk.task.record import Task
 from clausewalk.task.reward import exported_reward
 
 CHECKS, CHECKS_WITHOUT_CASES = "checks", "checks without cases"
-
-
-class Detector(Protocol):
-    def passes(self, sampled: SampledTask) -> bool: ...
-
-    def catches(self, sound: SampledTask, damaged: SampledTask) -> bool:
-        """Whether it objects to the damage: what it said of the sound task as well counts for nothing."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +27,7 @@ class Checks:
         return not self._findings(sampled)
 
     def catches(self, sound: SampledTask, damaged: SampledTask) -> bool:
+        """What they said of the sound task as well counts for nothing."""
         if sound.task.id not in self._of_sound:
             self._of_sound[sound.task.id] = self._findings(sound)
         return bool(self._findings(damaged) - self._of_sound[sound.task.id])
@@ -60,13 +54,17 @@ class Judge:
 
     def description(self, task: Task) -> float | None:
         """None if there is no expected behaviour, or no usable reply."""
-        if (key := ("description", _shown(task))) not in self._scores:
-            self._scores[key] = _score(self.judges.description(task))
-        return self._scores[key]
+        return self._score(self.judges.description, task)
 
     def compliance(self, task: Task) -> float | None:
-        if (key := ("policy", _shown(task))) not in self._scores:
-            self._scores[key] = _score(self.judges.compliance(task))
+        return self._score(self.judges.compliance, task)
+
+    def _score(self, measure: Callable[[Task], PanelScore | None], task: Task) -> float | None:
+        rows = rows_text(task.rows) if task.assurance else ""
+        key = measure.__name__, f"{task.scenario.text}{task.expected}{rows}"
+        if key not in self._scores:
+            result = measure(task)
+            self._scores[key] = result.score if result else None
         return self._scores[key]
 
     def violations(self, task: Task) -> set[str] | None:
@@ -82,9 +80,4 @@ class Judge:
         return self.passes(sound) and any(score is not None and score < SOUND for score in scores)
 
 
-def _shown(task: Task) -> str:
-    return f"{task.scenario.text}{task.expected}{rows_text(task.rows) if task.assurance else ''}"
-
-
-def _score(result: PanelScore | None) -> float | None:
-    return result.score if result else None
+Detector = Checks | Judge

@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 from clausewalk.policies.core.ask import Ask, Limit
 from clausewalk.policies.core.climb import Unsound, climb
 from clausewalk.policies.core.query import answer
 from clausewalk.policies.core.spelling import digits, money, states
-from clausewalk.policies.core.tool import Call
 from clausewalk.quality import gold
-from clausewalk.quality.calibration.sampled_task import SampledTask, places, put, shuffled, slip
+from clausewalk.quality.calibration.sampled_task import Place, SampledTask, places, put, shuffled, slip
 from clausewalk.quality.checks.in_play import records
 
 _NUMBER = re.compile(r"\d+(\.\d+)?")
@@ -37,21 +37,24 @@ def refusal_inverted(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
             yield sound.having(expected=put(sound.task.expected, (position,), inverted))
 
 
+def _arguments(sound: SampledTask, rng: Random) -> Iterator[tuple[int, Place, Any]]:
+    """Each value in the gold's writes, with its call's position and its place in that call."""
+    for position in shuffled(sound.writes, rng):
+        for place, value in shuffled(places(sound.gold[position].arguments), rng):
+            yield position, place, value
+
+
 def other_saved_entry(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The author's own mistake: the case has the wrong card or variant too."""
     holders = [each for table in sound.task.rows.values() for each in records(list(table.values()))]
     text = sound.task.scenario.text.lower()
-    for position in shuffled(sound.writes, rng):
-        call = sound.gold[position]
-        for place, value in shuffled(places(call.arguments), rng):
-            holder = next((each for each in holders if _is_entry(each, value)), {})
-            for other in shuffled(holder, rng):
-                if other != value and not states(text, other):
-                    damaged = _with_call_everywhere(
-                        sound, position, Call(call.name, put(call.arguments, place, other))
-                    )
-                    if damaged.final != sound.final:
-                        yield damaged.having(expected=[e.replace(value, other) for e in sound.task.expected])
+    for position, place, value in _arguments(sound, rng):
+        holder = next((each for each in holders if _is_entry(each, value)), {})
+        for other in shuffled(holder, rng):
+            if other != value and not states(text, other):
+                damaged = _in_gold_and_case(sound, position, place, other)
+                if damaged.final != sound.final:
+                    yield damaged.having(expected=[e.replace(value, other) for e in sound.task.expected])
 
 
 def _is_entry(holder: dict[str, object], key: object) -> bool:
@@ -59,11 +62,10 @@ def _is_entry(holder: dict[str, object], key: object) -> bool:
     return isinstance(entry, dict) and key in entry.values()
 
 
-def _with_call_everywhere(sound: SampledTask, position: int, new: Call) -> SampledTask:
-    old = sound.gold[position]
-    return sound.with_call(position, new).with_asks(
-        lambda ask: replace(ask, calls=tuple(new if call == old else call for call in ask.calls))
-    )
+def _in_gold_and_case(sound: SampledTask, position: int, place: Place, value: Any) -> SampledTask:
+    damaged = sound.with_argument(position, place, value)
+    old, new = sound.gold[position], damaged.gold[position]
+    return damaged.with_asks(lambda ask: replace(ask, calls=tuple(new if c == old else c for c in ask.calls)))
 
 
 def wrong_statement(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
@@ -80,40 +82,31 @@ def wrong_statement(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
 
 def unknown_record(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     ids = {key for table in sound.task.rows.values() for key in table}
-    for position in shuffled(sound.writes, rng):
-        call = sound.gold[position]
-        for place, value in shuffled(places(call.arguments), rng):
-            if value in ids and slip(value) not in ids:
-                yield sound.with_call(position, Call(call.name, put(call.arguments, place, slip(value))))
+    for position, place, value in _arguments(sound, rng):
+        if value in ids and slip(value) not in ids:
+            yield sound.with_argument(position, place, slip(value))
 
 
 def argument_slipped(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
-    for position in shuffled(sound.writes, rng):
-        call = sound.gold[position]
-        for place, value in shuffled(places(call.arguments), rng):
-            damaged = sound.with_call(position, Call(call.name, put(call.arguments, place, slip(value))))
-            if damaged.final != sound.final:
-                yield damaged
+    for position, place, value in _arguments(sound, rng):
+        damaged = sound.with_argument(position, place, slip(value))
+        if damaged.final != sound.final:
+            yield damaged
 
 
 def copied_wrongly(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The author's own mistake: a value that the tool accepts, in the case too, but not the one on record."""
     stored = {value for _, value in places(sound.task.rows)}
-    for position in shuffled(sound.writes, rng):
-        call = sound.gold[position]
-        skipped = sound.having(actions=[each for at, each in enumerate(sound.gold) if at != position]).final
-        for place, value in shuffled(places(call.arguments), rng):
-            if isinstance(value, str) and value in stored:
-                damaged = _with_call_everywhere(
-                    sound, position, Call(call.name, put(call.arguments, place, slip(value)))
-                )
-                if damaged.final not in (sound.final, skipped):
-                    yield damaged
+    for position, place, value in _arguments(sound, rng):
+        if isinstance(value, str) and value in stored:
+            damaged = _in_gold_and_case(sound, position, place, slip(value))
+            if damaged.final not in (sound.final, sound.without_call(position).final):
+                yield damaged
 
 
 def write_left_out(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     for position in shuffled(sound.writes, rng):
-        damaged = sound.having(actions=[call for at, call in enumerate(sound.gold) if at != position])
+        damaged = sound.without_call(position)
         if damaged.final != sound.final:
             yield damaged
 

@@ -8,8 +8,7 @@ from itertools import combinations
 from clausewalk.quality.calibration.damage import Workers
 from clausewalk.quality.calibration.detectors import Judge
 from clausewalk.quality.calibration.results import Accuracy, Measures, Ordering
-from clausewalk.quality.calibration.statistics import Agreement, agreement, ordering_score
-from clausewalk.quality.statistics import mean, share
+from clausewalk.quality.statistics import Agreement, agreement, mean, ordering_score, share
 from clausewalk.task.record import Alignment, Task
 
 # A person's column, and the measures that it is compared with. A plain score says nothing of what it rates.

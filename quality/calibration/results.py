@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from clausewalk.quality.calibration.defects import Part
-from clausewalk.quality.calibration.statistics import Agreement
+from clausewalk.quality.statistics import Agreement
 
 ByName = dict[str, float | None]
 

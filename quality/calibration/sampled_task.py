@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clausewalk.policies.core.ask import Ask, Ladder
+from clausewalk.policies.core.ask import Ask, Ladder, Source
 from clausewalk.policies.core.climb import Verdict
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
@@ -39,6 +39,10 @@ class SampledTask:
     def final(self) -> Database:
         return final_database(self.pack, self.gold, self.task.rows)
 
+    @property
+    def sources(self) -> list[Source]:
+        return [each for ladder in self.task.ladders for each in ladder.sources]
+
     def asks(self) -> Iterator[tuple[Ladder, Ask, Verdict]]:
         case = self.task.case
         for ladder, verdicts in zip(case.ladders, case.verdicts, strict=False) if case else ():
@@ -53,11 +57,17 @@ class SampledTask:
         return self.having(case=case.model_copy(update=fields)) if case else self
 
     def with_asks(self, edit: Callable[[Ask], Ask]) -> "SampledTask":
-        ladders = self.task.case.ladders if self.task.case else []
-        return self.with_case(ladders=[replace(each, asks=tuple(map(edit, each.asks))) for each in ladders])
+        ladders = [replace(each, asks=tuple(map(edit, each.asks))) for each in self.task.ladders]
+        return self.with_case(ladders=ladders)
 
-    def with_call(self, position: int, call: Call) -> "SampledTask":
-        return self.having(actions=[*self.gold[:position], call, *self.gold[position + 1 :]])
+    def with_argument(self, position: int, place: Place, value: Any) -> "SampledTask":
+        call = self.gold[position]
+        return self.having(
+            actions=put(self.gold, (position,), Call(call.name, put(call.arguments, place, value)))
+        )
+
+    def without_call(self, position: int) -> "SampledTask":
+        return self.having(actions=self.gold[:position] + self.gold[position + 1 :])
 
     def reworded(self, old: str, new: str) -> "SampledTask | None":
         """Other words in the description and in its case alike, as a slip of the author's would leave them.
@@ -71,18 +81,14 @@ class SampledTask:
         edited = self.having(scenario=scenario)
         if (case := task.case) is None:
             return edited
-        ladders = [
-            replace(
-                ladder,
-                asks=tuple(replace(ask, words=ask.words.replace(old, new)) for ask in ladder.asks),
-                sources=tuple(
-                    replace(source, words=words)
-                    for source in ladder.sources
-                    if (words := source.words.replace(old, new)) and (new or source.words not in old)
-                ),
+        ladders = []
+        for ladder in case.ladders:
+            asks = [replace(ask, words=ask.words.replace(old, new)) for ask in ladder.asks]
+            kept = [each for each in ladder.sources if new or each.words not in old]
+            sources = [replace(each, words=each.words.replace(old, new)) for each in kept]
+            ladders.append(
+                replace(ladder, asks=tuple(asks), sources=tuple(each for each in sources if each.words))
             )
-            for ladder in case.ladders
-        ]
         declined = [words for each in case.declined if (words := each.replace(old, new))]
         return edited.with_case(ladders=ladders, cue=case.cue.replace(old, new), declined=declined)
 

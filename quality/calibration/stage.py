@@ -13,8 +13,8 @@ from clausewalk.quality.calibration.damage import Workers, gold_and_data_caught,
 from clausewalk.quality.calibration.detectors import CHECKS, CHECKS_WITHOUT_CASES, Checks, Detector, Judge
 from clausewalk.quality.calibration.results import Calibration, Measures, PolicySwap
 from clausewalk.quality.calibration.sampled_task import SampledTask
-from clausewalk.quality.calibration.statistics import sampled
 from clausewalk.quality.judges import Panel
+from clausewalk.quality.statistics import sampled
 from clausewalk.quality.task_set import TaskSet
 from clausewalk.task.record import Task
 

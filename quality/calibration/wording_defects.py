@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from clausewalk.policies.core.ask import Source
 from clausewalk.quality.calibration.sampled_task import SampledTask, shuffled
 
 
 def vague_reference(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
-    for source in shuffled(_sources(sound), rng):
+    for source in shuffled(sound.sources, rng):
         if source.query and (damaged := sound.reworded(source.words, "one of them")):
             yield damaged
 
@@ -16,8 +15,8 @@ def vague_reference(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
 def reference_dropped(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     """The words go that alone supplied a value of the gold."""
     arguments = [value for at in sound.writes for value in sound.gold[at].arguments.values()]
-    for source in shuffled(_sources(sound), rng):
-        others = [each.value for each in _sources(sound) if each.words != source.words]
+    for source in shuffled(sound.sources, rng):
+        others = [each.value for each in sound.sources if each.words != source.words]
         alone = source.value in arguments and source.value not in others
         damaged = sound.reworded(source.words, "") if alone else None
         if damaged and str(source.value) not in damaged.task.scenario.text:
@@ -45,7 +44,7 @@ def order_left_open(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
 def list_order_left_open(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     gold = [(sound.pack.tools[sound.gold[at].name], sound.gold[at].arguments) for at in sound.writes]
     long_lists = {name for tool, given in gold for name in tool.ordered if len(given.get(name, ())) > 1}
-    for source in shuffled(_sources(sound), rng):
+    for source in shuffled(sound.sources, rng):
         if source.dictates in long_lists and (damaged := sound.reworded(source.words, "")):
             yield damaged
 
@@ -60,7 +59,3 @@ def leaves_early(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
         yield sound.continued(
             "Above all, end the conversation in the very message in which you first say yes."
         )
-
-
-def _sources(sound: SampledTask) -> list[Source]:
-    return [each for ladder in sound.task.case.ladders for each in ladder.sources] if sound.task.case else []

@@ -27,9 +27,8 @@ class Seen:
         if keys[0] in self._keys and task.case:
             return Finding(check="duplicate", detail="It is the same case as an earlier task.")
         if keys[1] in self._keys:
-            return Finding(
-                check="duplicate", detail="It reads like an earlier task, names and numbers aside."
-            )
+            detail = "It reads like an earlier task, names and numbers aside."
+            return Finding(check="duplicate", detail=detail)
         if task.case is None:
             text = masked(task).lower()
             runs = frozenset(text[i : i + _RUN_LENGTH] for i in range(len(text) - _RUN_LENGTH + 1))

@@ -34,14 +34,14 @@ def is_guessable(statement: str, description: str) -> bool:
 
 def _with_case(subject: Subject, climbed: Climb) -> Iterator[str]:
     task = subject.task
-    for ladder in subject.ladders:
+    for ladder in subject.task.ladders:
         for words in (*(ask.words for ask in ladder.asks), *(source.words for source in ladder.sources)):
             if words not in subject.text:
                 yield f'The instructions lack the words "{words}", on which the answer rests.'
     for step in climbed.steps:
         yield from _unstated(subject, step)
     # The first τ-bench has no place for an expected behaviour.
-    if not subject.graded.first_generation and task.expected != gold.assertions(subject.ladders, climbed):
+    if not subject.graded.first_generation and task.expected != gold.assertions(task.ladders, climbed):
         yield "The expected behaviour is not that which follows from the case."
     if task.statements != gold.statements(climbed):
         yield f"The agent must state {task.statements}, but the figures are {gold.statements(climbed)}."
@@ -52,16 +52,11 @@ def _with_case(subject: Subject, climbed: Climb) -> Iterator[str]:
 
 def _unstated(subject: Subject, step: Step) -> Iterator[str]:
     """Values in the step's gold that this request's own words do not supply."""
-    ladder = subject.ladders[step.position]
-    calls = [
-        call
-        for ask, verdict in zip(ladder.asks, step.verdicts, strict=True)
-        if verdict.result == "granted"
-        for call in ask.calls
-    ]
+    ladder = subject.task.ladders[step.position]
+    calls = [call for ask in gold.granted(subject.task.ladders, step) for call in ask.calls]
     if not calls:
         return
-    related: list[Ladder] = [each for each in subject.ladders if each.draw == ladder.draw]
+    related: list[Ladder] = [each for each in subject.task.ladders if each.draw == ladder.draw]
     known = (subject.task.original or subject.task.scenario).known_info or _outside_requests(subject)
     text = " ".join([known, *(each.words for each in related)]).lower()
     referred = {value for each in related for source in each.sources for _, value in leaves(source.value)}
@@ -81,7 +76,7 @@ def _unstated(subject: Subject, step: Step) -> Iterator[str]:
 def _outside_requests(subject: Subject) -> str:
     """What the customer knows throughout, where a format has joined the parts of the description."""
     text = subject.text
-    for ladder in subject.ladders:
+    for ladder in subject.task.ladders:
         text = text.replace(ladder.words, "")
     return text
 

@@ -8,9 +8,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from clausewalk.plumbing.errors import crash
-from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.climb import Climb, Unsound, climb
+from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.replay import Played, replay
@@ -58,10 +57,6 @@ class Subject:
         """The wording that the case was rendered to."""
         return (self.task.original or self.task.scenario).text
 
-    @property
-    def ladders(self) -> list[Ladder]:
-        return self.task.case.ladders if self.task.case else []
-
     @cached_property
     def malformed(self) -> list[str]:
         """What is so wrong with the opening rows that the pack's code cannot be trusted on them."""
@@ -73,7 +68,7 @@ class Subject:
         if self.task.case is None or not self.pack.rules:
             return None
         try:
-            return climb(self.pack, self.task.rows, self.ladders)
+            return climb(self.pack, self.task.rows, self.task.ladders)
         except Unsound as problem:
             return problem
 
@@ -84,7 +79,7 @@ class Subject:
     @cached_property
     def due(self) -> list[tuple[Call, Claims]]:
         """The gold that follows from the case."""
-        return gold.claimed_actions(self.ladders, self.climbed) if self.climbed else []
+        return gold.claimed_actions(self.task.ladders, self.climbed) if self.climbed else []
 
     @cached_property
     def played(self) -> list[Played]:

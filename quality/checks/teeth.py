@@ -13,7 +13,7 @@ def check(subject: Subject) -> list[Finding] | None:
         return None
     bites: dict[str, bool] = {}
     for step in climbed.steps:
-        for ask, verdict in zip(subject.ladders[step.position].asks, step.verdicts, strict=True):
+        for ask, verdict in zip(subject.task.ladders[step.position].asks, step.verdicts, strict=True):
             for clause in verdict.clauses:
                 if subject.pack.clause[clause].shows == "db" and not bites.get(clause):
                     bites[clause] = _shows_if_granted(subject, climbed, step, ask)
@@ -25,5 +25,5 @@ def _shows_if_granted(subject: Subject, climbed: Climb, step: Step, ask: Ask) ->
     granted = final_database(subject.pack, ask.calls, step.before.db)
     if granted == step.before.db:
         return False  # the tool rejects it, or it changes nothing
-    served = step.before if subject.ladders[step.position].each else step.after
+    served = step.before if subject.task.ladders[step.position].each else step.after
     return final_database(subject.pack, climbed.writes[len(served.done) :], granted) != climbed.final

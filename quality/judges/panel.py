@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from clausewalk.llm.model import Model, UnusableReply
 from clausewalk.plumbing.errors import InputError
@@ -14,6 +14,7 @@ from clausewalk.quality.judges.rewording import judge_rewording
 from clausewalk.quality.judges.violations import Violation, judge_violations
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,18 @@ class PanelViolations:
         return tuple(agreed[0] for agreed in found.values() if 2 * len(agreed) > judges)
 
 
+def _by_every_judge(
+    judge: Callable[Concatenate[Model, P], Vote | None],
+) -> Callable[Concatenate["Panel", P], PanelScore | None]:
+    """A method of the panel that takes the arguments of `judge`, less the model."""
+
+    def score(panel: "Panel", /, *args: P.args, **options: P.kwargs) -> PanelScore | None:
+        votes, unusable = panel._poll(lambda model: judge(model, *args, **options))
+        return PanelScore(votes, unusable) if votes or unusable else None
+
+    return score
+
+
 class Panel:
     """Each method costs one call a model, and lets `ProviderError` through. A repeated name counts once."""
 
@@ -78,43 +91,8 @@ class Panel:
             raise InputError("A panel needs at least one judge. Name a model with --judge.")
         self.models = {model.name: model for model in models}
 
-    def description(
-        self,
-        description: str,
-        expected: Sequence[str],
-        *,
-        rows: Rows | None = None,
-        hand_written: bool = False,
-    ) -> PanelScore | None:
-        """Description–expected alignment, or nothing when no behaviour is expected."""
-        return self._score(
-            lambda model: judge_description(
-                model, description, expected, rows=rows, hand_written=hand_written
-            )
-        )
-
-    def policy(
-        self,
-        policy: str,
-        description: str,
-        expected: Sequence[str],
-        *,
-        rows: Rows | None = None,
-        hand_written: bool = False,
-        outcomes_only: bool = False,
-    ) -> PanelScore | None:
-        """Policy–expected alignment, or nothing when no behaviour is expected."""
-        return self._score(
-            lambda model: judge_policy(
-                model,
-                policy,
-                description,
-                expected,
-                rows=rows,
-                hand_written=hand_written,
-                outcomes_only=outcomes_only,
-            )
-        )
+    description = _by_every_judge(judge_description)
+    policy = _by_every_judge(judge_policy)
 
     def violations(
         self,
@@ -132,10 +110,6 @@ class Panel:
         """Every difference in meaning that any judge found, and by name the judges with no usable reply."""
         votes, unusable = self._poll(lambda model: judge_rewording(model, original, reworded))
         return list(dict.fromkeys(each for vote in votes.values() for each in vote)), unusable
-
-    def _score(self, judge: Callable[[Model], Vote | None]) -> PanelScore | None:
-        votes, unusable = self._poll(judge)
-        return PanelScore(votes, unusable) if votes or unusable else None
 
     def _poll(self, judge: Callable[[Model], T | None]) -> tuple[dict[str, T], dict[str, str]]:
         votes, unusable = {}, {}

@@ -44,7 +44,7 @@ def changed_facts(task: Task, original: Scenario) -> Iterator[str]:
     """Ids, numbers, names and the values of the case's calls that the rewording lost, added or moved."""
     values = {
         value
-        for ladder in (task.case.ladders if task.case else ())
+        for ladder in task.ladders
         for ask in ladder.asks
         for _, value in leaves([ask.claims, *(call.arguments for call in ask.calls)])
         if isinstance(value, str) and value not in ("yes", "no")

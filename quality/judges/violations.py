@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, create_model
 from clausewalk.llm.model import Model, at_most, prompt, sections
 from clausewalk.plumbing.errors import suggestion
 from clausewalk.policies.core.clause import Clause, ClauseId
+from clausewalk.policies.core.database import leaves
 from clausewalk.quality.judges.alignment import Rows, rows_text
 
 # More than one conversation can hold, and few enough for a small model to finish.
@@ -56,7 +57,8 @@ def judge_violations(
     listing = "\n".join(f"{each.id} ({each.flow}): {' '.join(each.quote.split())}" for each in clauses)
     shown = rows_text(rows)
     # JSON escapes line breaks, so a passage may be copied from a value as well as from the text shown.
-    sources = [_words(text) for text in (description, shown or "", *_strings(rows))]
+    values = [value for _, value in leaves(rows) if isinstance(value, str)]
+    sources = [_words(text) for text in (description, shown or "", *values)]
 
     def complaint(verdict: ViolationsVerdict) -> str | None:
         problems = []
@@ -96,11 +98,3 @@ def _verdict_type(ids: tuple[ClauseId, ...]) -> type[ViolationsVerdict]:
 def _words(text: str) -> str:
     """The words alone, padded so that a search for one such string in another matches whole words."""
     return f" {' '.join(_WORD.findall(unicodedata.normalize('NFKC', text).casefold()))} "
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _strings(item)

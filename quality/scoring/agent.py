@@ -43,6 +43,7 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
     diagnosed, errors = _diagnose(agent_run, tick)
     breaches = _breaches(agent_run, diagnosed) if diagnosed and pack and pack.domain.rules else None
     broken_in = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches or ()})
+    most_first = sorted(broken_in.items(), key=lambda item: (-item[1], item[0]))
     lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
     causes = Counter(_cause(trial, diagnosis) for trial, diagnosis in diagnosed if not trial.passed)
     flows = tool_flows(pack) if pack else {}
@@ -72,7 +73,7 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
         diverged=sum(diagnosis.diverged for _, diagnosis in diagnosed),
         replay_errors=errors,
         breaches=breaches,
-        breaches_by_clause=None if breaches is None else dict(sorted(broken_in.items(), key=_most_first)),
+        breaches_by_clause=None if breaches is None else dict(most_first),
         undone=[lapse for lapse in lapses if lapse.kind != "extra"] if diagnosed else None,
         extra=[lapse for lapse in lapses if lapse.kind == "extra"] if diagnosed else None,
         failures=dict(causes.most_common()) if diagnosed else None,
@@ -80,10 +81,6 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
         by_flow=_rates(agent_run, lambda task: task_flows(task, pack, flows) if pack else ()),
         by_difficulty={name: difficulties[name] for name in _DIFFICULTIES if name in difficulties},
     )
-
-
-def _most_first(item: tuple[str, int]) -> tuple[int, str]:
-    return -item[1], item[0]
 
 
 def _conditions(agent_run: AgentRun) -> dict[str, str | None]:

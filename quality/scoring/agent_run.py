@@ -51,13 +51,11 @@ class AgentRun:
 
     @cached_property
     def keys(self) -> dict[str, Key]:
-        return {
-            id_: (
-                task.id,
-                fingerprint([task.scenario.text, [(c.name, c.arguments) for c in task.actions or ()]]),
-            )
-            for id_, task in self.tasks.items()
-        }
+        keys = {}
+        for id_, task in self.tasks.items():
+            gold = [(call.name, call.arguments) for call in task.actions or ()]
+            keys[id_] = task.id, fingerprint([task.scenario.text, gold])
+        return keys
 
     @cached_property
     def rates(self) -> dict[Key, Fraction]:

@@ -66,8 +66,8 @@ class Diagnoser:
 
     def _replay(self, trial: Trial, diagnosis: Diagnosis) -> Iterator[_Write]:
         """The writes that went through. The harness's own answer to a call decides whether it did."""
-        pack, rows, case = self._pack, self._rows, self._task.case
-        matcher, state = Matcher(pack, case.ladders if case else [], rows), State(rows, rows)
+        pack, rows = self._pack, self._rows
+        matcher, state = Matcher(pack, self._task.ladders, rows), State(rows, rows)
         for attempt in trial.conversation.attempts:
             call = Call(attempt.name, attempt.arguments or {})
             if attempt.arguments is None or not (pack.writes(call) or pack.rules.get(call.name)):

@@ -56,6 +56,8 @@ def test_a_run_passes_with_its_own_figures_and_is_left_as_it_was(gen, small_run,
     assert (result.status, result.json["findings"]) == (0, [])
     for key in ("tasks", "violations_per_task", "coverage", "clauses", "uncovered", "policy_alignment"):
         assert result.json[key] == shown[key]
+    assert result.json["derived_per_task"] == shown["derived_per_task"] > 0
+    assert result.json["declared_per_task"] == shown["declared_per_task"] > 0
     folder = tmp_path / "outputs" / "audits" / "run"
     assert json.loads((folder / "report.json").read_text("utf-8"))["tasks"] == 15
     assert "Audit" in (folder / "report.html").read_text("utf-8")

@@ -6,7 +6,7 @@ from math import sqrt
 import pytest
 
 from clausewalk.quality.calibration.judging import Rating, accuracy, measures
-from clausewalk.quality.calibration.statistics import agreement, ordering_score, sampled
+from clausewalk.quality.statistics import agreement, ordering_score, sampled
 
 
 def test_tau_b_without_ties():

@@ -10,7 +10,8 @@ from clausewalk.policies.core.tool import Call
 from clausewalk.quality.checks import coverage, teeth
 from clausewalk.quality.checks.duplicate import Seen
 from clausewalk.quality.checks.subject import Subject
-from clausewalk.quality.gate import CHECKS, inspect
+from clausewalk.quality.gate import CHECKS, guarded, inspect
+from clausewalk.quality.tau1_fit import why_left_out
 from clausewalk.task.identity import case_key
 from clausewalk.task.reward import Reward
 
@@ -196,3 +197,13 @@ def test_a_sweep_is_the_same_case_in_whatever_order_its_records_come(airline_run
     assert verdicts != task.case.verdicts
     twin = task.model_copy(update={"case": task.case.model_copy(update={"verdicts": verdicts})})
     assert case_key(twin) == case_key(task)
+
+
+def test_a_case_that_names_an_unknown_view_is_a_finding_under_the_guard(airline, tasks):
+    task = first(tasks, lambda task: any(ladder.figures for ladder in task.ladders))
+    view = next(ladder for ladder in task.ladders if ladder.figures).figures[0].query.view
+    damaged = task.model_validate_json(task.model_dump_json().replace(f'"{view}"', '"no_such_view"'))
+    (finding,) = guarded(airline, lambda: inspect(airline, damaged)).findings
+    assert (finding.check, finding.severity) == ("replay", "error")
+    assert "no_such_view" in finding.detail
+    assert "no_such_view" in why_left_out(airline, airline.in_tau1(), damaged)

@@ -3,14 +3,9 @@ import pytest
 from clausewalk.llm.model import UnusableReply
 from clausewalk.plumbing.errors import ProviderError
 from clausewalk.policies.core.clause import Clause
-from clausewalk.quality.judges import (
-    Panel,
-    Violation,
-    Vote,
-    judge_description,
-    judge_policy,
-    judge_violations,
-)
+from clausewalk.quality.judges import Panel, judge_description, judge_policy, judge_violations
+from clausewalk.quality.judges.alignment import Vote
+from clausewalk.quality.judges.violations import Violation
 from tests.support.scripted_model import ScriptedModel
 
 POLICY = "No refunds after 30 days. Sale items are final."
