@@ -3,8 +3,6 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import typer
@@ -13,7 +11,6 @@ from rich.table import Table
 from rich.text import Text
 
 from clausewalk.api.run import Run
-from clausewalk.generator.loop import Progress
 from clausewalk.quality.metrics import ShowsFigures, Summary
 from clausewalk.task.record import Task
 
@@ -34,33 +31,6 @@ def console(*, stderr: bool = False) -> Console:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
-
-
-@contextmanager
-def progress_bar(n: int | None, coverage: float, *, more: int | None = None) -> Iterator[Progress | None]:
-    """A bar with an estimate on a terminal, and nothing in a pipe. `more` counts from the tasks held."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress as bars
-
-    columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeRemainingColumn()
-    with bars.Progress(*columns, console=console(stderr=True), transient=True) as bar:
-        job = bar.add_task("Preparing", total=n or more or coverage)
-        held: int | None = None
-
-        def advance(tasks: int, covered: float) -> None:
-            nonlocal held
-            if held is None:
-                held = tasks - 1
-            done = covered
-            if n:
-                done = tasks
-            elif more:
-                done = tasks - held
-            bar.update(job, completed=done, description=f"{tasks} tasks, coverage {covered:.2f}")
-
-        yield advance
 
 
 def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from clausewalk.formats.results.files import LOG_SUFFIXES, read_calls, results_files
+from clausewalk.generator.manifest import Steering
 from clausewalk.generator.store import Store
 from clausewalk.inputs.agent_runs import KnownTasks, open_agent_runs
 from clausewalk.plumbing.errors import InputError, notices
-from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.scoring.failures import Failures
 from clausewalk.quality.scoring.flows import tool_flows
@@ -20,15 +19,6 @@ FLOOR = 0.02
 # traffic are raised to these powers, with which the mix of 200 tasks came near to that of three unlike logs.
 CLAUSE_POWER, TOOL_POWER = 6, 2
 LEAST_FAVOUR = 1e-4
-
-
-@dataclass(frozen=True)
-class Steering:
-    """Weights for a step of generation, as `generator.manifest.Goal` describes them."""
-
-    focus: dict[ClauseId, float] = field(default_factory=dict)
-    favour: dict[ClauseId, float] = field(default_factory=dict)
-    tools: dict[str, float] = field(default_factory=dict)
 
 
 def failure_focus(store: Store, pack: Pack, results: Sequence[Path]) -> Steering:

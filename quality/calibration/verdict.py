@@ -37,7 +37,7 @@ def of_judge(found: Calibration, name: str) -> Iterator[str]:
     if own is not None and other is not None and other >= own:
         yield f"{name}: its policy alignment is no lower under another policy ({own:.2f}, {other:.2f})."
     if name in found.violations and found.violations[name].recall == 0:
-        yield f"{name} finds none of the violations that the rules confirm."
+        yield f"{name} finds none of the violations that the cases hold."
 
 
 def _falls(values: Sequence[float | None]) -> bool:

@@ -199,11 +199,10 @@ def test_a_sweep_is_the_same_case_in_whatever_order_its_records_come(airline_run
     assert case_key(twin) == case_key(task)
 
 
-def test_a_case_that_names_an_unknown_view_is_a_finding_under_the_guard(airline, tasks):
-    task = first(tasks, lambda task: any(ladder.figures for ladder in task.ladders))
-    view = next(ladder for ladder in task.ladders if ladder.figures).figures[0].query.view
-    damaged = task.model_validate_json(task.model_dump_json().replace(f'"{view}"', '"no_such_view"'))
+def test_a_case_that_names_an_unknown_clause_is_a_finding_under_the_guard(airline, tasks):
+    damaged = first(tasks, lambda task: task.case)
+    damaged.case.ladders[0] = Ladder("chat", (Ask(words="", act="chat", talk="no.such-clause"),))
     (finding,) = guarded(airline, lambda: inspect(airline, damaged)).findings
     assert (finding.check, finding.severity) == ("replay", "error")
-    assert "no_such_view" in finding.detail
-    assert "no_such_view" in why_left_out(airline, airline.in_tau1(), damaged)
+    assert "no.such-clause" in finding.detail
+    assert "no.such-clause" in why_left_out(airline, airline.in_tau1(), damaged)
