@@ -3,7 +3,6 @@
 import difflib
 import inspect
 import logging
-import traceback
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -45,12 +44,3 @@ def one_line(message: object) -> str:
 def defined_at(function: Callable[..., Any]) -> str:
     code = inspect.unwrap(function).__code__
     return f"{code.co_filename}:{code.co_firstlineno}"
-
-
-def crash(kind: str, function: Callable[..., Any], error: Exception) -> PackError:
-    """Report an exception in a pack's function at the deepest line of that function's file."""
-    file = inspect.unwrap(function).__code__.co_filename
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-    where = f"{file}:{lines[-1]}" if lines else defined_at(function)
-    cause = f"{type(error).__name__}: {one_line(error)}"
-    return PackError(f"{where}: the {kind} {function.__name__} raised {cause}. Fix it and run again.")

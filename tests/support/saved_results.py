@@ -2,7 +2,7 @@
 
 import json
 
-from clausewalk.formats.exports.tau2 import Benchmark, as_tau2
+from clausewalk.formats.exports.tau2 import RunFacts, as_tau2
 from clausewalk.policies.core.replay import final_database, replay
 from tests.support.harness import gold
 
@@ -30,7 +30,7 @@ def results(pack, tasks, simulations, model="agent", **settings):
         "user_info": {"llm": "customer"},
         "environment_info": {"domain_name": pack.name, "policy": pack.policy},
     }
-    benchmark = Benchmark(domain=pack.name, policy=pack.policy, tables=[], canary="")
+    benchmark = RunFacts(domain=pack.name, policy=pack.policy, tables=[], canary="")
     return {"info": info, "tasks": [as_tau2(task, benchmark) for task in tasks], "simulations": simulations}
 
 

@@ -33,9 +33,6 @@ class RunFacts:
     toolset: Toolset = field(default_factory=Toolset)
 
 
-Benchmark = RunFacts  # the name that tests/support/saved_results.py imports
-
-
 def export_tau2(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> None:
     folder = out / "tau2" / "domains" / run.domain
     graded: set[str] = set()
