@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from clausewalk.generator.coordinator import Committed, Coordinator
 from clausewalk.generator.graph import from_json
 from clausewalk.generator.manifest import Candidate, Goal, Rejection
-from clausewalk.generator.producer import Producer
+from clausewalk.generator.producer import ModelProducer, Producer
 from clausewalk.generator.store import Store
 from clausewalk.generator.walk import Walk
 from clausewalk.policies.core.clause import ClauseId
@@ -53,7 +53,9 @@ def run_loop(store: Store, goal: Goal, producer: Producer, progress: Progress | 
     stopped = _stopped_at(coordinator)
     if stopped is None:
         return LoopResult(counts.tasks - held, counts.given_up, shortfall=None, stalled=False)
-    stalled = _hopeless(recent) or producer.failing(coordinator)
+    # A model may fail on so few clauses that all are given up before `recent` is full.
+    model_failed = isinstance(producer, ModelProducer) and coordinator.accepted * 10 < coordinator.tried
+    stalled = _hopeless(recent) or model_failed
     shortfall = f"{stopped}: {_cause(recent, producer, stalled)}"
     return LoopResult(counts.tasks - held, counts.given_up, shortfall, stalled)
 

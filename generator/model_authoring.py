@@ -1,6 +1,6 @@
 """Authoring with judges, and with a model that writes or rewords the tasks if one is named."""
 
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ from clausewalk.generator.candidate import Author, make_candidate
 from clausewalk.generator.graph import build_graph, to_json
 from clausewalk.generator.manifest import Settings
 from clausewalk.generator.producer import ModelProducer, Producer
-from clausewalk.generator.split import rate_pairs
+from clausewalk.generator.split.ratings import rate_pairs
 from clausewalk.generator.store import USAGE, Store
 from clausewalk.llm.client import server_of
 from clausewalk.llm.models import Models
@@ -28,6 +28,7 @@ from clausewalk.task.record import Task
 
 # The graph has an edge for each pair, and the violation judge reads every clause for every task.
 MAX_CLAUSES = 1000
+SAME_TASK = "the model keeps writing the same task. Try another --model."
 
 
 class ModelAuthoring(Authoring):
@@ -54,10 +55,9 @@ class ModelAuthoring(Authoring):
         # In order of cost: a draft that violates nothing is not worth scoring.
         checks = judges.rewording, judges.violations, judges.alignment
         make = partial(make_candidate, pack=pack, author=author, judges=checks)
-        producer = ModelProducer(make, author.unreachable, workers=self.workers, halt=self._models.close)
-        if pack.domain.requests:
-            return producer
-        return replace(producer, exhausted="the model keeps writing the same task. Try another --model.")
+        exhausted = Producer.exhausted if pack.domain.requests else SAME_TASK
+        halt = self._models.close
+        return ModelProducer(make, author.unreachable, exhausted, workers=self.workers, halt=halt)
 
     def graph(self, pack: Pack) -> dict[str, Any]:
         ratings = rate_pairs(pack.clauses, self.model) if self.model and not pack.domain.requests else None
@@ -68,7 +68,7 @@ class ModelAuthoring(Authoring):
 
     def check_server(self, store: Store) -> None:
         api_base, settings = self._models.options.api_base, self.settings
-        names = [*filter(None, [settings.model]), *settings.judges]
+        names = [name for name in (settings.model, *settings.judges) if name]
         # Otherwise a forgotten option would send a private policy to a hosted provider.
         if store.manifest.own_server and not all(server_of(name, api_base) for name in names):
             raise InputError(f"{store.path} was made with --api-base, which is not recorded. Give it again.")

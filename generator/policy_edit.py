@@ -8,8 +8,8 @@ from clausewalk.formats.documents import read_policy
 from clausewalk.generator.authoring import Authoring
 from clausewalk.generator.candidate import gate
 from clausewalk.generator.manifest import TaskVerdict
-from clausewalk.generator.split import changed_clauses, revise
 from clausewalk.generator.split.document import as_pack, notice_flaws
+from clausewalk.generator.split.revise import changed_clauses, revise
 from clausewalk.generator.store import POLICY, Store, pack_record
 from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.threads import map_in_threads
@@ -73,8 +73,8 @@ def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
             store.append(TaskVerdict(task=task.id, status="set-aside", note=why))
             count += 1
     notices.warning("The policy, its clauses or the pack's code were edited. Tasks set aside: %s.", count)
-    for step in store.manifest.steps[-1:]:
-        step.closed = True
+    if store.manifest.steps:
+        store.manifest.steps[-1].closed = True
     store.manifest.given_up = {}
     store.save_manifest()
     store.save_sources(pack, graph)
@@ -95,7 +95,9 @@ def _outdated(
         findings = gate(pack, again) or (authoring.rejudge(pack, task) if reworded else [])
         if findings:
             return f"Under the edited policy: {findings[0].detail}"
-        return "Its violations have changed." if task.case and again.violations != task.violations else None
+        if task.case and again.violations != task.violations:
+            return "Its violations have changed."
+        return None
 
     statuses = store.statuses()  # rejected tasks too, since a review can bring them back
     tasks = (task for task in store.all_tasks() if statuses.get(task.id) != "set-aside")

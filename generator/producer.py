@@ -25,10 +25,6 @@ class Producer:
         while brief := coordinator.brief():
             yield self.make(brief)
 
-    def failing(self, coordinator: Coordinator) -> bool:
-        """Whether a step that gave up its clauses did so because the author hardly ever succeeds."""
-        return False
-
 
 @dataclass(frozen=True, kw_only=True)
 class ModelProducer(Producer):
@@ -57,6 +53,3 @@ class ModelProducer(Producer):
             finally:
                 self.halt()
                 pool.shutdown(cancel_futures=True)
-
-    def failing(self, coordinator: Coordinator) -> bool:
-        return coordinator.accepted * 10 < coordinator.tried

@@ -163,6 +163,13 @@ class Store:
                 return task
         raise InputError(f'{self.path} has no task "{name}". `gen show {self.path} --list` names them.')
 
+    def estimated_size(self) -> int:
+        """About how many tasks the benchmark has. No task is parsed."""
+        if not (self.path / TASKS).exists():
+            return 0
+        with (self.path / TASKS).open("rb") as log:
+            return sum(1 for _ in log) - len(self.withdrawn())
+
     def rejections(self) -> Iterator[Rejection]:
         return read_log(self.path / REJECTED, Rejection)
 

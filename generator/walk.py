@@ -1,16 +1,12 @@
 """The coverage-weighted random walk that picks a task's targets."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+
+import networkx as nx
 
 from clausewalk.policies.core.clause import GENERAL, ClauseId
 from clausewalk.policies.core.scene import Difficulty
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 # The range of summed challenge scores at which a walk stops.
 BUDGET: dict[Difficulty, tuple[int, int]] = {"easy": (3, 5), "medium": (7, 8), "hard": (6, 9)}
@@ -23,14 +19,17 @@ ENOUGH_GRADED = 12
 def need(counts: Mapping[ClauseId, int], k: int) -> dict[ClauseId, float]:
     """Highest for clauses started but short of K, then untouched ones; at most 1 for covered ones."""
     least = max(k, min(counts.values(), default=0))
-    return {
-        clause: (STARTED if count else UNTOUCHED) if count < k else 1 / (1 + count - least) ** 2
-        for clause, count in counts.items()
-    }
+    needs = {}
+    for clause, count in counts.items():
+        if count < k:
+            needs[clause] = STARTED if count else UNTOUCHED
+        else:
+            needs[clause] = 1 / (1 + count - least) ** 2
+    return needs
 
 
 class Walk:
-    def __init__(self, graph: nx.Graph[ClauseId]) -> None:
+    def __init__(self, graph: "nx.Graph[ClauseId]") -> None:
         self._edges = {node: {to: edge["weight"] for to, edge in graph[node].items()} for node in graph}
         self._challenge = {node: data["challenge"] for node, data in graph.nodes(data=True)}
         self._conduct = {node for node, data in graph.nodes(data=True) if data["flow"] == GENERAL}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clausewalk.generator.publish import measure
-from clausewalk.generator.review import Review
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.paths import PathLike
@@ -39,10 +38,6 @@ class Run:
 def open_run(path: PathLike) -> Run:
     """Open a run for reading. This runs no code of its pack."""
     return Run(Store(Path(path)))
-
-
-def withdrawal(run: PathLike, task: str) -> str | None:
-    return Review(Store(Path(run))).withdrawal(task)
 
 
 def publish(store: Store) -> Summary:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from clausewalk.api.run import Run, publish
 from clausewalk.generator.loop import Progress
-from clausewalk.generator.store import TASKS, Store
+from clausewalk.generator.store import Store
 from clausewalk.generator.vary import vary_run
 from clausewalk.plumbing.paths import PathLike
 
@@ -24,12 +24,3 @@ def vary(
     not be varied. The same call on the same folder resumes.
     """
     return Run(*vary_run(Store(Path(run)), Path(out), seed, domain, overwrite, publish, progress))
-
-
-def cases_in(run: PathLike) -> int:
-    """About how many tasks a variation will have, for an estimate of its time. No task is parsed."""
-    store = Store(Path(run))
-    if not (store.path / TASKS).exists():
-        return 0
-    with (store.path / TASKS).open("rb") as log:
-        return sum(1 for _ in log) - len(store.withdrawn())

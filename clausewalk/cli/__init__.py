@@ -9,7 +9,7 @@ from importlib import import_module
 import typer
 
 from clausewalk.cli import commands, generate
-from clausewalk.plumbing.errors import ClausewalkError
+from clausewalk.plumbing.errors import ClausewalkError, notices
 
 INTERRUPTED = 130
 
@@ -33,7 +33,6 @@ def main(arguments: list[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")  # a legacy code page has no τ
     handler = logging.StreamHandler(sys.stderr)
-    notices = logging.getLogger("clausewalk")
     notices.addHandler(handler)
     try:
         build_app()(arguments, prog_name="gen")
@@ -41,10 +40,8 @@ def main(arguments: list[str] | None = None) -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.status)
     except OSError as error:
-        print(
-            f"Error: {error.filename or 'a file'}: {error.strerror or error}. Fix that and retry.",
-            file=sys.stderr,
-        )
+        problem = f"{error.filename or 'a file'}: {error.strerror or error}"
+        print(f"Error: {problem}. Fix that and retry.", file=sys.stderr)
         sys.exit(2)
     except SystemExit as stop:
         if stop.code == INTERRUPTED:

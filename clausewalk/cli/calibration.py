@@ -28,39 +28,21 @@ def deliver_calibration(found: Calibration, title: str, as_json: bool) -> None:
 
 def _print_damage(found: Calibration) -> None:
     swaps, names = found.swaps, list(found.gold_and_data_caught)
-    judges = swaps[0].description_alignment if swaps else ()
-    _table(
-        "Expected behaviour swapped between tasks",
-        ["", *(_percent(step.share) for step in swaps)],
-        [
-            *(
-                [f"{name}: pass", *(_percent(step.pass_rate[name]) for step in swaps)]
-                for name in names
-                if swaps
-            ),
-            *(
-                [f"{name}: score", *(figure(step.description_alignment[name]) for step in swaps)]
-                for name in judges
-            ),
-        ],
-        "it takes five tasks with an expected behaviour",
-    )
-    _table(
-        "Planted defects, and the share caught",
-        ["Kind: how", "In", "Tasks", *names],
-        [
-            *(
-                [
-                    f"{each.kind}: {each.how}",
-                    each.part,
-                    str(each.planted),
-                    *map(_percent, each.share.values()),
-                ]
-                for each in found.defects
-            ),
-            ["all in the gold and the data", "", "", *map(_percent, found.gold_and_data_caught.values())],
-        ],
-    )
+    rows = []
+    if swaps:
+        for name in names:
+            rows.append([f"{name}: pass", *(_percent(step.pass_rate[name]) for step in swaps)])
+        for name in swaps[0].description_alignment:
+            rows.append([f"{name}: score", *(figure(step.description_alignment[name]) for step in swaps)])
+    heads = ["", *(_percent(step.share) for step in swaps)]
+    lacking = "it takes five tasks with an expected behaviour"
+    _table("Expected behaviour swapped between tasks", heads, rows, lacking)
+    rows = [
+        [f"{each.kind}: {each.how}", each.part, str(each.planted), *map(_percent, each.share.values())]
+        for each in found.defects
+    ]
+    rows.append(["all in the gold and the data", "", "", *map(_percent, found.gold_and_data_caught.values())])
+    _table("Planted defects, and the share caught", ["Kind: how", "In", "Tasks", *names], rows)
 
 
 def _print_judging(found: Calibration) -> None:

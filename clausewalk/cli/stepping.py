@@ -92,7 +92,9 @@ def parse_verdict(task: str, line: str) -> TaskVerdict | None:
         return None
     status = STATUS_WORDS.get(parts[1].lower())
     score = float(parts[2].replace(",", ".")) if parts[2] else None
-    if not (status or (score and not parts[1])) or (score is not None and not LOWEST <= score <= HIGHEST):
+    if status is None and (parts[1] or score is None):
+        return None
+    if score is not None and not LOWEST <= score <= HIGHEST:
         return None
     return TaskVerdict(task=task, status=status, score=score, note=parts[3].strip().removeprefix(":").strip())
 

@@ -10,6 +10,12 @@ from clausewalk.report.listing import Listing
 from clausewalk.report.task_set import write_report
 from clausewalk.task.record import Task
 
+_STATUSES = {
+    "confirmed": "Confirmed in review",
+    "rejected": "Rejected in review, and left out",
+    "set-aside": "Set aside after a policy edit",
+}
+
 
 class ReportedRun(Store):
     """A store that lists its tasks while others read them, which saves parsing them again for the report."""
@@ -44,14 +50,11 @@ class ReportedRun(Store):
 
     def _about(self) -> str:
         settings, statuses = self.manifest.settings, Counter(self.statuses().values())
-        varied = any(step.kind == "vary" for step in self.manifest.steps)
-        sentences = [
-            f"Written by {settings.model or 'the rules author'} with seed {settings.seed}, "
-            f"at {settings.difficulty} difficulty.",
-            varied and "A variation of another run.",
-            settings.judges and f"Judged by {', '.join(settings.judges)}.",
-            statuses["confirmed"] and f"Confirmed in review: {statuses['confirmed']}.",
-            statuses["rejected"] and f"Rejected in review, and left out: {statuses['rejected']}.",
-            statuses["set-aside"] and f"Set aside after a policy edit: {statuses['set-aside']}.",
-        ]
-        return " ".join(str(sentence) for sentence in sentences if sentence)
+        author = settings.model or "the rules author"
+        sentences = [f"Written by {author} with seed {settings.seed}, at {settings.difficulty} difficulty."]
+        if any(step.kind == "vary" for step in self.manifest.steps):
+            sentences.append("A variation of another run.")
+        if settings.judges:
+            sentences.append(f"Judged by {', '.join(settings.judges)}.")
+        sentences += [f"{words}: {statuses[name]}." for name, words in _STATUSES.items() if statuses[name]]
+        return " ".join(sentences)

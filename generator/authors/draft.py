@@ -91,9 +91,8 @@ def rows_of(draft: Draft, sample: Database | None) -> Database:
         else:
             record = _object(row.json_object, where)
         patterns = list(sample[row.table].values()) if sample else []
-        usual = [
-            name for name in (patterns or [{}])[0] if all(each.get(name) is not None for each in patterns)
-        ]
+        names = patterns[0] if patterns else {}
+        usual = [name for name in names if all(each.get(name) is not None for each in patterns)]
         if missing := [name for name in usual if name not in record]:
             raise Unreadable(f"{where} lacks {', '.join(missing)}, which the sample's rows have.")
         db[row.table][row.id] = record

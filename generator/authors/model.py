@@ -55,7 +55,9 @@ class ModelAuthor:
     def __init__(self, pack: Pack, model: Model, sample: Database | None) -> None:
         self._pack, self._model, self._sample = pack, model, sample
         replayed = sample is not None and any(tool.writes for tool in pack.tools.values())
-        self._reply: type[Draft] = ReplayedDraft if replayed else SampledDraft if sample else FreeDraft
+        self._reply: type[Draft] = SampledDraft if sample else FreeDraft
+        if replayed:
+            self._reply = ReplayedDraft
         self._prefix = prompt(
             Path(__file__).with_name("model.md"),
             policy=pack.policy,
@@ -90,7 +92,8 @@ class ModelAuthor:
         twists = rng.sample(_TWISTS, 2 if brief.difficulty == "hard" else 1)
         lines = [_SIZES[brief.difficulty], *(f"If it suits the targets: {twist}" for twist in twists)]
         writing = [name for name, tool in self._pack.tools.items() if tool.writes]
-        if any(weights := [brief.tools.get(name, 1.0) for name in writing]):
+        weights = [brief.tools.get(name, 1.0) for name in writing]
+        if any(weights):
             lines.append(f"If it can, the permitted work uses {rng.choices(writing, weights)[0]}.")
         return "\n".join(lines)
 

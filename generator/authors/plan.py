@@ -78,7 +78,9 @@ class Planner:
         kinds = [tools for tools in self._permitted if brief.difficulty == "hard" or len(tools) == 1]
         kinds = kinds or list(self._permitted)
         weights = [min(brief.tools.get(name, 1.0) for name in tools) for tools in kinds]
-        for _ in range(3 if any(weights) else 0):
+        if not any(weights):
+            return None
+        for _ in range(3):
             drawn = [rng.choice(self._permitted[tools]) for tools in rng.choices(kinds, weights, k=SAMPLE)]
             fitting = [option for option in drawn if _fits(option, plan)]
             if fitting and (brief.difficulty != "hard" or brief.tools):
@@ -103,7 +105,8 @@ def _cost(plan: Sequence[Option], brief: Brief) -> tuple[int, int, int]:
 
 def _fits(option: Option, plan: Sequence[Option]) -> bool:
     # A plan that writes nothing yet keeps a place for work that does.
-    room = MAX_REQUESTS - (not option.tools and not _writes(plan)) - option.requests
+    reserved = 0 if option.tools or _writes(plan) else 1
+    room = MAX_REQUESTS - reserved - option.requests
     same_request = 0
     for other in plan:
         room -= other.requests

@@ -26,7 +26,6 @@ class Option:
     violations: frozenset[ClauseId]
     tools: tuple[str, ...]
     requests: int
-    words: int
     conduct: bool
     last: bool
     aside: bool
@@ -74,7 +73,6 @@ def _option(pack: Pack, scene: Scene, draw: Draw) -> Option:
         violations=violations,
         tools=tuple(call.name for call in climbed.writes),
         requests=len(scene.ladders),
-        words=sum(len(ladder.words.split()) for ladder in scene.ladders),
         conduct=any(pack.clause[clause].flow == GENERAL for clause in violations),
         last=climbed.hand_over or any(ladder.last for ladder in scene.ladders),
         aside=all(ladder.aside for ladder in scene.ladders),

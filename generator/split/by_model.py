@@ -83,7 +83,8 @@ def split_passages(policy: str, parts: Sequence[Passage], model: Model, flows: S
             if all(squeezed(each.quote) != squeezed(clause.quote) for each in same):
                 name = unused(clause.id, clauses)
                 clauses[name] = clause.model_copy(update={"id": name})
-                by_structure += [name] if found is None else []
+                if found is None:
+                    by_structure.append(name)
     return Split(tuple(clauses.values()), tuple(dropped), tuple(by_structure))
 
 
@@ -98,11 +99,8 @@ def _ask(
         lost = [each.quote for each, quote in located if quote is None]
         tries.append(([_clause(each, quote) for each, quote in located if quote], lost))
         listing = "".join(f"\n- {quote}" for quote in lost)
-        return (
-            f"These quotes are not in the excerpt. Copy each exactly or leave it out:{listing}"
-            if lost
-            else None
-        )
+        complaint = f"These quotes are not in the excerpt. Copy each exactly or leave it out:{listing}"
+        return complaint if lost else None
 
     most = min(2 * EXCERPT_PASSAGES, max(2 * passages, len(excerpt) // CLAUSE_CHARACTERS))
     with suppress(UnusableReply):

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 from clausewalk.generator.split.by_model import Split, split_with_model
 from clausewalk.generator.split.folder import write_pack
-from clausewalk.generator.split.revise import Revision
 from clausewalk.generator.split.structure import NoClauses, split_by_structure
 from clausewalk.llm.model import Model
 from clausewalk.plumbing.errors import InputError, notices
@@ -31,7 +30,7 @@ def as_pack(name: str, policy: str, clauses: Sequence[Clause]) -> Pack:
         return replace(load_pack(Path(folder, name)), reference=name, folder=None)
 
 
-def notice_flaws(found: Split | Revision) -> None:
+def notice_flaws(found: Split) -> None:
     for quote in found.dropped:
         notices.warning("The splitter's quote is not in the policy, and was dropped: %r", quote)
     if found.by_structure:

@@ -18,8 +18,9 @@ def slug(text: str) -> str:
     words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in folded).split()
     while words and words[0].isdigit():
         del words[0]
-    while len(words) > 1 and (len(words) > MAX_WORDS or len("-".join(words)) > MAX_CHARACTERS):
-        del words[MAX_WORDS if len(words) > MAX_WORDS else -1 :]
+    del words[MAX_WORDS:]
+    while len(words) > 1 and len("-".join(words)) > MAX_CHARACTERS:
+        words.pop()
     name = "-".join(words)
     return name[: MAX_WIDE_CHARACTERS if is_wide(name) else MAX_CHARACTERS].rstrip("-")
 

@@ -8,11 +8,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from clausewalk.generator.graph import Ratings
 from clausewalk.generator.split.names import squeezed
 from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
 from clausewalk.policies.core.clause import Clause, ClauseId
 
-Ratings = dict[tuple[ClauseId, ClauseId], float]
 # Asking for each clause's best partners, not for every pair, keeps calls and tokens linear.
 CLAUSES_A_CALL, PARTNERS = 6, 6
 TOP_RATING = 5

@@ -15,19 +15,13 @@ from clausewalk.policies.core.clause import Clause, ClauseId, locate
 MIN_LIKENESS = 0.6
 
 
-@dataclass(frozen=True)
-class Revision:
-    """The edited policy's clauses. Tasks that rest on a `changed` or `removed` one no longer hold.
+@dataclass(frozen=True, kw_only=True)
+class Revision(Split):
+    """The edited policy's clauses. Tasks that rest on a `changed` or `removed` one no longer hold."""
 
-    `dropped` and `by_structure` are as in `Split`.
-    """
-
-    clauses: tuple[Clause, ...]
     changed: tuple[ClauseId, ...]
     removed: tuple[ClauseId, ...]
     new: tuple[ClauseId, ...]
-    dropped: tuple[str, ...] = ()
-    by_structure: tuple[ClauseId, ...] = ()
 
 
 class _Text:

@@ -47,7 +47,8 @@ def require_clauses(clauses: Iterable[Clause]) -> tuple[Clause, ...]:
 
 def as_clauses(policy: str, parts: Iterable[Passage]) -> list[Clause]:
     clauses: dict[ClauseId, Clause] = {}
-    quotes = {(part.flow, squeezed(quote := policy[part.start : part.end])): quote for part in parts}
+    texts = [(part.flow, policy[part.start : part.end]) for part in parts]
+    quotes = {(flow, squeezed(quote)): quote for flow, quote in texts}
     for (flow, _), quote in quotes.items():
         name = unused(id_from_quote(flow, quote), clauses)
         clauses[name] = Clause(id=name, flow=flow, quote=quote)

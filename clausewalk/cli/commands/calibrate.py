@@ -57,6 +57,6 @@ def command(
 
 def _runs(tier: str) -> list[str]:
     """A folder's own name may hold a comma."""
-    return (
-        [tier] if tier and Path(tier).exists() else [each.strip() for each in tier.split(",") if each.strip()]
-    )
+    if tier and Path(tier).exists():
+        return [tier]
+    return [each.strip() for each in tier.split(",") if each.strip()]

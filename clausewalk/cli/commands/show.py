@@ -20,14 +20,16 @@ def command(
       gen show RUN
       gen show RUN 7 --json
     """
-    from clausewalk.api.run import open_run, withdrawal
+    from clausewalk.api.run import open_run
     from clausewalk.cli.terminal import print_json, print_summary, print_task
+    from clausewalk.generator.review import Review
+    from clausewalk.generator.store import Store
     from clausewalk.plumbing.errors import notices
 
     opened = open_run(run)
     if task is not None:
         found = opened.task(task)
-        if why := withdrawal(run, found.id):
+        if why := Review(Store(run)).withdrawal(found.id):
             notices.warning("%s", why)
         if as_json:
             print_json(found.model_dump(mode="json"))

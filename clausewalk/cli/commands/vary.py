@@ -22,10 +22,11 @@ def command(
     Examples:
       gen vary RUN --seed 1 --out DIR
     """
-    from clausewalk.api.vary import cases_in, vary
+    from clausewalk.api.vary import vary
     from clausewalk.cli.progress import task_bar
     from clausewalk.cli.terminal import deliver
+    from clausewalk.generator.store import Store
 
-    with task_bar(n=cases_in(run)) as progress:
+    with task_bar(n=Store(run).estimated_size()) as progress:
         varied = vary(run, seed=seed, out=out, domain=domain, overwrite=overwrite, progress=progress)
     deliver(varied, as_json)

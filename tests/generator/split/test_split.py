@@ -1,6 +1,8 @@
 import pytest
 
-from clausewalk.generator.split import rate_pairs, revise, split_by_structure, split_with_model, write_pack
+from clausewalk.generator.split import split_by_structure, split_with_model, write_pack
+from clausewalk.generator.split.ratings import rate_pairs
+from clausewalk.generator.split.revise import revise
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.loader import load_pack
