@@ -57,7 +57,7 @@ def _print_judging(found: Calibration) -> None:
         "add --judge",
     )
     _table(
-        "A judge's violations against the rules'",
+        "A judge's violations against the cases'",
         ["Judge", "Tasks", "Precision", "Recall"],
         [[name, str(x.tasks), figure(x.precision), figure(x.recall)] for name, x in found.violations.items()],
         "it takes --judge, and tasks with cases",
