@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -12,6 +13,13 @@ from tests.support.manual import ROOT, commands
 
 pytestmark = pytest.mark.install
 PYTHON = os.environ.get("CLAUSEWALK_TEST_PYTHON", sys.executable)
+BESIDE_NAMESAKES = """
+import generator, policies
+import clausewalk
+assert clausewalk.generate("retail", n=3).summary.tasks == 3
+import quality
+assert policies.MINE and generator.MINE and quality.MINE
+"""
 
 
 def run(*command, cwd=None):
@@ -22,7 +30,7 @@ def run(*command, cwd=None):
 
 @pytest.fixture
 def clone(tmp_path):
-    """The tracked files as they are now, committed to a repository of their own."""
+    """The tracked files as they are now, in a repository of their own. Links are left out, as on Windows."""
     folder = tmp_path / "clone"
     for name in run("git", "ls-files", "-z", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
@@ -44,18 +52,27 @@ def clone(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", "git", "editable"])
 def test_the_installed_package_works_in_any_folder(source, clone, tmp_path, airline_run):
     programs = tmp_path / "environment" / "bin"
     run(PYTHON, "-m", "venv", programs.parent)
     if source == "wheel":
         run(programs / "pip", "wheel", "-q", "--no-deps", "-w", tmp_path / "dist", clone)
-        run(programs / "pip", "install", "-q", *(tmp_path / "dist").iterdir())
-    else:
+        (wheel,) = (tmp_path / "dist").iterdir()
+        tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+        assert {name for name in tops if not name.endswith(".dist-info")} == {"clausewalk"}
+        run(programs / "pip", "install", "-q", wheel)
+    elif source == "git":
         run(programs / "pip", "install", "-q", f"git+{clone.as_uri()}")
-    shutil.rmtree(clone)
+    else:
+        run(programs / "pip", "install", "-q", "-e", clone)
+    if source != "editable":
+        shutil.rmtree(clone)
     folder = tmp_path / "mes données d'été"
-    folder.mkdir()
+    (folder / "policies").mkdir(parents=True)
+    for name in ("policies/__init__.py", "generator.py", "quality.py"):
+        (folder / name).write_text("MINE = True\n")
+    run(programs / "python", "-c", BESIDE_NAMESAKES, cwd=folder)
 
     def gen(*arguments):
         return run(programs / "gen", *arguments, cwd=folder)
@@ -68,6 +85,8 @@ def test_the_installed_package_works_in_any_folder(source, clone, tmp_path, airl
     gen("export", "outputs/airline", "--format", "tau1", "--out", "first")
     gen("init", "shop")
     assert json.loads(gen("--domain", "./shop", "--n", 20, "--json"))["coverage"] == 1.0
+    gen("init", "mine", "--from", "airline")
+    assert json.loads(gen("--domain", "./mine", "--n", 5, "--json"))["tasks"] == 5
     assert gen("--version").startswith("clausewalk ")
 
 
