@@ -19,7 +19,7 @@ PARAMETERS = {
     "open_run": "path",
     "export": "run out format grade_talk confirmed domain progress",
     "split": f"policy model out overwrite {MODEL}",
-    "init": "folder policy",
+    "init": "folder policy source",
     "audit": f"tasks domain policy db judges k min_coverage out progress {MODEL}",
     "calibrate": f"run domain judges other_policy tiers scores sample seed progress {MODEL}",
     "score": "results run domain db out progress",
@@ -29,7 +29,8 @@ PARAMETERS = {
 }
 FOR_PACKS = """Arguments Ask Call Context Customer Database Detour Domain Figure Ladder Person Purse Query Row
 Scene ToolError Twist Unsuitable address aside changed_mind count day described drained false_claim if_refused
-in_order listed money optimum person rule side_request sweep together tool twisted within_budget"""
+in_order listed money optimum person rule side_request sweep together tool twisted within_budget
+all_at_once arithmetic demand_human insisting out_of_scope rules_in skip_confirmation superlative tools_in"""
 
 
 @pytest.mark.parametrize("name", PARAMETERS)

@@ -17,12 +17,14 @@ MAX_BYTES = 512 * MIB
 # Real policies are under 50 KB; a model's context ends long before this.
 MAX_POLICY_BYTES = 2 * MIB
 UTF8 = "utf-8"
-# What editors and spreadsheets save. Each one more is a way to misread: with cp1250, a lone £ becomes Ł.
+# What editors and spreadsheets save. Each one more is a way to misread: with cp737, a lone £ becomes Greek.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
-    *("cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "koi8-r"),
-    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+    *("latin-1", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp874", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
+# These have Ł where the others have £, which chardet tells apart only in a full line of text.
+_CENTRAL_EUROPEAN, _FULL_LINE = ("cp1250", "iso8859-2"), 64
 
 
 def read_bytes(path: Path, *, limit: int = MAX_BYTES) -> bytes:
@@ -48,7 +50,8 @@ def read_text(path: Path, *, limit: int = MAX_BYTES, encoding: str | None = None
     if encoding is None:
         import chardet
 
-        encoding = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)["encoding"]
+        known = _ENCODINGS if len(data) < _FULL_LINE else _ENCODINGS + _CENTRAL_EUROPEAN
+        encoding = chardet.detect(data, max_bytes=limit, include_encodings=known)["encoding"]
     try:
         # chardet names no encoding for a binary file, nor for text that starts like one, as "BMW" does.
         text = data.decode(encoding or UTF8)
