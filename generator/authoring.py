@@ -55,12 +55,3 @@ class Authoring:
                 f"The {pack.name} pack has no requests, so a model must write its tasks. Add --model."
             )
         return RulesAuthor(pack, self.settings)
-
-
-def authoring_for(settings: Settings, **options: Any) -> Authoring:
-    """`options` are those of `ModelOptions`."""
-    if not settings.judges:
-        return Authoring(settings)
-    from clausewalk.generator.model_authoring import ModelAuthoring
-
-    return ModelAuthoring(settings, **options)

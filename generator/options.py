@@ -1,8 +1,10 @@
-"""Checks on what a command was asked, made before any file is opened."""
+"""What a command was asked: checks made before any file is opened, and who then writes the tasks."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from clausewalk.generator.manifest import MIN_SCORE
+from clausewalk.generator.authoring import Authoring
+from clausewalk.generator.manifest import MIN_SCORE, Settings
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.loader import built_in_names
 
@@ -52,3 +54,12 @@ def check_source(domain: object, policy: object, model: str | None, db: object) 
 def check_results(results: Sequence[object], n: int | None, clauses: Sequence[str]) -> None:
     if results and (n is None or clauses):
         raise InputError("--from takes --n, the number of tasks to add, and no --clause.")
+
+
+def authoring_for(settings: Settings, **options: Any) -> Authoring:
+    """`options` are those of `ModelOptions`."""
+    if not settings.judges:
+        return Authoring(settings)
+    from clausewalk.generator.model_authoring import ModelAuthoring
+
+    return ModelAuthoring(settings, **options)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from clausewalk.api.run import Run, publish
 from clausewalk.generator import options
-from clausewalk.generator.authoring import authoring_for
 from clausewalk.generator.fill import fill_run
 from clausewalk.generator.generate import generate_run
 from clausewalk.generator.loop import Progress
@@ -54,7 +53,7 @@ def generate(
     settings = Settings(
         domain=name, seed=seed, k=k, difficulty=difficulty, model=model, judges=judges, min_score=min_score
     )
-    authoring = authoring_for(
+    authoring = options.authoring_for(
         settings, api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
     )
     if traffic := as_paths(like):
@@ -95,7 +94,7 @@ def fill(
         steer = partial(failure_focus, results=failures)
     with open_locked(Path(run)) as store:
         settings = store.manifest.settings
-        authoring = authoring_for(
+        authoring = options.authoring_for(
             settings, api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
         )
         goal = Goal(kind="fill", k=k or store.manifest.k, clauses=sorted(set(clauses)), more=n)

@@ -53,7 +53,8 @@ def person_scores(found: TaskSet, file: Path | None) -> tuple[list[Task], list[d
 
 def other_pack(found: TaskSet, given: PathLike | None) -> Pack:
     if given is None:
-        return load_recorded_pack(next(name for name in built_in_names() if name != found.pack.name))
+        others = (load_recorded_pack(name) for name in built_in_names() if name != found.pack.name)
+        return next(pack for pack in others if pack.domain.stock)
     if Path(given).is_file():
         text = read_policy(Path(given))
         other = Pack(Path(given).name, text, split_by_structure(text))
