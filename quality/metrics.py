@@ -56,6 +56,7 @@ class Summary(BaseModel):
     search_or_sum: float | None = None
     devices: dict[str, int] = {}
     median_words: int | None = None
+    terms: dict[str, Any] = {}
     given_up: dict[ClauseId, str] = {}
     uncovered_text: list[str] = []
     usage: dict[str, Any] | None = None

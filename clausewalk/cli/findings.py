@@ -7,9 +7,10 @@ import typer
 from rich.table import Table
 
 from clausewalk.api.audit import Audit
-from clausewalk.cli.terminal import console, print_json, print_summary
+from clausewalk.cli.terminal import console, figure, print_json, print_summary
 from clausewalk.plumbing.text import printable
 from clausewalk.quality.audit.summary import AuditSummary, TaskFinding
+from clausewalk.quality.guessing import Guessing
 from clausewalk.report.audit_report import PAGE
 
 # A screen or two. The reports hold the rest.
@@ -23,6 +24,7 @@ def deliver_audit(result: Audit, title: str, as_json: bool) -> None:
         print_json(summary.model_dump() | {"report": str(result.path / PAGE)})
     else:
         print_summary(summary, title)
+        print(_guessing(summary.guessing))
         _print_checks(summary)
         for severity in ("warning", "error"):
             _print_findings(severity, [each for each in summary.findings if each.severity == severity])
@@ -31,6 +33,15 @@ def deliver_audit(result: Audit, title: str, as_json: bool) -> None:
         sys.stdout.flush()
         print(result.shortfall, file=sys.stderr)
         raise typer.Exit(1)
+
+
+def _guessing(found: Guessing | None) -> str:
+    if found is None:
+        return "Words alone: not measured (the tasks store no decisions)"
+    return (
+        f"Decisions on the records: {figure(found.decisions_per_task)} a task, share refused "
+        f"{figure(found.refused)}. AUC of their words alone: {figure(found.auc)} (0.5 is chance)"
+    )
 
 
 def _print_checks(summary: AuditSummary) -> None:

@@ -91,6 +91,7 @@ def print_summary(summary: Summary, title: str) -> None:
         "Violations": summary.methods.get("violations", "not measured"),
         "Alignment": alignment,
         "Judges": summary.methods.get("judges"),
+        "Terms": ", ".join(f"{name}={json.dumps(value)}" for name, value in summary.terms.items()),
         "Assurance": _counts(summary.assurance),
         "Difficulty": _counts(summary.difficulty),
         "Rejected": _counts(summary.rejected or {}),
@@ -135,11 +136,24 @@ def _judgement(task: Task) -> str:
     return "\n".join([scores, *(f"- {reason}" for reason in said.reasons), *evidence])
 
 
+def _decisions(task: Task) -> str:
+    lines = []
+    for number, decision in enumerate(task.decisions or (), 1):
+        ask = task.case.ladders[decision.ladder].asks[decision.rung] if task.case else None
+        what = (ask.point if ask.point and decision.refused else ask.act) if ask else decision.words
+        verdict = f"Refused ({', '.join(decision.clauses)})" if decision.refused else "Allowed"
+        basis = "on the records" if decision.on_records else "by the words"
+        lines.append(f"{number}. {verdict}, {basis}: {what}")
+        lines += [f"   {f.table} {f.id}: {f.field} is {json.dumps(f.value)}" for f in decision.because]
+    return "\n".join(lines)
+
+
 def print_task(task: Task) -> None:
     out = console()
     gold = [f"{call.name} {json.dumps(call.arguments, ensure_ascii=False)}" for call in task.actions or ()]
     sections = {
         f"{task.id} ({task.difficulty}, {task.assurance})": task.scenario.text,
+        "Decisions": _decisions(task),
         "Expected behaviour": "\n".join(f"- {line}" for line in task.expected),
         "Gold actions": "\n".join(gold),
         "Must state": ", ".join(task.statements),

@@ -70,6 +70,34 @@ class Case(BaseModel):
         )
 
 
+class Fact(BaseModel):
+    """A cell of the opening rows. `field` is a dotted path inside the row."""
+
+    table: str
+    id: str
+    field: str
+    value: Any
+
+
+class Decision(BaseModel):
+    """An ask that the gold reaches: `case.ladders[ladder].asks[rung]`.
+
+    `words` are the ask's and its fallback's, and `first` is false for a fallback. `clauses` are those that
+    it breaks. It is `on_records` if other rows would turn its verdict with the same words: `at_stake` are
+    then the clauses that decide, and `because` the facts that they go by.
+    """
+
+    words: str
+    first: bool
+    refused: bool
+    clauses: list[ClauseId]
+    on_records: bool
+    because: list[Fact]
+    at_stake: list[ClauseId] = []
+    ladder: int
+    rung: int
+
+
 class Alignment(BaseModel):
     """What judges said: scores from 1 to 10, and for each violated clause the words that show it."""
 
@@ -84,7 +112,8 @@ class Task(BaseModel):
 
     `actions` is the gold (None if there is none to compare with), and `statements` are strings that the
     agent must say. `assurance` is None for a task from elsewhere. `original` keeps the proved wording
-    where a model reworded `scenario`. `passed` lists the checks that applied.
+    where a model reworded `scenario`. `passed` lists the checks that applied. A twin names its source in
+    `twin_of`, and has that task's `split`.
     """
 
     id: str
@@ -100,11 +129,14 @@ class Task(BaseModel):
     statements: list[str] = []
     rows: dict[str, dict[str, Any]] = {}
     case: Case | None = None
+    decisions: list[Decision] | None = None
     original: Scenario | None = None
     alignment: Alignment | None = None
     passed: list[str] = []
     repairs: int = 0
     varied_from: str | None = None
+    twin_of: str | None = None
+    split: Literal["train", "test"] | None = None
 
     @property
     def ladders(self) -> list[Ladder]:

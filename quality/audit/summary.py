@@ -11,6 +11,7 @@ from clausewalk.quality.audit.judged import TaskJudges
 from clausewalk.quality.audit.offline import Audited, check_all
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.gate import CHECKS
+from clausewalk.quality.guessing import Guessing, GuessMeter
 from clausewalk.quality.judges import Panel
 from clausewalk.quality.judges.alignment import FAILURES, Failure
 from clausewalk.quality.metrics import METHODS, Meter, Summary
@@ -26,6 +27,7 @@ class AuditSummary(Summary):
     """`checks` says for each check in how many tasks it `passed`, `failed` or did `not_apply`.
 
     `failures` lists the tasks with a low policy score under their kind of failure; None without a judge.
+    `guessing` is None for tasks that store no decisions.
     """
 
     findings: list[TaskFinding]
@@ -33,6 +35,7 @@ class AuditSummary(Summary):
     warnings: int
     checks: dict[str, dict[str, int]]
     failures: dict[Failure, list[str]] | None
+    guessing: Guessing | None
 
     def shortfall(self, min_coverage: float | None) -> str | None:
         reasons = []
@@ -78,6 +81,7 @@ def _depth(pack: Pack) -> str:
 class AuditMeter:
     def __init__(self, clauses: Sequence[Clause], k: int, *, judged: bool) -> None:
         self._all, self._counted = Meter(clauses, k), Meter(clauses, k)
+        self._guessing = GuessMeter()
         self._findings: list[TaskFinding] = []
         self._failed: Counter[str] = Counter()
         self._sources: set[str] = set()
@@ -86,6 +90,7 @@ class AuditMeter:
     def add(self, audited: Audited) -> None:
         task = audited.task
         self._all.add(task)
+        self._guessing.add(task)
         if audited.counted:
             self._counted.add(task)
             self._sources.add(self._source(audited))
@@ -122,6 +127,7 @@ class AuditMeter:
             warnings=len(self._findings) - errors,
             checks={name: self._outcomes(name, whole) for name in (*CHECKS, "duplicate")},
             failures=self._failures,
+            guessing=self._guessing.summary(),
         )
 
     def _outcomes(self, check: str, whole: Summary) -> dict[str, int]:
