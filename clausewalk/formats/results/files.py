@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from clausewalk.formats.results import tau1, tau2
-from clausewalk.formats.results.messages import Attempt, Message, attempts
-from clausewalk.formats.results.record import Results
+from clausewalk.formats.results.messages import Attempt, Message
+from clausewalk.formats.results.record import Conversation, Results
+from clausewalk.formats.wrapped import keys_of, named_domain, unwrapped
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import first_problem
 from clausewalk.plumbing.json_files import read_json_or_lines
@@ -45,6 +46,8 @@ def _inside(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
         return _inside(folder / CONVERSATIONS, suffixes)
     files = [each for each in folder.iterdir() if each.suffix.lower() in suffixes and each.name[0] != "."]
     files = [each for each in files if each.name != "db.json"]
+    if not files and not any(folder.glob(f"*/{HEADER}")):
+        files = list(folder.glob("[!.]*.jsonl"))
     if not (files := sorted([*files, *folder.glob(f"*/{HEADER}")])):
         raise InputError(f"{folder}: no results in this folder. Give the file that the harness saved.")
     return files
@@ -67,9 +70,18 @@ def _summarised(file: Path) -> Path:
 
 
 def _is_results(data: Any) -> bool:
-    if isinstance(data, list):
-        return bool(data) and isinstance(data[0], dict) and "task_id" in data[0] and "reward" in data[0]
-    return isinstance(data, dict) and (CONVERSATIONS in data or {"info", "tasks"} <= data.keys())
+    if isinstance(data, dict) and (CONVERSATIONS in data or {"info", "tasks"} <= data.keys()):
+        return True
+    first = data[0] if isinstance(data, list) and data else data
+    return bool(unwrapped(first, _is_simulation) or unwrapped(first, _is_trajectory))
+
+
+def _is_simulation(record: dict[str, Any]) -> bool:
+    return "task_id" in record and bool(record.keys() & {"termination_reason", "reward_info"})
+
+
+def _is_trajectory(record: dict[str, Any]) -> bool:
+    return "task_id" in record and "reward" in record
 
 
 def read_results(path: Path) -> Results:
@@ -78,21 +90,41 @@ def read_results(path: Path) -> Results:
 
 
 def _results(path: Path, data: Any) -> Results:
+    records = data if isinstance(data, list) else [data]
     if not _is_results(data):
         raise InputError(
             f'{path}: not results of τ-bench, which are an object with "simulations" or a list of trials '
-            'with "task_id" and "reward". Give the file that the harness saved.'
+            f'with "task_id" and "reward". Its first record {keys_of(next(iter(records), {}))}. '
+            "Give the file that the harness saved."
         )
-    if isinstance(data, list):
-        results = tau1.as_results(path, _each(tau1.Trajectory, data, path))
-    else:
+    if isinstance(data, dict) and (CONVERSATIONS in data or "tasks" in data):
         header = _checked(tau2.Header, data, path)
         results = tau2.as_results(path, header, _simulations(path, data.get(CONVERSATIONS)))
+    elif not unwrapped(records[0], lambda each: _is_simulation(each) and "reward" not in each):
+        trajectories = [unwrapped(each, _is_trajectory) or each for each in records]
+        results = tau1.as_results(path, _each(tau1.Trajectory, trajectories, path))
+    else:
+        simulations = [unwrapped(each, _is_simulation) or each for each in records]
+        results = tau2.as_results(path, _header(path, records), _each(tau2.Simulation, simulations, path))
     if not results.trials:
         raise InputError(
             f"{path}: no conversation in it. Let the run finish, or put its {CONVERSATIONS} folder by it."
         )
     return _numbered(results)
+
+
+def _header(path: Path, records: list[Any]) -> tau2.Header:
+    """What the wrappers round single conversations say of the run, as in NeMo Gym's rollouts."""
+    wrappers = [each for each in records if isinstance(each, dict)]
+    domains = sorted(set(filter(None, map(named_domain, wrappers))))
+    if len(domains) > 1:
+        raise InputError(
+            f"{path}: it mixes the domains {', '.join(domains)}, whose task ids may coincide. "
+            "Save each domain's lines in a file of its own."
+        )
+    tasks = [unwrapped(each, lambda record: "user_scenario" in record) for each in wrappers]
+    info = {"environment_info": {"domain_name": next(iter(domains), None)}}
+    return _checked(tau2.Header, {"info": info, "tasks": list(filter(None, tasks))}, path)
 
 
 def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:
@@ -144,4 +176,4 @@ def read_calls(path: Path) -> Iterator[list[Attempt]]:
         where = f"{path}: conversation {number}"
         if not isinstance(messages, list):
             raise InputError(f'{where} has no messages. Give a list of them, or an object with "messages".')
-        yield attempts([_checked(Message, message, where) for message in messages])
+        yield Conversation.of([_checked(Message, message, where) for message in messages]).attempts

@@ -1,9 +1,9 @@
-"""Conversations, in τ²'s layout or OpenAI's: the agent's tool calls, and what came of each."""
+"""Conversations, in τ²'s layout or OpenAI's: what was said, the agent's tool calls, and what came of each."""
 
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -11,13 +11,15 @@ from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.json_files import parse_json
 from clausewalk.policies.core.tool import Arguments
 
+Role = Literal["agent", "customer", "tool"]
+
 
 class _Function(BaseModel):
     name: str | None = None
     arguments: Any = None
 
 
-class _ToolCall(_Function):
+class ToolCall(_Function):
     id: str | None = None
     function: _Function | None = None
 
@@ -25,7 +27,7 @@ class _ToolCall(_Function):
 class Message(BaseModel):
     role: str
     content: Any = None
-    tool_calls: list[_ToolCall] | None = None
+    tool_calls: list[ToolCall] | None = None
     function_call: _Function | None = None
     id: str | int | None = None
     tool_call_id: str | None = None
@@ -41,48 +43,71 @@ class Message(BaseModel):
         return " ".join(text for text in texts if isinstance(text, str))
 
 
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One message of a conversation. An agent's that only calls a tool has no text."""
+
+    role: Role
+    text: str
+
+
 @dataclass(slots=True)
 class Attempt:
     """A tool call as the agent made it. `arguments` is None if they were no JSON object.
 
-    `error` is the harness's answer if it rejected the call.
+    `error` is the harness's `answer` if it rejected the call. `place` is that of the line that made it.
     """
 
     name: str
     arguments: Arguments | None
     answered: bool = False
     error: str | None = None
+    answer: str = ""
+    place: int = 0
 
     @property
     def accepted(self) -> bool:
         return self.answered and self.error is None
 
 
-def attempts(messages: Iterable[Message]) -> list[Attempt]:
-    """The agent's calls in order. Those that a simulated customer makes with its own tools are left out."""
-    found: list[Attempt] = []
+def lines_and_attempts(messages: Iterable[Message]) -> tuple[list[Line], list[Attempt]]:
+    """The system prompt is left out, and so is a simulated customer's use of its own tools."""
+    lines: list[Line] = []
+    attempts: list[Attempt] = []
     waiting: deque[tuple[str | None, Attempt]] = deque()
     for message in (inner for outer in messages for inner in outer.tool_messages or [outer]):
         if message.role == "assistant":
-            waiting = deque((call.id, _attempt(call.function or call)) for call in message.tool_calls or ())
+            calls = [(call.id, call.function or call) for call in message.tool_calls or ()]
             if message.function_call:
-                waiting.append((None, _attempt(message.function_call)))
-            found += [attempt for _, attempt in waiting]
+                calls.append((None, message.function_call))
+            made = [(id_, _attempt(call, len(lines))) for id_, call in calls]
+            # A voice agent talks on while it waits for an answer.
+            waiting = deque(made) if made else waiting
+            attempts += [attempt for _, attempt in made]
+            lines.append(Line("agent", message.text))
+        elif message.role == "user" and message.text:
+            lines.append(Line("customer", message.text))
         elif message.role in ("tool", "function") and message.requestor != "user" and waiting:
             # Some providers give every call the same id, or none, so order decides where ids do not.
             answers = message.tool_call_id or message.id
             entry = next((each for each in waiting if each[0] == answers), waiting[0])
             waiting = deque(each for each in waiting if each is not entry)
-            rejected = message.error is True or message.text.startswith(("Error", "Unknown action"))
-            entry[1].answered, entry[1].error = True, message.text if rejected else None
-    return found
+            _record_answer(entry[1], message)
+            lines.append(Line("tool", message.text))
+    return lines, attempts
 
 
-def _attempt(call: _Function) -> Attempt:
+def _record_answer(attempt: Attempt, message: Message) -> None:
+    attempt.answered, attempt.answer = True, message.text
+    if message.error is True or message.text.startswith(("Error", "Unknown action")):
+        attempt.error = message.text
+
+
+def _attempt(call: _Function, place: int) -> Attempt:
     arguments = call.arguments
     if isinstance(arguments, str):
         try:
             arguments = parse_json(arguments, "arguments")
         except InputError:
             arguments = None
-    return Attempt(call.name or "", arguments if isinstance(arguments, dict) else None)
+    return Attempt(call.name or "", arguments if isinstance(arguments, dict) else None, place=place)

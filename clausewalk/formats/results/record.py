@@ -5,14 +5,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from clausewalk.formats.results.messages import Attempt, Message, attempts
+from clausewalk.formats.results.endings import NOT_THE_AGENTS as NOT_THE_AGENTS
+from clausewalk.formats.results.endings import Ending as Ending
+from clausewalk.formats.results.endings import left_on_yes
+from clausewalk.formats.results.layouts import ordinary, unread_form
+from clausewalk.formats.results.messages import Attempt, Line, Message, lines_and_attempts
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.tool import Call
 
-# A cut-off conversation is a failure. A crashed one was never graded, and says nothing of the agent.
-Ending = Literal["finished", "cut off", "crashed"]
 # The harnesses count a reward this close to 1 as a pass.
 FULL_REWARD = 1 - 1e-6
 # What two figures must share to be compared.
@@ -31,23 +33,36 @@ CONDITIONS = (
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
-    """`said` is all the agent's text, and `reply_seconds` the time that each of its turns took."""
+    """`said` is all the agent's text, and `reply_seconds` the time that each of its turns took.
+
+    `unread` names the form of calls that stand in the agent's text and are not among `attempts`.
+    """
 
     attempts: list[Attempt]
     said: str
     reply_seconds: list[float]
     turns: int
+    messages: list[Line] = field(default_factory=list)
+    unread: str | None = None
 
     @classmethod
     def of(cls, messages: Sequence[Message]) -> "Conversation":
+        messages = ordinary(messages)
+        lines, attempts = lines_and_attempts(messages)
         own = [message for message in messages if message.role == "assistant"]
+        said = "\n".join(message.text for message in own)
         seconds = [each.generation_time_seconds for each in own if each.generation_time_seconds]
-        return cls(attempts(messages), "\n".join(message.text for message in own), seconds, len(own))
+        return cls(attempts, said, seconds, len(own), lines, None if attempts else unread_form(messages))
+
+    @property
+    def left_on_yes(self) -> bool:
+        """The customer said yes and ended the chat at once, so the agent had no turn to act on it."""
+        return left_on_yes(self.messages)
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One trial of one task. `reason` is the harness's word for the ending."""
+    """One trial of one task. `reason` is the harness's word for the ending, and `error` its cause."""
 
     task: str
     trial: int
@@ -58,6 +73,7 @@ class Trial:
     cost: float | None = None
     seconds: float | None = None
     failed_assertion: bool = False
+    error: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

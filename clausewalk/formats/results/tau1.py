@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, FiniteFloat
+from pydantic import AliasChoices, BaseModel, Field, FiniteFloat
 
+from clausewalk.formats.results.endings import ending_of_error
 from clausewalk.formats.results.messages import Message
 from clausewalk.formats.results.record import (
     FULL_REWARD,
@@ -17,6 +18,7 @@ from clausewalk.formats.results.record import (
     Trial,
     fingerprint,
 )
+from clausewalk.plumbing.errors import one_line
 from clausewalk.policies.core.tool import Call
 
 # The harness puts its settings into the file's name, and nowhere else.
@@ -27,7 +29,7 @@ _NAME = re.compile(
 
 class _Action(BaseModel):
     name: str
-    kwargs: dict[str, Any] = {}
+    kwargs: dict[str, Any] = Field({}, validation_alias=AliasChoices("kwargs", "arguments"))
 
 
 class _Task(BaseModel):
@@ -40,6 +42,7 @@ class _Info(BaseModel):
     task: _Task | None = None
     reward_info: Any = None
     error: Any = None
+    traceback: Any = None
 
 
 class Trajectory(BaseModel):
@@ -47,7 +50,7 @@ class Trajectory(BaseModel):
     reward: FiniteFloat
     trial: int = 0
     info: _Info = _Info()
-    traj: list[Message] = []
+    traj: list[Message] = Field([], validation_alias=AliasChoices("traj", "messages"))
 
 
 def as_results(path: Path, trajectories: Iterable[Trajectory]) -> Results:
@@ -73,10 +76,12 @@ def as_results(path: Path, trajectories: Iterable[Trajectory]) -> Results:
 
 def _trial(each: Trajectory) -> Trial:
     ending: Ending = "finished"
-    reason = "user_stop"
+    reason, error = "user_stop", None
     if each.info.error is not None:
-        ending, reason = "crashed", "error"
+        error = one_line(each.info.error)
+        ending, reason = ending_of_error(error, str(each.info.traceback or "")), "error"
     elif "reward_info" in each.info.model_fields_set and each.info.reward_info is None:
         ending, reason = "cut off", "max_steps"
     passed = each.reward >= FULL_REWARD
-    return Trial(str(each.task_id), each.trial, passed, ending, reason, Conversation.of(each.traj))
+    conversation = Conversation.of(each.traj)
+    return Trial(str(each.task_id), each.trial, passed, ending, reason, conversation, error=error)

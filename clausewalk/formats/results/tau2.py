@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import FiniteFloat
 
+from clausewalk.formats.results.endings import ending_of_error
+from clausewalk.formats.results.layouts import Tick, from_ticks
 from clausewalk.formats.results.messages import Message
 from clausewalk.formats.results.record import (
     FULL_REWARD,
@@ -18,11 +20,23 @@ from clausewalk.formats.results.record import (
     fingerprint,
 )
 from clausewalk.formats.task_files import Criteria, InitialState, TauModel
+from clausewalk.formats.wrapped import OR_TEXT
+from clausewalk.plumbing.errors import one_line
 from clausewalk.policies.core.database import leaves
 
 # Model settings may hold keys and addresses, so only those named here are ever shown.
 _REASONING = re.compile("reasoning|thinking")
 _SAMPLING = re.compile(r"(^|\.)(temperature|top_p|top_k|max_tokens|max_completion_tokens)$")
+# Any other reason is a limit that cut the conversation off.
+_ENDINGS: dict[str, Ending] = {
+    "user_stop": "finished",
+    "agent_stop": "finished",
+    "agent_error": "agent error",
+    "context_window_exceeded": "agent error",
+    "user_error": "customer error",
+    "infrastructure_error": "crashed",
+    "unexpected_error": "crashed",
+}
 
 
 class _Party(TauModel):
@@ -47,8 +61,8 @@ class _Info(TauModel):
 class _Task(TauModel):
     id: str
     user_scenario: Any = None
-    initial_state: InitialState | None = None
-    evaluation_criteria: Criteria | None = None
+    initial_state: Annotated[InitialState | None, OR_TEXT] = None
+    evaluation_criteria: Annotated[Criteria | None, OR_TEXT] = None
 
 
 class _Reward(TauModel):
@@ -64,7 +78,9 @@ class Simulation(TauModel):
     skipped: bool = False
     agent_cost: FiniteFloat | None = None
     duration: FiniteFloat | None = None
-    messages: list[Message] | None = None
+    messages: Annotated[list[Message] | None, OR_TEXT] = None
+    ticks: list[Tick] | None = None
+    info: dict[str, Any] | None = None
 
 
 class Header(TauModel):
@@ -100,20 +116,31 @@ def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) ->
 
 def _trial(simulation: Simulation) -> Trial:
     reason, reward = simulation.termination_reason, simulation.reward_info
-    ending: Ending = "finished" if reason in ("user_stop", "agent_stop") else "cut off"
-    if reward is None or simulation.skipped or reason == "infrastructure_error":
-        ending = "crashed"
+    ending, error = _ending(simulation)
     return Trial(
         task=simulation.task_id,
         trial=simulation.trial or 0,
         passed=reward is not None and reward.reward >= FULL_REWARD,
         ending=ending,
         reason="skipped" if simulation.skipped else reason,
-        conversation=Conversation.of(simulation.messages or ()),
+        conversation=Conversation.of(simulation.messages or from_ticks(simulation.ticks or ())),
         cost=simulation.agent_cost,
         seconds=simulation.duration,
         failed_assertion=reward is not None and (reward.reward_breakdown or {}).get("NL_ASSERTION") == 0,
+        error=error,
     )
+
+
+def _ending(simulation: Simulation) -> tuple[Ending, str | None]:
+    """With the error, where one is on record. The harness files any exception under infrastructure."""
+    ending = _ENDINGS.get(simulation.termination_reason, "cut off")
+    info = simulation.info or {}
+    error = one_line(": ".join(str(info[key]) for key in ("error_type", "error") if info.get(key))) or None
+    if ending == "crashed" and error:
+        return ending_of_error(error, str(info.get("error_traceback") or "")), error
+    if ending == "finished" and (simulation.reward_info is None or simulation.skipped):
+        return "crashed", error
+    return ending, error
 
 
 def _posed(task: _Task) -> RecordedTask:

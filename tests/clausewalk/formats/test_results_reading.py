@@ -39,7 +39,7 @@ def test_first_generation_endings_and_settings_are_inferred(tmp_path):
     saved = [{"task_id": 0, "trial": trial, "reward": 0, "info": info} for trial, info in enumerate(infos)]
     name = "tool-calling-small-1.5-0.0_range_0--1_user-large-llm_0102030405.json"
     results = read_results(write(tmp_path / name, saved))
-    assert [each.ending for each in results.trials] == ["finished", "cut off", "crashed"]
+    assert [each.ending for each in results.trials] == ["finished", "cut off", "provider error"]
     assert (results.model, results.conditions["sampling"]) == ("small-1.5", "temperature 0.0")
 
 
