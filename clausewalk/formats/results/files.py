@@ -17,7 +17,7 @@ from clausewalk.plumbing.files import first_problem
 from clausewalk.plumbing.json_files import read_json_or_lines
 
 M = TypeVar("M", bound=BaseModel)
-HEADER, CONVERSATIONS = "results.json", "simulations"
+HEADER, CONVERSATIONS, EVALS = "results.json", "simulations", "evals"
 # One build of the harness writes these beside NAME.json.
 _SUMMARIES = ("_results", "_termination_summary")
 LOG_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -39,11 +39,11 @@ def _inside(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     if (folder / HEADER).is_file():
         return [folder / HEADER]
     if (folder / "tau2").is_dir():  # a benchmark: the harness saves below it
-        if not (folder / CONVERSATIONS).is_dir():
+        if not (saved := [folder / name for name in (CONVERSATIONS, EVALS) if (folder / name).is_dir()]):
             raise InputError(
                 f"{folder}: a benchmark with no results yet. Run an agent on it with its launcher."
             )
-        return _inside(folder / CONVERSATIONS, suffixes)
+        return [file for each in saved for file in _inside(each, suffixes)]
     files = [each for each in folder.iterdir() if each.suffix.lower() in suffixes and each.name[0] != "."]
     files = [each for each in files if each.name != "db.json"]
     if not files and not any(folder.glob(f"*/{HEADER}")):
@@ -54,9 +54,9 @@ def _inside(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
 
 
 def benchmark_of(file: Path) -> Path | None:
-    """The run or export in whose `simulations` folder the harness saved this file."""
+    """The run or export in whose `simulations` or `evals` folder a harness saved this file."""
     above = file.resolve().parents[:2]
-    folders = (folder.parent for folder in above if folder.name == CONVERSATIONS)
+    folders = (folder.parent for folder in above if folder.name in (CONVERSATIONS, EVALS))
     return next((folder for folder in folders if (folder / "tau2" / "benchmark.json").is_file()), None)
 
 
@@ -64,12 +64,12 @@ def _summarised(file: Path) -> Path:
     """The full results, if this is only the summary beside them."""
     for ending in _SUMMARIES:
         full = file.parent / f"{file.stem.removesuffix(ending)}{file.suffix}"
-        if file.stem.endswith(ending) and full.is_file() and not _is_results(read_json_or_lines(file)):
+        if file.stem.endswith(ending) and full.is_file() and not is_results(read_json_or_lines(file)):
             return full
     return file
 
 
-def _is_results(data: Any) -> bool:
+def is_results(data: Any) -> bool:
     if isinstance(data, dict) and (CONVERSATIONS in data or {"info", "tasks"} <= data.keys()):
         return True
     first = data[0] if isinstance(data, list) and data else data
@@ -86,19 +86,19 @@ def _is_trajectory(record: dict[str, Any]) -> bool:
 
 def read_results(path: Path) -> Results:
     """The results in one file, in whichever harness's format."""
-    return _results(path, read_json_or_lines(path))
+    return parse_results(path, read_json_or_lines(path))
 
 
-def _results(path: Path, data: Any) -> Results:
+def parse_results(path: Path, data: Any) -> Results:
     records = data if isinstance(data, list) else [data]
-    if not _is_results(data):
+    if not is_results(data):
         raise InputError(
             f'{path}: not results of τ-bench, which are an object with "simulations" or a list of trials '
             f'with "task_id" and "reward". Its first record {keys_of(next(iter(records), {}))}. '
             "Give the file that the harness saved."
         )
     if isinstance(data, dict) and (CONVERSATIONS in data or "tasks" in data):
-        header = _checked(tau2.Header, data, path)
+        header = checked(tau2.Header, data, path)
         results = tau2.as_results(path, header, _simulations(path, data.get(CONVERSATIONS)))
     elif not unwrapped(records[0], lambda each: _is_simulation(each) and "reward" not in each):
         trajectories = [unwrapped(each, _is_trajectory) or each for each in records]
@@ -110,7 +110,7 @@ def _results(path: Path, data: Any) -> Results:
         raise InputError(
             f"{path}: no conversation in it. Let the run finish, or put its {CONVERSATIONS} folder by it."
         )
-    return _numbered(results)
+    return numbered(results)
 
 
 def _header(path: Path, records: list[Any]) -> tau2.Header:
@@ -124,7 +124,7 @@ def _header(path: Path, records: list[Any]) -> tau2.Header:
         )
     tasks = [unwrapped(each, lambda record: "user_scenario" in record) for each in wrappers]
     info = {"environment_info": {"domain_name": next(iter(domains), None)}}
-    return _checked(tau2.Header, {"info": info, "tasks": list(filter(None, tasks))}, path)
+    return checked(tau2.Header, {"info": info, "tasks": list(filter(None, tasks))}, path)
 
 
 def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:
@@ -134,10 +134,10 @@ def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:
         yield from _each(tau2.Simulation, inline, path)
     elif path.name == HEADER or inline is None:
         for file in sorted((path.parent / CONVERSATIONS).glob("[!.]*.json")):
-            yield _checked(tau2.Simulation, read_json_or_lines(file), file)
+            yield checked(tau2.Simulation, read_json_or_lines(file), file)
 
 
-def _numbered(results: Results) -> Results:
+def numbered(results: Results) -> Results:
     """In order of trial. Files that were joined by hand repeat trial numbers, and are numbered afresh."""
     order = {task: place for place, task in enumerate(results.tasks)}
     trials = sorted(
@@ -152,10 +152,10 @@ def _numbered(results: Results) -> Results:
 
 
 def _each(model: type[M], items: list[Any], path: Path) -> Iterator[M]:
-    return (_checked(model, item, f"{path}: conversation {number}") for number, item in enumerate(items, 1))
+    return (checked(model, item, f"{path}: conversation {number}") for number, item in enumerate(items, 1))
 
 
-def _checked(model: type[M], data: Any, where: object) -> M:
+def checked(model: type[M], data: Any, where: object) -> M:
     try:
         return model.model_validate(data)
     except ValidationError as error:
@@ -165,8 +165,8 @@ def _checked(model: type[M], data: Any, where: object) -> M:
 def read_calls(path: Path) -> Iterator[list[Attempt]]:
     """Each conversation's tool calls, from results or from OpenAI-style messages in JSON or JSON Lines."""
     data = read_json_or_lines(path)
-    if _is_results(data):
-        yield from (trial.conversation.attempts for trial in _results(path, data).trials)
+    if is_results(data):
+        yield from (trial.conversation.attempts for trial in parse_results(path, data).trials)
         return
     is_one = not isinstance(data, list) or any(isinstance(item, dict) and "role" in item for item in data)
     for number, log in enumerate([data] if is_one else data, 1):
@@ -176,4 +176,4 @@ def read_calls(path: Path) -> Iterator[list[Attempt]]:
         where = f"{path}: conversation {number}"
         if not isinstance(messages, list):
             raise InputError(f'{where} has no messages. Give a list of them, or an object with "messages".')
-        yield Conversation.of([_checked(Message, message, where) for message in messages]).attempts
+        yield Conversation.of([checked(Message, message, where) for message in messages]).attempts

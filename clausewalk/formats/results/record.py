@@ -88,7 +88,10 @@ class RecordedTask:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """One agent's run. With `positional`, a task's id is only its place in a list."""
+    """One agent's run. With `positional`, a task's id is only its place in a list.
+
+    Without `rewarded`, no harness has graded the trials.
+    """
 
     path: Path
     model: str | None
@@ -97,6 +100,7 @@ class Results:
     tasks: dict[str, RecordedTask]
     trials: list[Trial]
     positional: bool = False
+    rewarded: bool = True
 
 
 def fingerprint(value: Any) -> str:
