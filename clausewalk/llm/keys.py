@@ -10,7 +10,7 @@ from dotenv import dotenv_values
 from clausewalk.plumbing.files import MIB, read_text
 
 HIDDEN = "[hidden]"
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(_|$)", re.IGNORECASE)
+SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(_|$)", re.IGNORECASE)
 # A placeholder for a local server ("none", "anything", "1234") may also be a word of the policy.
 _PLACEHOLDER = re.compile(r".{0,7}|[A-Za-z]{0,15}")
 _IN_ADDRESS = re.compile(r"(?<=://)[^/\s]+(?=@)|(?<=[?&])(?:api[-_]?key|key|token)=[^&\s]+", re.IGNORECASE)
@@ -29,7 +29,7 @@ class Secrets:
     """The keys in the environment and in the server's address."""
 
     def __init__(self, api_base: str | None) -> None:
-        values = {value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)}
+        values = {value.strip() for name, value in os.environ.items() if SECRET_NAME.search(name)}
         values |= {re.split("[:=]", part, maxsplit=1)[-1] for part in _IN_ADDRESS.findall(api_base or "")}
         # A key with a stray line break inside comes back escaped, so each part is hidden alone.
         parts = {part for value in values for part in value.splitlines() if not _PLACEHOLDER.fullmatch(part)}

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import threading
 import time
 from contextlib import suppress
@@ -13,7 +14,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from clausewalk.llm.completion import Completion, Message
-from clausewalk.llm.keys import Secrets
+from clausewalk.llm.dialects import request_for
+from clausewalk.llm.keys import SECRET_NAME, Secrets
 from clausewalk.llm.usage import Usage
 from clausewalk.plumbing.errors import InputError
 
@@ -24,6 +26,15 @@ _FAULTS = {
     "length": "The reply was cut off before its end. Be briefer.",
     "content_filter": "The provider's content filter stopped the reply.",
 }
+_OTHER_PREFIXES = {"huggingface": ("HF_TOKEN",), "gemini": ("GOOGLE_API_KEY",)}
+_AZURE_ADDRESSES = "AZURE_API_BASE", "AZURE_OPENAI_ENDPOINT"
+_TOO_LONG = re.compile(
+    r"exceeds? the (\w+ )?context|context.length.exceeded|prompt is too long", re.IGNORECASE
+)
+_NO_CREDIT = re.compile(
+    r"insufficient.(quota|balance|credit)|exceeded your current quota|balance is too low", re.IGNORECASE
+)
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(\.\d+)?)s")
 _IMPORTING = threading.Lock()
 
 
@@ -63,7 +74,7 @@ class Provider:
             self._litellm = _litellm()
         self._name, self._api_base, self._secrets = name, api_base, secrets
         try:
-            self._litellm.get_llm_provider(name)
+            self._provider: str = self._litellm.get_llm_provider(name)[1]
         except self._litellm.BadRequestError:
             raise InputError(
                 f'The model "{name}" names no known provider. Write it as provider/model; for any '
@@ -71,13 +82,15 @@ class Provider:
             ) from None
         missing = self._litellm.validate_environment(name)["missing_keys"]
         keys = [key for key in missing if key.endswith("_API_KEY")]
-        # Another variable of the provider's may hold a token or the address of a local server.
-        prefixes = tuple(key.removesuffix("API_KEY") for key in keys)
-        others = [each for each, value in os.environ.items() if value and each.startswith(prefixes)]
-        if keys and not api_base and not others:
+        # LiteLLM lists one name of several, and lists it for Azure even when it is set.
+        prefixes = (*(key.removesuffix("API_KEY") for key in keys), *_OTHER_PREFIXES.get(self._provider, ()))
+        given = [each for each, value in os.environ.items() if value and each.startswith(prefixes)]
+        if keys and not api_base and not given:
             raise InputError(f"{name} needs a key. Set {keys[0]} in the environment or in ./.env.")
+        if self._provider == "azure" and not api_base and not any(map(os.getenv, _AZURE_ADDRESSES)):
+            raise InputError(f"{name} needs its endpoint. Set {_AZURE_ADDRESSES[0]}, or give --api-base.")
         # Clients refuse to start without a key, even for a server that wants none.
-        self._api_key = "none" if keys and not any("TOKEN" in each for each in others) else None
+        self._api_key = "none" if keys and not any(map(SECRET_NAME.search, given)) else None
 
     def has_price(self) -> bool:
         with suppress(Exception):  # what it raises for an unlisted model differs by provider
@@ -90,8 +103,7 @@ class Provider:
         try:
             response = self._litellm.completion(
                 model=self._name,
-                messages=self._marked_for_caching(messages),
-                response_format=reply,
+                **request_for(self._provider, self._name, messages, reply),
                 api_base=self._api_base,
                 api_key=self._api_key,
                 timeout=timeout,
@@ -104,15 +116,8 @@ class Provider:
             return Completion(text="", fault=_FAULTS["content_filter"]), Usage(calls=1)
         except Exception as error:  # its errors have no common base, and any of them may quote the key
             return self._failure(error)
-        return self._completion(response), self._usage(response)
-
-    def _marked_for_caching(self, messages: list[Message]) -> list[dict[str, Any]]:
-        """Claude caches a prefix only when told to; other providers do so unasked."""
-        first: dict[str, Any] = dict(messages[0])
-        if "claude" in self._name and not self._name.startswith("openai/"):
-            block = {"type": "text", "text": first["content"], "cache_control": {"type": "ephemeral"}}
-            first["content"] = [block]
-        return [first, *map(dict, messages[1:])]
+        completion = self._completion(response)
+        return completion, self._usage(response, completion)
 
     def _completion(self, response: Any) -> Completion:
         if not response.choices:
@@ -125,24 +130,25 @@ class Provider:
         fault = "The model declined to answer." if refused else _FAULTS.get(choice.finish_reason)
         return Completion(text=self._secrets.hide(text), fault=fault)
 
-    def _usage(self, response: Any) -> Usage:
+    def _usage(self, response: Any, completion: Completion) -> Usage:
         used = getattr(response, "usage", None)
         read, written = getattr(used, "prompt_tokens", 0) or 0, getattr(used, "completion_tokens", 0) or 0
-        # Unreported usage and unlisted prices both come back as zero, which would read as free.
-        cost = response._hidden_params.get("response_cost") or None
+        cost = response._hidden_params.get("response_cost")
+        if not cost:
+            # An empty refusal is free, but unreported usage and unlisted prices come back as zero too.
+            cost = 0.0 if not completion.text and self.has_price() else None
         return Usage(calls=1, input_tokens=read, output_tokens=written, cost=cost)
 
     def _failure(self, error: Exception) -> Failure:
         status = getattr(error, "status_code", None)
         text = " ".join(self._secrets.hide_in_error(str(error)).split()).removeprefix("litellm.")
         detail = text[:MAX_DETAIL].rstrip(".")
-        if isinstance(error, self._litellm.ContextWindowExceededError):
+        if isinstance(error, self._litellm.ContextWindowExceededError) or _TOO_LONG.search(text):
             return Failure(detail=detail, advice="Use a model with a longer context", too_long=True)
         if status in (401, 403):
             return Failure(detail=detail, advice="Check the key in the environment or in ./.env")
         # Google words its limits by the minute like an empty account, but marks them.
-        no_credit = "insufficient_quota" in text or "exceeded your current quota" in text
-        if status == 402 or (no_credit and "RESOURCE_EXHAUSTED" not in str(error)):
+        if status == 402 or (_NO_CREDIT.search(text) and "RESOURCE_EXHAUSTED" not in str(error)):
             return Failure(detail=detail, advice="Add credit to the account")
         if status == 429:
             advice = "Wait, or lower --max-concurrency"
@@ -156,10 +162,14 @@ class Provider:
 
 
 def _retry_after(error: Exception) -> float | None:
+    """The seconds that the provider asks for: in a header or, as Google does, in the error's body."""
     headers = getattr(error, "litellm_response_headers", None) or {}
-    value = next((value for name, value in headers.items() if name.lower() == "retry-after"), "")
-    with suppress(ValueError):
-        return max(0.0, float(value))
-    with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
-    return None
+    headers = {name.lower(): value for name, value in headers.items()}
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    delay = _RETRY_DELAY.search(str(error))
+    return float(delay[1]) if delay else None
