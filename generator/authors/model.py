@@ -1,6 +1,5 @@
 """The model author: one call writes the rows, the description, the expected behaviour and any gold."""
 
-import inspect
 import json
 import random
 from collections.abc import Sequence
@@ -28,6 +27,7 @@ from clausewalk.policies.core.people import address, person
 from clausewalk.policies.core.scene import Difficulty
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.judges.review import UNJUDGED
+from clausewalk.quality.judges.shown import tools_text
 from clausewalk.task.record import Scenario, Task
 
 _SIZES: dict[Difficulty, str] = {
@@ -61,7 +61,8 @@ class ModelAuthor:
         self._prefix = prompt(
             Path(__file__).with_name("model.md"),
             policy=pack.policy,
-            tools=replayed and _tools_text(pack),
+            tools=tools_text(pack),
+            replayed=replayed,
             sample=sample and _json(sample),
             row_types=pack.row_types and _json({n: kind.json_schema() for n, kind in pack.row_types.items()}),
         )
@@ -147,20 +148,6 @@ def _customer(rng: random.Random) -> tuple[str, str]:
         "spare_numbers": rng.sample(range(10_000, 100_000), SPARE_NUMBERS),
     }
     return who.name, _json(facts)
-
-
-def _tools_text(pack: Pack) -> str:
-    return "\n".join(
-        _json(
-            {
-                "tool": name,
-                "changes_the_database": tool.writes,
-                "does": inspect.getdoc(tool.function),
-                "arguments": tool.parameters.model_json_schema(),
-            }
-        )
-        for name, tool in pack.tools.items()
-    )
 
 
 def _draft_text(task: Task) -> str:

@@ -16,7 +16,12 @@ Rows = Mapping[str, Any]
 Score = Literal[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
 Reason = Annotated[str, at_most(characters=240)]
 Failure = Literal[
-    "invented_step", "missing_information", "no_confirmation", "wrong_compensation", "prohibited_action"
+    "invented_step",
+    "missing_information",
+    "no_confirmation",
+    "wrong_compensation",
+    "prohibited_action",
+    "cannot_be_done",
 ]
 FAILURES: tuple[Failure, ...] = get_args(Failure)
 # The policy judge's prompt reserves this score and above for behaviour with no real fault.
@@ -78,10 +83,12 @@ def judge_policy(
     rows: Rows | None = None,
     hand_written: bool = False,
     outcomes_only: bool = False,
+    tools: str | None = None,
 ) -> Vote | None:
     """Policy–expected alignment, or nothing, at no cost, when no behaviour is expected.
 
     With `outcomes_only`, as for a proved task, no points are lost for routine steps that go unlisted.
+    With `tools`, the judge also checks that they are enough.
     """
     if not (lines := _lines(expected)):
         return None
@@ -93,6 +100,7 @@ def judge_policy(
             policy=policy,
             hand_written=hand_written,
             outcomes_only=outcomes_only,
+            tools=tools,
             sound=SOUND,
         ),
         sections(description=description, rows=shown, expected=lines),

@@ -47,7 +47,9 @@ class PanelScore:
         return f"It scores {self.score:.3g} of 10{kind}. {' '.join(self.reasons)}"
 
     def passes(self, min_score: float) -> bool:
-        return self.score is not None and self.score >= min_score
+        """No score makes up for a task that any judge finds impossible."""
+        possible = all(vote.failure != "cannot_be_done" for vote in self.votes.values())
+        return possible and self.score is not None and self.score >= min_score
 
     def _harshest_first(self) -> list[Vote]:
         return sorted(self.votes.values(), key=lambda vote: vote.score)

@@ -9,6 +9,7 @@ from clausewalk.quality.checks import coverage
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.judges.panel import Panel, PanelScore
 from clausewalk.quality.judges.rewording import changed_facts
+from clausewalk.quality.judges.shown import description_text, tools_text
 from clausewalk.task.record import Alignment, Task
 
 REWORDING = "rewording"
@@ -40,7 +41,9 @@ class Judges:
         if task.case:
             return []
         pack = self.pack
-        found = self.panel.violations(pack.clauses, task.scenario.text, rows=task.rows, policy=pack.policy)
+        found = self.panel.violations(
+            pack.clauses, description_text(task.scenario), rows=task.rows, policy=pack.policy
+        )
         if found.unusable:
             return _unjudged(found.unusable)
         task.violations = [each.clause for each in found.violations]
@@ -49,7 +52,7 @@ class Judges:
 
     def alignment(self, task: Task) -> list[Finding]:
         """Both scores are asked for even if the first is low, so that one repair can mend both."""
-        description = self.panel.description(task.scenario.text, _graded(task), rows=task.rows)
+        description = self.panel.description(description_text(task.scenario), _graded(task), rows=task.rows)
         compliance = self._compliance(task)
         findings = self._findings("description", description) + self._findings("policy", compliance)
         if description and compliance and not findings:
@@ -67,8 +70,10 @@ class Judges:
         return self._findings("policy", self._compliance(task))
 
     def _compliance(self, task: Task) -> PanelScore | None:
+        text, proved = description_text(task.scenario), task.case is not None
+        tools = None if proved else tools_text(self.pack)
         return self.panel.policy(
-            self.pack.policy, task.scenario.text, _graded(task), rows=task.rows, outcomes_only=bool(task.case)
+            self.pack.policy, text, _graded(task), rows=task.rows, outcomes_only=proved, tools=tools
         )
 
     def _findings(self, measure: str, result: PanelScore | None) -> list[Finding]:
