@@ -9,6 +9,7 @@ from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.rule import Context, rule
 from clausewalk.policies.core.scene import Scene, Unsuitable
 from clausewalk.policies.core.spelling import count, day, listed, money
+from clausewalk.policies.core.terms import term
 from clausewalk.policies.core.tool import Arguments, Call, ToolError, tool
 from clausewalk.policies.devices.conduct import (
     all_at_once,
@@ -28,6 +29,6 @@ __all__ = [
     "Person", "Purse", "Query", "Row", "Scene", "ToolError", "Twist", "Unsuitable", "address", "all_at_once",
     "arithmetic", "aside", "changed_mind", "count", "day", "demand_human", "described", "drained",
     "false_claim", "if_refused", "in_order", "insisting", "listed", "money", "optimum", "out_of_scope",
-    "person", "rule", "rules_in", "side_request", "skip_confirmation", "superlative", "sweep", "together",
-    "tool", "tools_in", "twisted", "within_budget",
+    "person", "rule", "rules_in", "side_request", "skip_confirmation", "superlative", "sweep", "term",
+    "together", "tool", "tools_in", "twisted", "within_budget",
 ]  # fmt: skip

@@ -14,6 +14,7 @@ from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import write_json
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.terms import as_options
 
 
 def generate_run(
@@ -95,6 +96,8 @@ def _has_candidates(store: Store) -> bool:
 
 
 def _shown(value: object) -> object:
+    if isinstance(value, dict):
+        return as_options(value) or "at their defaults"
     if value in (None, ()):
         return "none"
     return " and ".join(value) if isinstance(value, tuple) else value

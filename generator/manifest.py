@@ -6,16 +6,18 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from clausewalk.policies.core.clause import ClauseId, Shows
+from clausewalk.policies.core.terms import TermValue
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Task
 
-FORMAT = 1
+# All that version 2 added has a default, so version 1 reads as it is.
+FORMAT = 2
 MIN_SCORE = 8.0
 Mix = Literal["easy", "mixed", "hard"]
 
 
 class Settings(BaseModel):
-    """What must stay the same for a run to be resumed or extended."""
+    """What must stay the same for a run to be resumed or extended. `terms` are those off their defaults."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -26,6 +28,7 @@ class Settings(BaseModel):
     model: str | None = None
     judges: tuple[str, ...] = ()
     min_score: float = MIN_SCORE
+    terms: dict[str, TermValue] = {}
 
 
 @dataclass(frozen=True)
@@ -67,12 +70,13 @@ class Goal(BaseModel):
 
 
 class PackRecord(BaseModel):
-    """Enough of the pack to export the run without running the pack's code."""
+    """Enough of the pack to export the run without running the pack's code. `terms` has every term."""
 
     reference: str
     digest: str
     stock: bool = False
     tables: list[str] = []
+    terms: dict[str, TermValue] = {}
 
 
 class Manifest(BaseModel):

@@ -16,7 +16,8 @@ Publish = Callable[[Store], Summary]
 def run_facts(store: Store) -> RunFacts:
     manifest, pack = store.manifest, store.manifest.pack
     toolset = recorded_toolset(store.path, reference=pack.reference, digest=pack.digest, stock=pack.stock)
-    return RunFacts(manifest.settings.domain, store.policy, pack.tables, manifest.canary, toolset)
+    terms = manifest.settings.terms
+    return RunFacts(manifest.settings.domain, store.policy, pack.tables, manifest.canary, toolset, terms)
 
 
 def measure(store: Store, *, export: bool = False) -> Summary:
@@ -32,6 +33,7 @@ def measure(store: Store, *, export: bool = False) -> Summary:
     summary.given_up = {
         clause: why for clause, why in store.manifest.given_up.items() if clause in (summary.uncovered or ())
     }
+    summary.terms = store.manifest.pack.terms
     summary.uncovered_text = uncovered_text(store.policy, store.clauses)
     settings = store.manifest.settings
     if settings.judges:

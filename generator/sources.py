@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from clausewalk.generator.streams import stream
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.loader import load_pack, under_terms
 from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.terms import Terms, draw_terms
 
 # A pack's own sample database, in the order in which they are looked for.
 PACK_SAMPLES = ("db.json", "db")
@@ -27,14 +29,37 @@ class Sources:
     policy: Pack | Document
     sample: Database | None
 
+    @property
+    def terms(self) -> Terms:
+        return self.policy.changed_terms if isinstance(self.policy, Pack) else {}
+
+
+@dataclass(frozen=True)
+class TermChoice:
+    """What a command was told of terms: values by name, and whether to draw the others from the seed."""
+
+    named: Terms
+    random: bool
+
+    @property
+    def given(self) -> bool:
+        return bool(self.named) or self.random
+
+    def applied(self, pack: Pack, seed: int) -> Pack:
+        drawn = draw_terms(pack.domain.terms, stream("terms", seed), pack.terms) if self.random else {}
+        return under_terms(pack, {**pack.terms, **drawn, **self.named})
+
 
 def open_sources(
-    domain: PathLike | None, policy: PathLike | None, db: PathLike | None, model: str | None
-) -> Sources:
+    domain: PathLike | None, policy: PathLike | None, db: PathLike | None, model: str | None,
+    terms: TermChoice, seed: int,
+) -> Sources:  # fmt: skip
     rows = None if db is None else Path(db)
     if domain is not None:
-        pack = load_pack(domain)
+        pack = terms.applied(load_pack(domain), seed)
         return Sources(pack.name, pack, _sample_for(pack, rows) if model else None)
+    if terms.given:
+        raise InputError("A policy document has no terms. Edit it, or make a pack of it with `gen compile`.")
     from clausewalk.formats.documents import read_policy
     from clausewalk.generator.split.names import slug
 

@@ -199,9 +199,9 @@ class Store:
 
 
 def pack_record(pack: Pack) -> PackRecord:
-    domain = pack.domain
+    tables = list(pack.domain.tables)
     return PackRecord(
-        reference=pack.reference, digest=pack.digest, stock=domain.stock, tables=[*domain.tables]
+        reference=pack.reference, digest=pack.digest, stock=pack.stock, tables=tables, terms=pack.terms
     )
 
 
@@ -221,7 +221,7 @@ def _is_ours(manifest: Any) -> bool:
 
 
 def _write_manifest(path: Path, manifest: Manifest) -> None:
-    data = manifest.model_dump()
+    data = manifest.model_dump() | {"format": FORMAT}
     if manifest.document:
         data["pack"]["reference"] = f"{SPLIT}/{manifest.settings.domain}"  # the folder may be moved
     write_json(path / MANIFEST, data)

@@ -83,7 +83,9 @@ def vary_run(
     pack = recorded_pack(run, domain)
     if pack.clauses != run.clauses or pack.policy != run.policy:
         raise InputError(f"{run.path}: the pack's policy or clauses have changed. Generate a new run.")
-    settings = Settings(domain=made.domain, seed=seed, k=run.manifest.k, difficulty=made.difficulty)
+    settings = Settings(
+        domain=made.domain, seed=seed, k=run.manifest.k, difficulty=made.difficulty, terms=made.terms
+    )
     with locked(path), closing(_open_or_create(path, origin, pack, settings, overwrite)) as store:
         shortfall = _vary_all(origin, store, pack, progress)
         return FinishedStep(store, publish(store), shortfall)

@@ -10,9 +10,10 @@ from clausewalk.generator.fill import fill_run
 from clausewalk.generator.generate import generate_run
 from clausewalk.generator.loop import Progress
 from clausewalk.generator.manifest import MIN_SCORE, Goal, Mix, Settings
-from clausewalk.generator.sources import open_sources
+from clausewalk.generator.sources import TermChoice, open_sources
 from clausewalk.generator.store import open_locked
 from clausewalk.plumbing.paths import PathLike, as_paths
+from clausewalk.policies.core.terms import Terms
 
 
 def generate(
@@ -24,6 +25,8 @@ def generate(
     k: int = 3,
     coverage: float = 1.0,
     difficulty: Mix = "mixed",
+    terms: Terms | None = None,
+    random_terms: bool = False,
     like: PathLike | Sequence[PathLike] = (),
     out: PathLike | None = None,
     overwrite: bool = False,
@@ -42,17 +45,19 @@ def generate(
     The source is a pack (`domain`) or a document (`policy`). `model` writes the tasks, after the sample
     rows in `db`, or rewords those of a pack with rules; `judges` default to it. `like` names results files
     whose mix of requests to follow. The same call on the same folder resumes, and a larger `n` extends.
+    `terms` sets the pack's terms by name, and `random_terms` draws the others from the seed.
     `progress` is called with the number of tasks and the coverage after each candidate.
     """
     judges = options.judge_names(judges, model)
     options.check_numbers(n=n, k=k)
     options.check_choices(coverage, difficulty, min_score, judges)
     options.check_source(domain, policy, model, db)
-    sources = open_sources(domain, policy, db, model)
+    sources = open_sources(domain, policy, db, model, TermChoice(terms or {}, random_terms), seed)
     name, steer = sources.name, None
     settings = Settings(
-        domain=name, seed=seed, k=k, difficulty=difficulty, model=model, judges=judges, min_score=min_score
-    )
+        domain=name, seed=seed, k=k, difficulty=difficulty, model=model, judges=judges, min_score=min_score,
+        terms=dict(sources.terms),
+    )  # fmt: skip
     authoring = options.authoring_for(
         settings, api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=cache
     )

@@ -5,7 +5,17 @@ from typing import Annotated, cast
 
 import typer
 
-from clausewalk.cli.options import ApiBase, CostLimit, Json, Judges, MaxConcurrency, NoCache
+from clausewalk.cli.options import (
+    ApiBase,
+    CostLimit,
+    Json,
+    Judges,
+    MaxConcurrency,
+    NoCache,
+    RandomTerms,
+    TermValues,
+    named_terms,
+)
 from clausewalk.plumbing.errors import InputError
 
 
@@ -35,6 +45,8 @@ def command(
     difficulty: Annotated[
         str, typer.Option(metavar="easy|mixed|hard", help="How much work a task is.")
     ] = "mixed",
+    term: TermValues = None,
+    random_terms: RandomTerms = False,
     like: Annotated[
         list[Path] | None,
         typer.Option(
@@ -88,6 +100,6 @@ def command(
             domain, policy=policy, n=n, seed=seed, k=k, coverage=coverage, difficulty=mix, like=like or (),
             out=out, overwrite=overwrite, model=model, judges=judge or (), min_score=min_score, db=db,
             api_base=api_base, max_concurrency=max_concurrency, cost_limit=cost_limit, cache=not no_cache,
-            progress=progress,
+            terms=named_terms(term), random_terms=random_terms, progress=progress,
         )  # fmt: skip
     deliver(run, as_json, coverage)

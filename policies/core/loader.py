@@ -10,6 +10,8 @@ from clausewalk.policies.core.clause import read_clauses
 from clausewalk.policies.core.declarations import check_tool_names
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.pack_code import BUILT_IN, CODE, load_domain, pack_files
+from clausewalk.policies.core.restate import restated, stated_terms
+from clausewalk.policies.core.terms import Terms, changed_terms
 
 # What `gen init` copies. It is a guide, so it is no domain until it has been copied.
 STARTER = BUILT_IN / "starter"
@@ -25,24 +27,38 @@ def source_folder(name: str) -> Path:
     names = [*built_in_names(), STARTER.name]
     if name not in names:
         raise InputError(
-            f'No built-in pack is named "{name}". Give one of {", ".join(names)}.' + suggestion(name, names)
+            f'No built-in pack is named "{name}". Give one of {", ".join(names)}.'
+            + suggestion(name.lower(), names)
         )
     return BUILT_IN / name
 
 
-def load_pack(given: PathLike) -> Pack:
-    """The pack that a user means by a name or a folder.
+def load_pack(given: PathLike, terms: Terms | None = None) -> Pack:
+    """The pack that a user means by a name or a folder, under these terms and otherwise its defaults.
 
     A pack in the working directory goes before a built-in one of its name, so that a new built-in pack
     never takes a name from its user. The stock packs have always gone first: write `./name` for those.
     """
     if given in built_in_names() and any(Path(given, name).is_file() for name in (CLAUSES, CODE)):
-        built_in = load_recorded_pack(given)
-        return built_in if built_in.domain.stock else load_recorded_pack(Path(given))
-    return load_recorded_pack(given)
+        given = given if load_recorded_pack(given).domain.stock else Path(given)
+    return load_recorded_pack(given, terms)
 
 
-def load_recorded_pack(reference: PathLike) -> Pack:
+def under_terms(pack: Pack, terms: Terms) -> Pack:
+    """The same pack under these terms, and otherwise its defaults."""
+    if changed_terms(pack.domain.terms, terms) == pack.changed_terms:
+        return pack
+    return load_recorded_pack(pack.reference, terms)
+
+
+def under_policy(pack: Pack, policy: str | None) -> Pack:
+    """The same pack under the terms that this text states, such as an export's or a results file's policy."""
+    if policy is None or policy == pack.policy:
+        return pack
+    return under_terms(pack, pack.terms | stated_terms(pack.domain.terms, policy))
+
+
+def load_recorded_pack(reference: PathLike, terms: Terms | None = None) -> Pack:
     """The pack with this `Pack.reference`. A built-in name means that pack in any working directory."""
     built_in = reference in built_in_names()
     folder = BUILT_IN / reference if built_in else Path(reference).expanduser().resolve()
@@ -50,7 +66,7 @@ def load_recorded_pack(reference: PathLike) -> Pack:
         names = built_in_names()
         raise InputError(
             f'Unknown domain "{reference}". Give one of {", ".join(names)}, or the folder of a pack.'
-            + suggestion(str(reference), names)
+            + suggestion(str(reference).lower(), names)
         )
     for name in (POLICY, CLAUSES):
         if not (folder / name).is_file():
@@ -59,11 +75,14 @@ def load_recorded_pack(reference: PathLike) -> Pack:
     policy = read_text(folder / POLICY, limit=MAX_POLICY_BYTES, encoding=encoding)
     clauses = read_clauses(folder / CLAUSES, policy, encoding)
     digest = pack_digest(folder)
-    domain = load_domain(folder)
+    domain = load_domain(folder, terms)
     if domain.tools:
         for clause in clauses:
             check_tool_names(domain, clause.tools, f'{folder / CLAUSES}: "{clause.id}"')
-    return Pack(folder.name, policy, clauses, domain, str(reference if built_in else folder), digest, folder)
+    changed = changed_terms(domain.terms, terms or {})
+    policy, clauses = restated(policy, clauses, domain.terms, changed, str(folder / POLICY))
+    reference = str(reference if built_in else folder)
+    return Pack(folder.name, policy, clauses, domain, reference, digest, folder, changed)
 
 
 def pack_digest(folder: Path) -> str:

@@ -17,6 +17,7 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import View
 from clausewalk.policies.core.rule import Claims, Rule
+from clausewalk.policies.core.terms import Term, Terms, TermValue
 from clausewalk.policies.core.tool import Call, Tool
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Domain:
     the plainest first; it is used when nobody recorded what they did say. `customer` starts a task's
     rows and `finish` adds near misses after the requests. `detours` proposes ways round a refused
     call. `stock` says that τ-bench ships tools for a domain of this name, and `tau1_tools` holds those
-    that behave otherwise in its first version.
+    that behave otherwise in its first version. The loader fills in `terms`.
     """
 
     tools: Sequence[Tool] = ()
@@ -50,6 +51,7 @@ class Domain:
     detours: Callable[[Call, Database], Iterable[Detour]] | None = None
     stock: bool = False
     tau1_tools: Sequence[Tool] = ()
+    terms: Sequence[Term] = ()
 
 
 def declared(kind: type[T], *modules: ModuleType) -> list[T]:
@@ -70,7 +72,10 @@ def rules_in(module: ModuleType) -> list[Rule]:
 
 @dataclass(frozen=True)
 class Pack:
-    """A loaded pack. `reference` is a built-in name or a path, and `digest` a hash of its files."""
+    """A loaded pack. `reference` is a built-in name or a path, and `digest` a hash of its files.
+
+    Its policy, clauses and code are those under `changed_terms`, the terms that are not at their defaults.
+    """
 
     name: str
     policy: str
@@ -79,6 +84,18 @@ class Pack:
     reference: str = ""
     digest: str = ""
     folder: Path | None = None
+    changed_terms: Terms = field(default_factory=dict)
+
+    @property
+    def terms(self) -> dict[str, TermValue]:
+        """The value of every term."""
+        return {each.name: self.changed_terms.get(each.name, each.default) for each in self.domain.terms}
+
+    @property
+    def stock(self) -> bool:
+        """Whether τ-bench ships tools for this domain that act on these terms."""
+        fixed = [each.name for each in self.domain.terms if each.in_tools]
+        return self.domain.stock and self.changed_terms.keys().isdisjoint(fixed)
 
     @cached_property
     def clause(self) -> dict[ClauseId, Clause]:

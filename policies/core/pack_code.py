@@ -6,6 +6,7 @@ An export's launcher calls this where only pydantic is installed, so nothing her
 import hashlib
 import importlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from clausewalk.plumbing.errors import PackError, one_line
@@ -15,6 +16,7 @@ from clausewalk.policies.core.declarations import check_declarations
 from clausewalk.policies.core.guard import guarded
 from clausewalk.policies.core.pack import Domain
 from clausewalk.policies.core.pack_imports import PACKAGE_PREFIX, add_package
+from clausewalk.policies.core.terms import Terms, changed_terms, choose_for_package, declared_in_package
 
 BUILT_IN = Path(__file__).parent.parent
 CODE = "pack.py"
@@ -23,12 +25,18 @@ _SUFFIXES = {".py", ".md", ".toml", ".json", ".csv", ".txt"}
 _NOT_THE_PACK = ("manifest.json", "export.json", "pyvenv.cfg")
 
 
-def load_domain(folder: Path) -> Domain:
-    """The checked `domain` of the folder's pack.py, or an empty one if there is no such file."""
+def load_domain(folder: Path, terms: Terms | None = None) -> Domain:
+    """The checked `domain` of the folder's pack.py under these terms, or an empty one without that file."""
     if not (folder / CODE).is_file():
         return Domain()
+    default = _imported(folder, {})
+    changed = changed_terms(default.terms, terms or {})
+    return _imported(folder, changed) if changed else default
+
+
+def _imported(folder: Path, terms: Terms) -> Domain:
     built_in = folder.parent == BUILT_IN
-    package = f"clausewalk.policies.{folder.name}" if built_in else _own_package(folder)
+    package = f"clausewalk.policies.{folder.name}" if built_in and not terms else _own_package(folder, terms)
     try:
         module = importlib.import_module(f"{package}.pack")
     except (Exception, SystemExit) as error:
@@ -37,6 +45,7 @@ def load_domain(folder: Path) -> Domain:
     if not isinstance(domain, Domain):
         raise PackError(f"{folder / CODE}: it defines no `domain`. Add `domain = Domain(tools=…)`.")
     check_declarations(domain, folder / CODE)
+    domain = replace(domain, terms=declared_in_package(package))
     return domain if built_in else guarded(domain)
 
 
@@ -51,11 +60,12 @@ def pack_files(folder: Path) -> Iterator[Path]:
             yield from pack_files(path)
 
 
-def _own_package(folder: Path) -> str:
+def _own_package(folder: Path, terms: Terms) -> str:
     """A package lets the pack's files import each other. Its name is a hash, so an edit loads afresh."""
     files = {path: read_bytes(path) for path in pack_files(folder) if path.suffix in (".py", ".md", ".toml")}
-    package = PACKAGE_PREFIX + hashlib.sha256(repr(files).encode()).hexdigest()[:16]
+    package = PACKAGE_PREFIX + hashlib.sha256(repr((files, terms)).encode()).hexdigest()[:16]
     add_package(package, folder)
+    choose_for_package(package, terms)
     return package
 
 
@@ -67,4 +77,4 @@ def _place(error: BaseException, folder: Path) -> str:
 
 def _cause(error: BaseException, package: str) -> str:
     said = error.msg if isinstance(error, SyntaxError) else str(error).replace(package, "")
-    return f"{type(error).__name__}: {one_line(said)}"
+    return one_line(said) if isinstance(error, PackError) else f"{type(error).__name__}: {one_line(said)}"

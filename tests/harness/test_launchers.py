@@ -61,7 +61,7 @@ def test_the_tau1_launcher_loads_a_built_in_packs_tools_with_pydantic_alone(doma
         (tmp_path / source.name).symlink_to(source)
     program = (
         f"import runpy; launcher = runpy.run_path({str(out / 'run_tau1.py')!r});"
-        "tools = launcher['load_tools']({'stock': False});"
+        "tools = launcher['load_tools']({'stock': False, 'terms': {}});"
         "print(*(tool.get_info()['function']['name'] for tool in tools))"
     )
     # These flags hide every installed package, which leaves those in the working directory.

@@ -101,7 +101,8 @@ class Harness:
             t["id"]: Task.model_validate(t) for t in _read(folder / "tasks.json") if t["id"] in base
         }
         self._model = None
-        if _read(export / "tau2" / "benchmark.json")["tools"] == "stock":
+        benchmark = _read(export / "tau2" / "benchmark.json")
+        if benchmark["tools"] == "stock":
             package, (model, toolkit) = f"tau2.domains.{folder.name}", STOCK[folder.name]
             self._model = getattr(importlib.import_module(f"{package}.data_model"), model)
             tools = getattr(importlib.import_module(f"{package}.tools"), toolkit)
@@ -111,7 +112,8 @@ class Harness:
         else:
             from clausewalk.formats.exports.files.tau2_domain import environment_factory, tools_in
 
-            self._fresh = environment_factory(folder.name, policy, empty, tools_in(export / "tau2" / "pack"))
+            tools = tools_in(export / "tau2" / "pack", benchmark.get("terms"))
+            self._fresh = environment_factory(folder.name, policy, empty, tools)
 
     def environment(self, task_id):
         """The harness's environment as the task begins."""

@@ -33,7 +33,7 @@ class Toolset:
 
 def toolset_of(pack: Pack) -> Toolset:
     # A user's pack may be named like a stock domain, or be an edited copy of one.
-    if pack.domain.stock and pack.reference in built_in_names():
+    if pack.stock and pack.reference in built_in_names():
         return Toolset(stock=True)
     return Toolset(folder=pack.folder if pack.folder and (pack.folder / CODE).is_file() else None)
 

@@ -35,7 +35,8 @@ def export_tau1(
         raise InputError(f"No task suits the first τ-bench. Use --format tau2. For {name}: {reason}")
     write_text(out / "policy.md", run.policy)
     copy_toolset(Toolset(folder=pack.folder), out)
-    write_json(out / "benchmark.json", {"domain": run.domain, "stock": stock, "canary": run.canary})
+    settings = {"domain": run.domain, "stock": stock, "terms": run.terms, "canary": run.canary}
+    write_json(out / "benchmark.json", settings)
     write_text(out / "run_tau1.py", (FILES / "run_tau1.py").read_text("utf-8"))
     return left_out
 

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from clausewalk.formats.exports.pack_copy import ENGINE, PACK, Toolset, copy_toolset
 from clausewalk.formats.exports.splits import Splits
 from clausewalk.plumbing.files import remove, replacing, write_json, write_text
+from clausewalk.policies.core.terms import Terms
 from clausewalk.task.record import Task
 from clausewalk.task.reward import reward_basis
 
@@ -24,13 +25,14 @@ SIDE_KEYS = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class RunFacts:
-    """What an export needs of a run, beside its tasks."""
+    """What an export needs of a run, beside its tasks. `terms` are those that are not at their defaults."""
 
     domain: str
     policy: str
     tables: list[str]
     canary: str
     toolset: Toolset = field(default_factory=Toolset)
+    terms: Terms = field(default_factory=dict)
 
 
 def export_tau2(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: bool = False) -> None:
@@ -53,7 +55,12 @@ def export_tau2(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: 
         tools = "pack"
     else:
         tools = "none"
-    settings = {"domain": run.domain, "tools": tools, "assertions": "NL_ASSERTION" in graded}
+    settings = {
+        "domain": run.domain,
+        "tools": tools,
+        "terms": run.terms,
+        "assertions": "NL_ASSERTION" in graded,
+    }
     write_json(out / "tau2" / "benchmark.json", settings)
     write_text(out / "run_tau2.py", (FILES / "run_tau2.py").read_text("utf-8"))
 

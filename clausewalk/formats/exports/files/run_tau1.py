@@ -97,7 +97,7 @@ def load_tools(benchmark: dict[str, Any]) -> list[Any]:
     if not (HERE / "pack" / "pack.py").is_file():
         stop(f"{HERE / 'pack'} lacks the pack's code. Keep the export's files together, or export again.")
     try:
-        domain = load_domain(HERE / "pack")
+        domain = load_domain(HERE / "pack", benchmark["terms"])
     except ClausewalkError as error:
         stop(str(error))
     own = []

@@ -88,7 +88,7 @@ def register_domain(benchmark: dict[str, Any], folder: Path) -> str:
     from clausewalk.plumbing.errors import ClausewalkError
 
     try:
-        tools = tools_in(DATA / "pack")
+        tools = tools_in(DATA / "pack", benchmark["terms"])
     except ClausewalkError as error:
         stop(str(error))
     if name in registry.get_domains():

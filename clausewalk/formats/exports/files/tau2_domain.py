@@ -12,6 +12,7 @@ from tau2.environment.toolkit import ToolKitBase, ToolType, is_tool
 
 from clausewalk.policies.core.database import Database, clone
 from clausewalk.policies.core.pack_code import load_domain
+from clausewalk.policies.core.terms import Terms
 from clausewalk.policies.core.tool import Tool, ToolError, tool
 
 
@@ -39,9 +40,9 @@ def transfer_to_human_agents(db: Database, summary: str) -> str:
     return "The customer was handed over."
 
 
-def tools_in(pack: Path) -> Sequence[Tool]:
+def tools_in(pack: Path, terms: Terms | None = None) -> Sequence[Tool]:
     """The pack's tools. Where there are none, the agent may read the task's rows and hand over."""
-    return load_domain(pack).tools or (list_records, get_record, transfer_to_human_agents)
+    return load_domain(pack, terms).tools or (list_records, get_record, transfer_to_human_agents)
 
 
 def environment_factory(name: str, policy: str, empty: Database, tools: Sequence[Tool]) -> Callable[..., Any]:
