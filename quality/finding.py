@@ -5,14 +5,19 @@ from typing import Literal
 from pydantic import BaseModel
 
 from clausewalk.policies.core.clause import ClauseId
+from clausewalk.task.record import Fact
 
 Severity = Literal["error", "warning"]
 
 
 class Finding(BaseModel):
-    """`detail` is a sentence that says what to fix. A generated task is rejected for a warning too."""
+    """`detail` says what to fix, and `because` has the facts that broke a clause.
+
+    A generated task is rejected for a warning too.
+    """
 
     check: str
     detail: str
     clause: ClauseId | None = None
     severity: Severity = "error"
+    because: list[Fact] = []

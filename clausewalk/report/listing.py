@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
-from pydantic_core import to_json
 
 from clausewalk.plumbing.files import MIB
+from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import Clause
 from clausewalk.quality.finding import Finding
+from clausewalk.report.page import embedded
 from clausewalk.task.record import Task
 
 # Rows are most of a task's size, and a browser should open the page at once.
@@ -20,7 +21,16 @@ MAX_ROWS_OF_A_TASK = 300
 MAX_LISTED = 2000
 _ERROR, _WARNING, _CLEAN = range(3)
 _ANSWER = "expected", "actions", "statements"
-_STANDING = "assurance", "violations", "alignment", "passed", "varied_from"
+_STANDING = (
+    "assurance",
+    "violations",
+    "alignment",
+    "passed",
+    "varied_from",
+    "index",
+    "decisions",
+    "twin_of",
+)
 
 
 class Listing:
@@ -37,10 +47,12 @@ class Listing:
         self.flagged: Counter[tuple[str, str]] = Counter()  # tasks, by check and severity
         self.worst: Counter[str] = Counter()  # tasks, by their gravest finding
         self.facets: dict[str, set[str]] = {name: set() for name in ("clause", "difficulty", "tool", "mark")}
+        self.kept: Counter[str] = Counter()  # tasks, by the clauses that they stay just within
         self.rows_dropped = False
+        self._tool_sets: Counter[frozenset[str]] = Counter()
         self._reviews = reviews or {}
         self._counts = dict.fromkeys((clause.id for clause in clauses), 0)
-        self._kept: tuple[list[tuple[int, Markup]], ...] = [], [], []
+        self._listed: tuple[list[tuple[int, Markup]], ...] = [], [], []
         self._rows: dict[int, Markup] = {}
         self._row_bytes = 0
 
@@ -59,6 +71,8 @@ class Listing:
             self._counts[clause] += 1
             if self._counts[clause] in self.reached:
                 self.reached[self._counts[clause]].append(self.total)
+        self.kept.update({c for each in task.decisions or () if not each.refused for c in each.at_stake})
+        self._tool_sets[frozenset(call.name for call in task.actions or ())] += 1
         flags = {(finding.check, finding.severity) for finding in findings}
         self.flagged.update(flags)
         rank = min((_ERROR if severity == "error" else _WARNING for _, severity in flags), default=_CLEAN)
@@ -66,19 +80,18 @@ class Listing:
             self.worst["error" if rank == _ERROR else "warning"] += 1
         self._keep_rows(task)
         if self.total > MAX_LISTED:
-            lesser = next((kept for kept in reversed(self._kept[rank + 1 :]) if kept), None)
+            lesser = next((kept for kept in reversed(self._listed[rank + 1 :]) if kept), None)
             if lesser is None:
                 return
             lesser.pop()
-        self._kept[rank].append((self.total, _embedded(self._entry(task, findings))))
+        self._listed[rank].append((self.total, embedded(self._entry(task, findings))))
 
     def entries(self) -> list[Markup]:
         """Each listed task as JSON, in the order in which they came."""
-        return [entry for _, entry in sorted(pair for kept in self._kept for pair in kept)]
+        return [entry for _, entry in sorted(pair for kept in self._listed for pair in kept)]
 
-    def quotes(self) -> Markup:
-        """Each clause's id with its quote, as JSON."""
-        return _embedded([(clause.id, clause.quote) for clause in self.clauses])
+    def tasks_calling(self, tools: set[str]) -> int:
+        return sum(count for called, count in self._tool_sets.items() if not called.isdisjoint(tools))
 
     def rows(self) -> Iterable[tuple[int, Markup]]:
         """Each task's `number`, with its rows as JSON."""
@@ -89,7 +102,7 @@ class Listing:
             self.rows_dropped = self.rows_dropped or bool(self._rows or task.rows)
             self._rows.clear()
         elif 0 < sum(map(len, task.rows.values())) <= MAX_ROWS_OF_A_TASK:
-            self._rows[self.total] = _embedded(task.rows)
+            self._rows[self.total] = embedded(task.rows)
             self._row_bytes += len(self._rows[self.total])
 
     def _entry(self, task: Task, findings: Sequence[Finding]) -> dict[str, Any]:
@@ -112,7 +125,17 @@ class Listing:
             "text": task.scenario.text,
             "tables": {table: len(rows) for table, rows in task.rows.items()},
             "findings": findings,
+            "case": task.case
+            and {"ladders": list(map(_asks, task.case.ladders)), "verdicts": task.case.verdicts},
         } | {name: getattr(task, name) for name in (*_ANSWER, *_STANDING)}
+
+
+def _asks(ladder: Ladder) -> dict[str, Any]:
+    asks = [
+        {"words": a.words, "act": a.act, "point": a.point, "calls": a.calls, "withdrawn": a.withdrawn}
+        for a in ladder.asks
+    ]
+    return {"asks": asks, "aside": ladder.aside, "each": ladder.each}
 
 
 def _gist(task: Task) -> str:
@@ -121,8 +144,3 @@ def _gist(task: Task) -> str:
         text = "; ".join(dict.fromkeys(topics))
         return text[:1].upper() + text[1:]
     return (task.scenario.reason_for_call or task.scenario.task_instructions)[:300]
-
-
-def _embedded(value: Any) -> Markup:
-    """JSON for a script element, which only a `<` could end."""
-    return Markup(to_json(value, inf_nan_mode="strings").decode().replace("<", "\\u003c"))

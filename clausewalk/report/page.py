@@ -10,10 +10,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from pydantic_core import to_json
 
 from clausewalk.plumbing.files import replacing
 
 TEMPLATES = Path(__file__).parent / "templates"
+SCRIPTS = "page.js", "list.js", "records.js", "tasks.js"
 NOT_MEASURED = "not measured"
 
 
@@ -34,7 +36,7 @@ def section(anchor: str, title: str, template: str, /, **values: Any) -> Section
 
 def write_page(path: Path, sections: Sequence[Section], *, title: str, kind: str, about: str = "") -> None:
     """`kind` stands above the title, and `about` below it."""
-    script = (TEMPLATES / "report.js").read_text("utf-8")
+    script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in SCRIPTS)
     page = _environment().get_template("page.html")
     pieces = page.generate(
         sections=sections,
@@ -48,6 +50,11 @@ def write_page(path: Path, sections: Sequence[Section], *, title: str, kind: str
     )
     with replacing(path) as file:
         file.writelines(pieces)
+
+
+def embedded(value: Any) -> Markup:
+    """JSON for a script element, which only a `<` could end."""
+    return Markup(to_json(value, inf_nan_mode="strings").decode().replace("<", "\\u003c"))
 
 
 def _body(part: Section) -> Any:

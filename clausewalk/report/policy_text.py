@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from clausewalk.policies.core.clause import Clause, ClauseId, locate
 from clausewalk.report.heat import Heat
 
 _MARK = Markup('<mark class="{}" title="{}">{}</mark>')
-_COUNT = Markup('<a class="count" href="#tasks" data-clause="{}" title="{}">{}</a>')
+_COUNT = Markup('<a class="count" href="#tasks" data-clause="{}" title="{}" aria-label="{}">{}</a>')
 _WRAPPERS = {
     "text": Markup("{}"),
     "text_special": Markup("{}"),
@@ -22,6 +23,8 @@ _WRAPPERS = {
     "code_block": Markup("<pre>{}</pre>"),
     "fence": Markup("<pre>{}</pre>"),
 }
+# A policy that is one long list would otherwise be repeated for each of its clauses.
+MAX_CONTEXT = 1200
 _WORD = re.compile(r"\S+\s*|\s+")
 # The page's own headings are the first two levels.
 _HEADINGS = {"h1": "h3", "h2": "h4", "h3": "h5", "h4": "h6", "h5": "h6"}
@@ -35,8 +38,7 @@ class _Quote(NamedTuple):
 
 def marked_policy(policy: str, clauses: Sequence[Clause], heat: Heat) -> Markup:
     """Markdown's structure is kept. HTML, links and images in it stay text, so nothing is run or fetched."""
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.disable(["link", "image", "autolink", "reference", "text_join"])
+    parser = _parser()
     tokens = parser.parse(policy)
     spans = {clause.id: locate(policy, clause.quote) for clause in clauses}
     quotes = deque(sorted(_Quote(span[1], span[0], clause) for clause, span in spans.items() if span))
@@ -48,6 +50,26 @@ def marked_policy(policy: str, clauses: Sequence[Clause], heat: Heat) -> Markup:
     for token in tokens:
         token.tag = _HEADINGS.get(token.tag, token.tag)
     return Markup(parser.renderer.render(tokens, parser.options, {}))
+
+
+def clause_contexts(policy: str, clauses: Sequence[Clause]) -> dict[ClauseId, Markup]:
+    """Each clause marked in its paragraph. A list or table and the words that lead into it stay together."""
+    lines = [0, *accumulate(len(line) + 1 for line in policy.split("\n"))]
+    passages: list[tuple[int, int]] = []
+    for token in _parser().parse(policy):
+        if token.level == 0 and token.map:
+            start, end = lines[token.map[0]], lines[token.map[1]]
+            if passages and policy[slice(*passages[-1])].rstrip("*_ \n").endswith((":", "：")):
+                start = passages.pop()[0]
+            passages.append((start, end))
+    contexts = {}
+    for clause in clauses:
+        start, end = locate(policy, clause.quote) or (0, 0)
+        around = [each for each in passages if each[0] < end and start < each[1]]
+        text = policy[around[0][0] : around[-1][1]] if around else clause.quote
+        shown = text if len(text) <= MAX_CONTEXT else clause.quote
+        contexts[clause.id] = marked_policy(shown, [clause], Heat(None, 1))
+    return contexts
 
 
 def _placed(tokens: Sequence[Token], policy: str) -> Iterator[tuple[Token, list[tuple[str, int]]]]:
@@ -85,5 +107,11 @@ def _marked(text: str, start: int, following: int, quotes: deque[_Quote], heat: 
         while quotes and quotes[0].end <= (following if right == end else right):
             clause = quotes.popleft().clause
             if (count := heat.count(clause)) is not None:
-                html.append(_COUNT.format(clause, heat.label(clause), f"{count:,}"))
+                html.append(_COUNT.format(clause, heat.label(clause), heat.label(clause), f"{count:,}"))
     return Markup().join(html)
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return parser.disable(["link", "image", "autolink", "reference", "text_join"])

@@ -12,7 +12,8 @@ from clausewalk.report.curve import coverage_curve
 from clausewalk.report.heat import Heat
 from clausewalk.report.listing import Listing
 from clausewalk.report.page import Section, section, write_page
-from clausewalk.report.policy_text import marked_policy
+from clausewalk.report.policy_text import clause_contexts, marked_policy
+from clausewalk.report.ranking import ranked_clauses, sort_unquoted
 
 
 def write_report(
@@ -25,12 +26,13 @@ def write_report(
     graph: Mapping[str, Any] | None = None,
     kind: str = "Benchmark",
     about: str = "",
+    now: str | None = None,
     sections: Sequence[Section] = (),
     rejections: Mapping[str, str] | None = None,
 ) -> None:
     """`graph` is in node-link form; without it one is built. `sections` follow the figures.
 
-    `rejections` maps a check to an example of what it rejected.
+    `rejections` maps a check to an example of what it rejected. Dates are counted from `now`.
     """
     clauses, heat = listing.clauses, Heat(summary.clauses, summary.k)
     measured = summary.clauses is not None and clauses and listing.total
@@ -42,14 +44,35 @@ def write_report(
         )
     if policy:
         text = marked_policy(policy, clauses, heat)
-        parts.append(section("policy", "Policy", "policy.html", text=text, heat=heat, summary=summary))
+        ranked = [] if summary.clauses is None else ranked_clauses(listing, summary.clauses)
+        unquoted = sort_unquoted(policy, summary.uncovered_text, listing)
+        parts.append(
+            section(
+                "policy",
+                "Policy",
+                "policy.html",
+                text=text,
+                heat=heat,
+                summary=summary,
+                ranked=ranked,
+                unquoted=unquoted,
+            )
+        )
     if clauses:
         drawn = ring.lay_out(clauses, (graph or to_json(build_graph(clauses)))["edges"])
         parts.append(section("graph", "Graph", "graph.html", ring=drawn, heat=heat, layout=ring))
     checks = list(_checks(summary, listing))
     verdicts = [
         section("gate", "Gate", "gate.html", summary=summary, checks=checks, examples=rejections),
-        section("tasks", "Tasks", "tasks.html", listing=listing, limits=limits),
+        section(
+            "tasks",
+            "Tasks",
+            "tasks.html",
+            listing=listing,
+            limits=limits,
+            contexts=clause_contexts(policy, clauses),
+            now=now,
+        ),
     ]
     # Where something is wrong, that is what a reader came for.
     parts = [*verdicts, *parts] if listing.worst else [*parts, *verdicts]

@@ -1,0 +1,109 @@
+// The task list. An open task reads as its decisions, in order.
+const VERDICTS = { granted: ["Granted", "good"], refused: ["Refused", "error"], withdrawn: ["Taken back", ""] };
+
+function groundsView(ask, verdict, decision, rows) {
+  const clauses = verdict.clauses.length ? verdict.clauses : decision?.at_stake ?? [];
+  const facts = factsView(decision?.because ?? [], rows);
+  let reason = "No rule forbids it.";
+  if (verdict.result === "withdrawn") reason = ask.withdrawn ? "The customer changes their mind." : "It costs more than the customer's limit.";
+  else if (verdict.result === "refused") reason = "The policy forbids it:";
+  else if (clauses.length) reason = "Other records would forbid it, but these do not:";
+  const byWords = verdict.result === "refused" && decision && !decision.on_records && !facts;
+  return [
+    make("p.method", reason),
+    clauses.map(inContext),
+    facts && [make("p.method", "The deciding facts:"), facts],
+    byWords && make("p.method", "The request itself decides this, whatever the records say."),
+  ];
+}
+
+function decisionsView(task, rows) {
+  const reached = task.case?.ladders.flatMap((ladder, position) => ladder.asks.map((ask, rung) => {
+    const verdict = task.case.verdicts[position]?.[rung];
+    if (!VERDICTS[verdict?.result]) return null;
+    const decision = task.decisions?.find((each) => each.ladder === position && each.rung === rung);
+    const granted = verdict.result === "granted";
+    const role = ladder.aside ? "Conduct: " : rung && !ladder.each ? "Instead: " : "";
+    return make("li.decision",
+      make("p.verdict", tag(...VERDICTS[verdict.result]), " ", role, make("b", (verdict.result === "refused" && ask.point) || ask.act)),
+      ask.words && make("p.words", ask.words),
+      groundsView(ask, verdict, decision, rows),
+      granted && ask.calls.map((call) => make("p", "The agent calls ", callView(call, rows))));
+  }));
+  return reached && [
+    !task.decisions && make("p.method", "This task does not store its deciding facts. Its records are below."),
+    make("ol.decisions", reached),
+  ];
+}
+
+function twinView(task, rows) {
+  if (!task.contrast) return task.twin_of && make("p", `A twin of ${task.twin_of}.`);
+  const { expected, differences } = task.contrast;
+  const side = (title, which, lines, others) => make("div", make("h4", title),
+    bullets(differences.map((each) => [cellName(each, rows), ": ", make("mark.differs", factValue(each[which]))])),
+    bullets(lines.map((line) => (others.includes(line) ? line : make("mark.differs", line)))));
+  return make("div.columns",
+    side(`Its source, ${task.twin_of}`, "source", expected, task.expected),
+    side("This twin", "twin", task.expected, expected));
+}
+
+function findingsView(task, rows) {
+  const gravest = [...task.findings].sort((one, other) => one.severity.localeCompare(other.severity));
+  return gravest.map((each) => make("div.finding",
+    make("p", tag(each.severity, each.severity), " ", make("code", each.check), " ", each.detail),
+    each.clause && inContext(each.clause),
+    factsView(each.because, rows)));
+}
+
+function judgesView(alignment) {
+  if (!alignment) return null;
+  const scores = ["description", "policy"].filter((name) => alignment[name] !== null);
+  return bullets([
+    ...scores.map((name) => `Alignment with the ${name}: ${alignment[name]} of 10`),
+    ...alignment.reasons,
+    ...Object.entries(alignment.evidence).map(([clause, words]) => `${clause}: “${words}”`),
+  ]);
+}
+
+function goldView(actions, rows) {
+  if (actions?.length) return make("ol.gold", actions.map((call) => make("li", callView(call, rows))));
+  return make("p.method", actions ? "No actions." : "No gold to compare with.");
+}
+
+const descriptionView = (text) => make("div.description", text.split("\n\n").map((each) => make("p", each)));
+
+function taskBody(task) {
+  const rows = stored(`rows-${task.number}`, {});
+  const facts = [...(task.decisions ?? []), ...task.findings].flatMap((each) => each.because);
+  const counts = Object.entries(task.tables).map(([table, count]) => `${table} ${count}`);
+  const leftOut = counts.length && make("p.method", `Left out of this report: ${counts.join(", ")}.`);
+  return make("div.opened",
+    part("Findings", findingsView(task, rows)),
+    part("The same words on other records", twinView(task, rows)),
+    make("div.columns",
+      make("div",
+        part("Decisions", decisionsView(task, rows)),
+        part("Violations", !task.case && task.violations.map(inContext)),
+        part("Judges", judgesView(task.alignment))),
+      make("div",
+        part("Description", descriptionView(task.text)),
+        part("Expected behaviour", bullets(task.expected)),
+        part("Gold actions", goldView(task.actions, rows)),
+        part("Must state", task.statements.length && make("p", task.statements.join(" · "))))),
+    part("Records", byId(`rows-${task.number}`) ? make("div.records", recordsView(rows, [...facts, ...(task.contrast?.differences ?? [])])) : leftOut),
+    part("Checks passed", task.passed.length && make("p.method", task.passed.join(", "))),
+    part("Assurance", task.assurance && make("p.method", task.assurance)),
+    part("Varied from", task.varied_from && make("p.method", task.varied_from)));
+}
+
+function taskSummary(task) {
+  const severities = task.facets.mark.filter((mark) => mark === "error" || mark === "warning");
+  const tags = [severities.map((mark) => tag(mark, mark)), task.review && tag(task.review, "good"), task.facets.difficulty.map((level) => tag(level))];
+  return [
+    make("span.name", make("code", task.id), tags),
+    make("span.gist", task.gist),
+    make("span.clauses", task.facets.clause.join(" · ")),
+  ];
+}
+
+if (byId("entries")) setUpList({ key: "task", unit: "tasks", items: stored("entries"), summary: taskSummary, body: taskBody });
