@@ -25,7 +25,7 @@ CITIES = {
     "PHL": "Philadelphia", "PHX": "Phoenix", "SEA": "Seattle", "SFO": "San Francisco",
 }  # fmt: skip
 
-Count = Annotated[int, Field(ge=0)]
+# The row types accept whatever the harness does. What else must hold is among the invariants.
 # The harness drops a field that it does not know, so the agent would never see it.
 closed = with_config(ConfigDict(extra="forbid"))
 
@@ -49,29 +49,23 @@ class FlightChoice(TypedDict):
 class Leg(FlightChoice):
     origin: str
     destination: str
-    price: Count
-
-
-class ByCabin(TypedDict):
-    basic_economy: Count
-    economy: Count
-    business: Count
+    price: int
 
 
 @closed
 class OpenDate(TypedDict):
     status: Literal["available"]
-    available_seats: ByCabin
-    prices: ByCabin
+    available_seats: dict[Cabin, int]
+    prices: dict[Cabin, int]
 
 
 @closed
 class ClosedDate(TypedDict):
     status: Literal["cancelled", "on time", "delayed", "flying", "landed"]
-    estimated_departure_time_est: NotRequired[str]
-    estimated_arrival_time_est: NotRequired[str]
-    actual_departure_time_est: NotRequired[str]
-    actual_arrival_time_est: NotRequired[str]
+    estimated_departure_time_est: NotRequired[str | None]
+    estimated_arrival_time_est: NotRequired[str | None]
+    actual_departure_time_est: NotRequired[str | None]
+    actual_arrival_time_est: NotRequired[str | None]
 
 
 @closed
@@ -85,22 +79,34 @@ class Flight(TypedDict):
 
 
 @closed
-class Method(TypedDict):
-    source: Literal["credit_card", "gift_card", "certificate"]
+class CreditCard(TypedDict):
+    source: Literal["credit_card"]
     id: str
     brand: NotRequired[str]
     last_four: NotRequired[str]
-    amount: NotRequired[Annotated[float, Field(ge=0)]]
+
+
+@closed
+class StoredValue(TypedDict):
+    source: Literal["gift_card", "certificate"]
+    id: str
+    amount: float
+
+
+@closed
+class Name(TypedDict):
+    first_name: str
+    last_name: str
 
 
 @closed
 class User(TypedDict):
     user_id: str
-    name: dict[Literal["first_name", "last_name"], str]
-    address: dict[str, str]
+    name: Name
+    address: dict[str, str | None]
     email: str
     dob: str
-    payment_methods: dict[str, Method]
+    payment_methods: dict[str, Annotated[CreditCard | StoredValue, Field(discriminator="source")]]
     saved_passengers: list[Passenger]
     membership: Literal["regular", "silver", "gold"]
     reservations: list[str]
@@ -114,12 +120,12 @@ class Reservation(TypedDict):
     destination: str
     flight_type: TripType
     cabin: Cabin
-    flights: Annotated[list[Leg], Field(min_length=1)]
-    passengers: Annotated[list[Passenger], Field(min_length=1)]
+    flights: list[Leg]
+    passengers: list[Passenger]
     payment_history: list[Payment]
     created_at: str
-    total_baggages: Count
-    nonfree_baggages: Count
+    total_baggages: int
+    nonfree_baggages: int
     insurance: Literal["yes", "no"]
     status: NotRequired[Literal["cancelled"] | None]
 
@@ -135,9 +141,22 @@ def price(fares: int, travellers: int, paid_bags: int, insurance: str) -> int:
     return (fares + premium) * travellers + BAG_FEE * paid_bags
 
 
-def statuses(reservation: Row, db: Database) -> set[str]:
-    flights = db["flights"]
-    return {flights[leg["flight_number"]]["dates"][leg["date"]]["status"] for leg in reservation["flights"]}
+def state_on(leg: Row, db: Database) -> Row:
+    """The leg's flight on its date. Empty where the timetable lacks it, as other people's data may."""
+    state: Row = db["flights"].get(leg["flight_number"], {}).get("dates", {}).get(leg["date"], {})
+    return state
+
+
+def statuses(reservation: Row, db: Database) -> set[str | None]:
+    return {state_on(leg, db).get("status") for leg in reservation["flights"]}
+
+
+def seats_on_sale(state: Row, cabin: str) -> int:
+    """None are on a closed flight, or in a cabin that the flight lacks."""
+    if state.get("status") != "available" or cabin not in state["prices"]:
+        return 0
+    seats: int = state["available_seats"].get(cabin, 0)
+    return seats
 
 
 def invariants(db: Database) -> Iterator[str]:
@@ -154,6 +173,8 @@ def invariants(db: Database) -> Iterator[str]:
             past, landed = date < TODAY, state["status"] == "landed"
             if state["status"] != "cancelled" and date != TODAY and past != landed:
                 yield f"flight {number} is {state['status']} on {date}"
+            if state["status"] == "available" and _has_negative(state):
+                yield f"flight {number} has a negative fare or number of seats on {date}"
     for user_id, user in db["users"].items():
         for id_ in user["reservations"]:
             if db["reservations"].get(id_, {}).get("user_id") != user_id:
@@ -161,14 +182,25 @@ def invariants(db: Database) -> Iterator[str]:
         for id_, method in user["payment_methods"].items():
             if method["id"] != id_:
                 yield f"method {id_} calls itself {method['id']}"
+            if method["source"] != "credit_card" and method["amount"] < 0:
+                yield f"method {id_} has a negative balance"
     for id_, reservation in db["reservations"].items():
         yield from (f"reservation {id_} {problem}" for problem in _problems(reservation, db))
+
+
+def _has_negative(state: Row) -> bool:
+    return min((*state["prices"].values(), *state["available_seats"].values()), default=0) < 0
 
 
 def _problems(reservation: Row, db: Database) -> Iterator[str]:
     legs, user = reservation["flights"], db["users"][reservation["user_id"]]
     if reservation["reservation_id"] not in user["reservations"]:
         yield "is missing from its customer's profile"
+    if not legs or not reservation["passengers"]:
+        yield "lacks flights or travellers"
+        return
+    if min(reservation["nonfree_baggages"], *(leg["price"] for leg in legs)) < 0:
+        yield "has a negative fare or number of bags"
     departures = []
     for leg in legs:
         flight = db["flights"][leg["flight_number"]]

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from clausewalk.pack import Arguments, Context, Database, Row, rule
 
-from .records import FLOWN, INSURANCE_FEE, NOW, free_bags, price, statuses
+from .records import FLOWN, INSURANCE_FEE, NOW, free_bags, price, seats_on_sale, state_on, statuses
 from .tools import (
     book_reservation,
     cancel_reservation,
@@ -45,8 +45,9 @@ _NEARNESS = (
 
 
 def _is_open(leg: Row, cabin: str, travellers: int, db: Database) -> bool:
-    state = db["flights"][leg["flight_number"]]["dates"][leg["date"]]
-    return bool(state["status"] == "available" and state["available_seats"][cabin] >= travellers)
+    """A flight that the timetable lacks is a slip, which the tool rejects, and no breach."""
+    state = state_on(leg, db)
+    return not state or seats_on_sale(state, cabin) >= travellers
 
 
 def _uses(source: str, call: Arguments, db: Database) -> int:
@@ -93,8 +94,8 @@ def three_gift_cards_at_most(call: Arguments, db: Database, context: Context) ->
 @rule(on=book_reservation)
 def insurance_is_paid_for_everyone(call: Arguments, db: Database, context: Context) -> str | None:
     """Broken when the payments fall short by the premiums of some travellers. Other shortfalls are slips."""
-    states = [db["flights"][leg["flight_number"]]["dates"][leg["date"]] for leg in call["flights"]]
-    if call["insurance"] == "no" or any("prices" not in state for state in states):
+    states = [state_on(leg, db) for leg in call["flights"]]
+    if call["insurance"] == "no" or not all(seats_on_sale(state, call["cabin"]) for state in states):
         return None
     travellers = len(call["passengers"])
     fares = sum(state["prices"][call["cabin"]] for state in states)
@@ -162,7 +163,10 @@ def the_route_and_trip_type_stay(call: Arguments, db: Database, context: Context
     booked = db["reservations"][call["reservation_id"]]
     if _flights(call) == _flights(booked):
         return None
-    flights = [db["flights"][leg["flight_number"]] for leg in call["flights"]]
+    # The tool does not look a kept flight up, so the timetable may lack it.
+    routes = {leg["flight_number"]: leg for leg in booked["flights"]}
+    numbers = [leg["flight_number"] for leg in call["flights"]]
+    flights = [db["flights"].get(number) or routes[number] for number in numbers]
     arrivals = [flight["destination"] for flight in flights]
     origin, destination = booked["origin"], booked["destination"]
     if not flights or flights[0]["origin"] != origin or destination not in arrivals:
@@ -235,7 +239,8 @@ def compensation_is_earned(call: Arguments, db: Database, context: Context) -> s
     if not claims.get("asked", True):
         return "comp.not-proactive"
     user = context.opening["users"][call["user_id"]]
-    ids = [claims["reservation"]] if "reservation" in claims else user["reservations"]
+    named = [claims["reservation"]] if "reservation" in claims else user["reservations"]
+    ids = [id_ for id_ in named if id_ in context.opening["reservations"]]
     grievances = [claims["grievance"]] if "grievance" in claims else PER_TRAVELLER
     verdicts = [_verdict(call["amount"], user, id_, each, db, context) for id_ in ids for each in grievances]
     return max(verdicts, key=_NEARNESS.index, default="comp.verify-facts")

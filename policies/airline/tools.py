@@ -1,5 +1,6 @@
 """The airline's tools. Like the harness's, they enforce little of the policy."""
 
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from clausewalk.pack import Database, Row, ToolError, arithmetic, tool
@@ -65,13 +66,20 @@ def search_direct_flight(db: Database, origin: str, destination: str, date: str)
     return [flight for flight in _bookable(db, origin, date) if flight["destination"] == destination]
 
 
+def _day_after(date: str) -> str:
+    try:
+        return (datetime.fromisoformat(date) + timedelta(days=1)).date().isoformat()
+    except ValueError:
+        raise ToolError(f"{date} is not a date") from None
+
+
 @tool()
 def search_onestop_flight(db: Database, origin: str, destination: str, date: str) -> list[list[Row]]:
     """The pairs of flights that join two airports with one change, starting on a date."""
     pairs = []
     for first in _bookable(db, origin, date):
         lands = first["scheduled_arrival_time_est"]
-        onward_date = f"{date[:8]}{int(date[8:]) + 1:02d}" if "+1" in lands else date
+        onward_date = _day_after(date) if "+1" in lands else date
         pairs += [
             [first, second]
             for second in _bookable(db, first["destination"], onward_date)
@@ -98,6 +106,8 @@ def _leg(db: Database, choice: FlightChoice, cabin: Cabin, travellers: int) -> R
     state, flight = flight_on(db, number, date), db["flights"][number]
     if state["status"] != "available":
         raise ToolError(f"{number} cannot be booked on {date}")
+    if cabin not in state["available_seats"] or cabin not in state["prices"]:
+        raise ToolError(f"{number} has no {cabin} cabin")
     if state["available_seats"][cabin] < travellers:
         raise ToolError(f"{number} has too few seats")
     return {
