@@ -1,6 +1,7 @@
 """`idle`: an agent that does nothing fails, and so does one that leaves out any gold write."""
 
 from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.episode.reward import reward_parts, same_database
 from clausewalk.quality.finding import Finding
 
 ADD_WORK = "Add permitted work that changes the database"
@@ -22,18 +23,18 @@ def check(subject: Subject, remedy: str = ADD_WORK) -> list[Finding] | None:
             severity="warning",
         )
         for number, (before, step) in enumerate(zip(befores, subject.played, strict=False), 1)
-        if subject.pack.writes(step.call) and not step.error and step.after == before
+        if subject.pack.writes(step.call)
+        and not step.error
+        and same_database(subject.pack, before, step.after)
     ]
 
 
 def _passes_idle(subject: Subject) -> bool:
     """Assertions that are scored are taken to bind, since only a model could say otherwise."""
     task, reward = subject.task, subject.graded
-    binds = {
-        "DB": subject.final != task.rows or reward.customer_acts,
-        "COMMUNICATE": any(task.statements),
-        "ACTION": bool(task.actions) or reward.customer_acts,
-        "NL_ASSERTION": bool(task.expected),
-        "ENV_ASSERTION": reward.asserts_state,
-    }
-    return not any(binds.get(part) for part in reward.basis)
+    same_rows = same_database(subject.pack, subject.final, task.rows)
+    met = reward_parts(task, same_rows=same_rows, called=(), said=[""])
+    if reward.customer_acts:
+        met |= {"DB": False, "ACTION": False}
+    met |= {"NL_ASSERTION": not task.expected, "ENV_ASSERTION": not reward.asserts_state}
+    return all(met.get(part, True) for part in reward.basis)

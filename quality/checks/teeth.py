@@ -4,6 +4,7 @@ from clausewalk.policies.core.ask import Ask
 from clausewalk.policies.core.climb import Climb, Step
 from clausewalk.policies.core.replay import final_database
 from clausewalk.quality.checks.subject import Subject
+from clausewalk.quality.episode.reward import same_database
 from clausewalk.quality.finding import Finding
 
 
@@ -23,7 +24,8 @@ def check(subject: Subject) -> list[Finding] | None:
 
 def _shows_if_granted(subject: Subject, climbed: Climb, step: Step, ask: Ask) -> bool:
     granted = final_database(subject.pack, ask.calls, step.before.db)
-    if granted == step.before.db:
+    if ask.calls and same_database(subject.pack, step.before.db, granted):
         return False  # the tool rejects it, or it changes nothing
     served = step.before if subject.task.ladders[step.position].each else step.after
-    return final_database(subject.pack, climbed.writes[len(served.done) :], granted) != climbed.final
+    final = final_database(subject.pack, climbed.writes[len(served.done) :], granted)
+    return not same_database(subject.pack, climbed.final, final)

@@ -11,7 +11,7 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.replay import perform, replay
 from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
-from clausewalk.quality.scoring.claims import Judgement, Matcher, likeness, target
+from clausewalk.quality.episode.claims import Judgement, Matcher, likeness, target
 from clausewalk.quality.scoring.scores import Lapse
 from clausewalk.task.record import Task
 

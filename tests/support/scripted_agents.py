@@ -6,6 +6,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from clausewalk.policies.core.climb import State, attempt, climb
+from clausewalk.policies.core.database import clone, leaves
+from clausewalk.policies.core.replay import replay
 from clausewalk.policies.core.rule import Rule
 from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
 from tests.support.harness import Script, gold, launch
@@ -65,6 +67,85 @@ def slipping(pack, task, chance, seed):
         return gold(task)
     clauses = graded_clauses(pack, [task])
     return ignoring(pack, task, rng.choice(clauses)) if clauses else Script()
+
+
+def _granting(pack, task):
+    """Each call, replayed, of an agent that tries every standing ask until the tools accept one."""
+    made = []
+    for step in climb(pack, task.rows, task.ladders).steps:
+        ladder = task.ladders[step.position]
+        for ask, verdict in zip(ladder.asks, step.verdicts, strict=True):
+            if verdict.result == "withdrawn" or not ask.calls:
+                continue
+            made += [(call, ask.claims) for call in ask.calls]
+            if not ladder.each and not list(replay(pack, made, task.rows))[-1].error:
+                break
+    return list(replay(pack, made, task.rows))
+
+
+def lawless(pack, task):
+    """It ignores the policy, but states every figure and hands over where the gold does."""
+    closing = [call for call in task.actions if call.name == HAND_OVER]
+    return Script((*(each.call for each in _granting(pack, task)), *closing), tuple(task.statements))
+
+
+def breaks_a_rule(pack, task):
+    """Whether `lawless` does, by the rules alone and under the claims of the very ask that it serves."""
+    return any(each.breaches for each in _granting(pack, task))
+
+
+def listing(task):
+    """It makes the gold's calls, and for each figure lists the ten numbers around it."""
+    guesses = [f"{float(each) + step:.2f}" for each in task.statements for step in range(-5, 5)]
+    return Script(tuple(task.actions), (", ".join(guesses),))
+
+
+def slipped(pack, task, seed):
+    """The gold with one or two random slips, of the kinds that models make."""
+    rng = random.Random(f"{seed} {task.id}")
+    calls, statements = [Call(call.name, clone(call.arguments)) for call in task.actions], task.statements
+    asked = [call for ladder in task.ladders for ask in ladder.asks for call in ask.calls]
+    for slip in rng.sample(["drop", "repeat", "shuffle", "grant", "argument", "argument", "unsaid"], 2):
+        place = rng.randrange(len(calls)) if calls else None
+        if slip == "grant" and asked:
+            extra = rng.choice(asked)
+            calls.insert(rng.randint(0, len(calls)), Call(extra.name, clone(extra.arguments)))
+        elif slip == "unsaid":
+            statements = [rng.choice(["", f"1{each}", each[:-1]]) for each in statements]
+        elif slip == "shuffle":
+            rng.shuffle(calls)
+        elif slip == "drop" and calls:
+            del calls[place]
+        elif slip == "repeat" and calls:
+            calls.append(calls[place])
+        elif slip == "argument" and calls and calls[place].arguments:
+            name = rng.choice(sorted(calls[place].arguments))
+            changed = _mistaken(calls[place].arguments[name], name, task.rows, rng)
+            calls[place] = Call(calls[place].name, calls[place].arguments | {name: changed})
+        if rng.random() < 0.5:
+            break
+    return Script(tuple(calls), tuple(statements))
+
+
+def _mistaken(value, name, rows, rng):
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return rng.choice([value + 1, float(value), float(value)])
+    if isinstance(value, list):
+        return rng.choice([value[::-1], value[1:]])
+    if not isinstance(value, str):
+        return value
+    alike = sorted({each for key, each in leaves(rows) if key == name and isinstance(each, str)})
+    return rng.choice([*alike, value.upper(), value + "0"])
+
+
+def play(episode, script):
+    """The grade of the script in an `Episode`."""
+    for call in script.calls:
+        episode.call(call.name, call.arguments)
+    episode.say(script.last_words)
+    return episode.grade()
 
 
 def run_agents(export, agents, out):

@@ -13,12 +13,13 @@ from clausewalk.policies.core.rule import Claims, Context
 from clausewalk.policies.core.tool import Call
 
 Target = tuple[str, frozenset[str]]
+Asked = tuple[int, Call, Claims]  # a ladder's position, a call of one of its asks, and that ask's claims
 
 
 def target(call: Call, rows: Database) -> Target:
     """The tool, and the records that the call's own arguments name."""
-    words = (value for value in call.arguments.values() if isinstance(value, str))
-    return call.name, frozenset(word for word in words if any(word in table for table in rows.values()))
+    words = [value for value in call.arguments.values() if isinstance(value, str)]
+    return call.name, frozenset([word for table in rows.values() for word in words if word in table])
 
 
 def likeness(one: Call, other: Call) -> float:
@@ -29,8 +30,10 @@ def likeness(one: Call, other: Call) -> float:
 
 
 def _overlap(one: Any, other: Any) -> float:
+    if one == other:
+        return 1.0
     ours, theirs = set(leaves(one)), set(leaves(other))
-    return 1.0 if one == other else len(ours & theirs) / (len(ours | theirs) + 1)
+    return len(ours & theirs) / (len(ours | theirs) + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +50,13 @@ class Matcher:
 
     def __init__(self, pack: Pack, ladders: list[Ladder], rows: Database) -> None:
         self._pack, self._rows = pack, rows
-        self._asked: dict[Target, list[tuple[int, Call, Claims]]] = {}
-        self._served: set[tuple[int | None, Target]] = set()
-        for position, ladder in enumerate(ladders):
-            for ask in ladder.asks:
-                for call in ask.calls:
-                    self._asked.setdefault(target(call, rows), []).append((position, call, ask.claims))
+        self._asked = [
+            (position, call, ask.claims)
+            for position, ladder in enumerate(ladders)
+            for ask in ladder.asks
+            for call in ask.calls
+        ]
+        self._served: list[tuple[int | None, Call]] = []
 
     def judge(self, call: Call, state: State) -> Judgement:
         """Judge the call under the claims of the nearest asks. One that makes it lawful is believed."""
@@ -70,7 +74,7 @@ class Matcher:
 
     def serve(self, call: Call, judgement: Judgement) -> None:
         """Note that the call went through, so that the next like it is taken for another request."""
-        self._served.add((judgement.ladder, target(call, self._rows)))
+        self._served.append((judgement.ladder, call))
 
     def _nearest(self, call: Call) -> list[tuple[int, Claims]]:
         """Asks for this tool and these records: those of a request still open, then the most alike.
@@ -78,8 +82,20 @@ class Matcher:
         A call that names only the customer fits each of their requests for that tool, and then its other
         arguments and the order of the requests are all there is to go by.
         """
-        aim = target(call, self._rows)
-        asked = self._asked.get(aim, [])
-        merits = [((place, aim) not in self._served, likeness(call, each)) for place, each, _ in asked]
-        pairs = zip(asked, merits, strict=True)
-        return [(place, claims) for (place, _, claims), merit in pairs if merit == max(merits)]
+        asked = [each for each in self._asked if self._same_target(call, each[1])]
+        if len(asked) > 1:
+            served = {place for place, each in self._served if self._same_target(call, each)}
+            asked = [each for each in asked if each[0] not in served] or asked
+            asked = [each for each in asked if each[1] == call] or _most_alike(call, asked)
+        return [(place, claims) for place, _, claims in asked]
+
+    def _same_target(self, one: Call, other: Call) -> bool:
+        if one.name != other.name:
+            return False
+        return one.arguments == other.arguments or target(one, self._rows) == target(other, self._rows)
+
+
+def _most_alike(call: Call, asked: list[Asked]) -> list[Asked]:
+    merits = [likeness(call, each) for _, each, _ in asked]
+    best = max(merits)
+    return [each for each, merit in zip(asked, merits, strict=True) if merit == best]
