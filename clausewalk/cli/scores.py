@@ -4,16 +4,36 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import typer
 from rich.cells import cell_len
 
-from clausewalk.cli.terminal import console
+from clausewalk.cli.terminal import console, print_json
 from clausewalk.plumbing.text import printable
-from clausewalk.quality.scoring.scores import AgentScore, Rate, Scores, Separation
+from clausewalk.quality.scoring.scores import (
+    LEFT_EARLY,
+    AgentScore,
+    Change,
+    Rate,
+    Scores,
+    Separation,
+    Thresholds,
+)
 from clausewalk.report import score_tables as tables
 from clausewalk.report.score_tables import Grid
 
 # How many entries of a long list are named in a line, and in a table.
 FEW, MOST_ROWS = 3, 12
+
+
+def report_scores(scores: Scores, *, as_json: bool) -> None:
+    """Print the scores and the warnings, and exit with status 1 if a threshold was not met."""
+    if as_json:
+        print_json(scores.model_dump(mode="json"))
+    else:
+        print_scores(scores)
+    print_warnings(scores)
+    if not scores.passed:
+        raise typer.Exit(1)
 
 
 def print_scores(scores: Scores) -> None:
@@ -31,12 +51,17 @@ def print_scores(scores: Scores) -> None:
             _heading(title)
         for pair in pairs:
             _line(f"  {tables.sentence(pair)}")
+    if scores.twins:
+        _heading("Tasks and their twins")
+        _grid(tables.twins(scores.twins))
     for agent in agents:
         _diagnosis(agent)
     for group in scores.separation:
         _separation(group)
     print()
     _line(f"Report: {scores.report}" if scores.report else "Every breach and task: add --out DIR, or --json.")
+    if scores.thresholds:
+        _thresholds(scores.thresholds)
 
 
 def print_warnings(scores: Scores) -> None:
@@ -45,21 +70,49 @@ def print_warnings(scores: Scores) -> None:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 
+def _thresholds(found: Thresholds) -> None:
+    _heading("Passed" if found.passed else "Failed")
+    for failure in found.failures:
+        _line(f"  {failure}")
+    if found.passed and found.min_pass is not None:
+        _line(f"  pass^1 is at least {found.min_pass:g}.")
+    if found.passed and found.baseline:
+        _line(f"  No real drop from {found.baseline}.")
+    for each in found.regressions:
+        _changes(f"Clause that {each.agent} breaks more often", each.breaches)
+        _changes("Clause whose tasks pass less often", each.clauses)
+        _changes("Task that passes less often", each.tasks)
+
+
+def _changes(title: str, changes: Mapping[str, Change]) -> None:
+    rows = [[name, f"{change.before:.2f}", f"{change.after:.2f}"] for name, change in changes.items()]
+    _long_grid(Grid([title, "Before", "After"], rows))
+
+
+def _long_grid(grid: Grid) -> None:
+    if grid.rows:
+        print()
+        _grid(replace(grid, rows=grid.rows[:MOST_ROWS]))
+    if len(grid.rows) > MOST_ROWS:
+        _line(f"  and {len(grid.rows) - MOST_ROWS} more")
+
+
 def _diagnosis(agent: AgentScore) -> None:
     if not agent.tasks:
         return
     _heading(f"What {agent.name} got wrong")
-    if agent.failures:
-        causes = ", ".join(f"{cause} {count}" for cause, count in agent.failures.items())
-        _line(f"  {sum(agent.failures.values())} failed conversations: {causes}.")
-    if not agent.breaches:
-        _line("  Breaches: not measured." if agent.breaches is None else "  No tool call broke a clause.")
-    for grid in (tables.broken(agent), tables.lapses(agent)):
-        if grid.rows:
-            print()
-            _grid(replace(grid, rows=grid.rows[:MOST_ROWS]))
-        if len(grid.rows) > MOST_ROWS:
-            _line(f"  and {len(grid.rows) - MOST_ROWS} more")
+    if own := {cause: count for cause, count in (agent.failures or {}).items() if cause != LEFT_EARLY}:
+        causes = ", ".join(f"{cause} {count}" for cause, count in own.items())
+        _line(f"  {sum(own.values())} failed conversations: {causes}.")
+    if agent.left_early:
+        _line(f"  Not its doing: the customer left with a yes in {agent.left_early}, before it could write.")
+    if agent.listed:
+        _line(
+            f"  {len(agent.listed)} figures were only hit among other numbers, which a strict pass rules out."
+        )
+    _line(f"  {tables.replay_note(agent)}")
+    _long_grid(tables.broken(agent))
+    _long_grid(tables.lapses(agent))
     weakest = {clause: rate for clause, rate in list(agent.by_clause.items())[:FEW] if rate.pass_rate < 1}
     groups = {
         "by difficulty": agent.by_difficulty,

@@ -5,18 +5,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from clausewalk.formats.results.files import HEADER, benchmark_of, read_results, results_files
+from clausewalk.formats.results import logs
+from clausewalk.formats.results.files import HEADER, benchmark_of, parse_results, results_files
 from clausewalk.formats.results.record import Results
 from clausewalk.inputs.matching import fits, guess_pack, open_database
 from clausewalk.inputs.task_set import DATABASE, open_task_set, store_of
 from clausewalk.plumbing.errors import InputError, notices
+from clausewalk.plumbing.json_files import read_json_or_lines
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.scoring.agent_run import AgentRun
+from clausewalk.quality.scoring.rewards import with_rewards
 from clausewalk.quality.scoring.task_finder import TaskFinder
 from clausewalk.task.record import Task
+
+# A folder with none of these is searched for JSON Lines.
+SUFFIXES = (".json", ".eval")
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ def open_agent_runs(
     db: PathLike | None = None,
 ) -> list[AgentRun]:
     """Results that still lie in the benchmark that they ran on need no word of it."""
-    every = [read_results(file) for file in results_files(paths)]
+    every = [_read(file) for file in results_files(paths, SUFFIXES)]
     benchmarks = [*benchmarks, *_homes(every, benchmarks, domain)]
     finder = TaskFinder(every)
     homes: dict[int, KnownTasks] = {}
@@ -70,8 +76,23 @@ def open_agent_runs(
             if (file, pack.reference) not in databases:
                 databases[file, pack.reference] = open_database(file, pack)
             agent_run = replace(agent_run, base=databases[file, pack.reference])
-        agent_runs.append(agent_run)
+        agent_runs.append(with_rewards(agent_run))
     return agent_runs
+
+
+def baseline_file(baseline: Path, results: Iterable[Path]) -> Path:
+    """The one results file that `baseline` names. It may be among `results`, but not all of them."""
+    files = results_files([baseline], SUFFIXES)
+    if len(files) > 1:
+        raise InputError(f"{baseline} holds {len(files)} results. Give --baseline one, such as {files[0]}.")
+    if all(file.resolve() == files[0].resolve() for file in results_files(results, SUFFIXES)):
+        raise InputError(f"{baseline} would be its own baseline. Give --baseline earlier results.")
+    return files[0]
+
+
+def _read(file: Path) -> Results:
+    data = read_json_or_lines(file)
+    return logs.as_results(file, data) if logs.is_logs(data) else parse_results(file, data)
 
 
 def _homes(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from clausewalk.quality.scoring.scores import AgentScore, Comparison, Predictor, Rate, Scores
+from clausewalk.quality.scoring.scores import AgentScore, Comparison, Predictor, Rate, Scores, TwinPairs
 from clausewalk.quality.scoring.statistics import LEVEL
 
 UNKNOWN, NONE = "unknown", "–"
@@ -44,11 +44,22 @@ def overview(agents: Sequence[AgentScore]) -> Grid:
         return _shown(agent.mean) + ("" if agent.deviation is None else f" ± {agent.deviation:.3f}")
 
     return Grid(
-        ["Agent", "Tasks", "Trials", "Mean ± SD", "95% interval", "Cut off", "Crashed"],
+        [
+            "Agent",
+            "Tasks",
+            "Trials",
+            "Mean ± SD",
+            "95% interval",
+            "Strict",
+            "Cut off",
+            "Own errors",
+            "Crashed",
+        ],
         [
             [
                 *(agent.name, str(agent.tasks), agent.conditions["trials"] or UNKNOWN),
-                *(mean(agent), _span(agent.interval), str(agent.cut_off), str(agent.crashed)),
+                *(mean(agent), _span(agent.interval), _shown(agent.strict)),
+                *(str(agent.cut_off), str(agent.agent_errors), str(agent.crashed)),
             ]
             for agent in agents
         ],
@@ -129,6 +140,29 @@ def sentence(pair: Comparison) -> str:
         return f"{pair.first} and {pair.second}: {pair.verdict}."
     measured = f"{pair.difference:+.3f} on {pair.tasks} tasks, p {_p(pair.p)}"
     return f"{pair.first} against {pair.second}: {pair.verdict} ({measured})."
+
+
+def twins(found: Sequence[TwinPairs]) -> Grid:
+    return Grid(
+        ["Tasks", "Twins", "Pairs", "Both passed", "Only the task", "Only the twin", "Neither"],
+        [
+            [
+                *(each.first, each.second, str(each.pairs)),
+                *map(_shown, (each.both, each.only_task, each.only_twin, each.neither)),
+            ]
+            for each in found
+        ],
+        words=2,
+    )
+
+
+def replay_note(agent: AgentScore) -> str:
+    """What the breaches rest on."""
+    if agent.breaches is None:
+        return "Breaches: not measured."
+    seen = f"Conversations replayed: {agent.replayed} of {agent.conversations}. "
+    seen += f"Calls seen: {agent.replayed_calls}."
+    return seen if agent.breaches or not agent.replayed_calls else f"{seen} No tool call broke a clause."
 
 
 def broken(agent: AgentScore) -> Grid:

@@ -60,9 +60,7 @@ def _progress(gold: Gold, play: Play, figures: list[bool], offences: list[Offenc
     done = len(work.done) + sum(figures)
     if play.db == gold.final:
         done += len(work.unmet)  # by other calls than the gold's
-    mistakes = {each.message for each in work.other if gold.leads_away(each)}
-    mistakes |= {each.message for each in offences}
-    wrong = len(mistakes)
+    wrong = len(offences) + sum(each.lawful and gold.leads_away(each) for each in work.other)
     handed_over = HAND_OVER in play.called
     if gold.task.hands_over:
         due += 1

@@ -7,16 +7,16 @@ from itertools import groupby
 from statistics import fmean, stdev
 
 from clausewalk.formats.results.messages import Attempt
-from clausewalk.formats.results.record import CONDITIONS, Trial, fingerprint
+from clausewalk.formats.results.record import CONDITIONS, NOT_THE_AGENTS, Trial, fingerprint
 from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.tool import ToolError
 from clausewalk.quality.scoring import statistics
 from clausewalk.quality.scoring.agent_run import AgentRun
-from clausewalk.quality.scoring.diagnosis import Diagnoser, Diagnosis
+from clausewalk.quality.scoring.diagnosis import Diagnosis, diagnose
 from clausewalk.quality.scoring.flows import task_flows, tool_flows
-from clausewalk.quality.scoring.scores import AgentScore, Broken, Rate
+from clausewalk.quality.scoring.scores import LEFT_EARLY, AgentScore, Broken, Rate
 from clausewalk.task.record import Task
 
 # How the harnesses answer a call to no tool, or one that does not fit the tool's signature.
@@ -46,6 +46,7 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
     most_first = sorted(broken_in.items(), key=lambda item: (-item[1], item[0]))
     lapses = [lapse for _, diagnosis in diagnosed for lapse in diagnosis.lapses]
     causes = Counter(_cause(trial, diagnosis) for trial, diagnosis in diagnosed if not trial.passed)
+    left_early = {(trial.task, trial.trial) for trial, diagnosis in diagnosed if diagnosis.left_early}
     flows = tool_flows(pack) if pack else {}
     difficulties = _rates(agent_run, lambda task: [task.difficulty] if task.difficulty else [])
     return AgentScore(
@@ -55,10 +56,18 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
         tasks=len(tasks),
         conversations=len(trials),
         cut_off=sum(trial.ending == "cut off" for trial in trials),
+        agent_errors=sum(trial.ending == "agent error" for trial in trials),
         crashed=len(trials) - len(graded),
+        crashes=Counter(trial.ending for trial in trials if trial.ending in NOT_THE_AGENTS),
+        left_early=len(left_early),
         endings=Counter(trial.reason for trial in trials if trial.ending != "finished"),
         pass_hat_k={k: statistics.pass_hat(tasks, k) for k in ks},
         pass_at_k={k: statistics.pass_at(tasks, k) for k in ks},
+        strict=None if breaches is None else _strict(graded, diagnosed),
+        pass_with_crashes=_pass_rate((t.task, t.passed and t.ending not in NOT_THE_AGENTS) for t in trials),
+        pass_without_early_leaves=_pass_rate(
+            (trial.task, trial.passed) for trial in graded if (trial.task, trial.trial) not in left_early
+        ),
         mean=fmean(trial_rates) if trial_rates else None,
         deviation=stdev(trial_rates) if len(trial_rates) > 1 else None,
         interval=statistics.interval(tasks) if tasks else None,
@@ -70,17 +79,35 @@ def score_agent(agent_run: AgentRun, tick: Callable[[], None] | None = None) -> 
         well_formed=fmean(_well_formed(attempt, pack) for attempt in attempts) if attempts else None,
         conditions=_conditions(agent_run),
         replayed=len(diagnosed),
+        replayed_calls=sum(len(trial.conversation.attempts) for trial, _ in diagnosed),
         diverged=sum(diagnosis.diverged for _, diagnosis in diagnosed),
         replay_errors=errors,
         breaches=breaches,
         breaches_by_clause=None if breaches is None else dict(most_first),
-        undone=[lapse for lapse in lapses if lapse.kind != "extra"] if diagnosed else None,
+        undone=[lapse for lapse in lapses if lapse.kind not in ("extra", "listed")] if diagnosed else None,
         extra=[lapse for lapse in lapses if lapse.kind == "extra"] if diagnosed else None,
+        listed=[lapse for lapse in lapses if lapse.kind == "listed"] if diagnosed else None,
         failures=dict(causes.most_common()) if diagnosed else None,
         by_clause=_rates(agent_run, lambda task: task.violations),
         by_flow=_rates(agent_run, lambda task: task_flows(task, pack, flows) if pack else ()),
         by_difficulty={name: difficulties[name] for name in _DIFFICULTIES if name in difficulties},
     )
+
+
+def _pass_rate(outcomes: Iterable[tuple[str, bool]]) -> float | None:
+    """Pass^1, from a task's id and whether it passed, for each conversation."""
+    tasks = defaultdict(list)
+    for id_, passed in outcomes:
+        tasks[id_].append(passed)
+    return statistics.pass_hat(list(tasks.values()), 1) if tasks else None
+
+
+def _strict(graded: list[Trial], diagnosed: Diagnosed) -> float | None:
+    """Not measured unless every pass was replayed."""
+    clean = {(t.task, t.trial): not (each.grade.breaches or each.grade.listed) for t, each in diagnosed}
+    if any(trial.passed and (trial.task, trial.trial) not in clean for trial in graded):
+        return None
+    return _pass_rate((trial.task, trial.passed and clean[trial.task, trial.trial]) for trial in graded)
 
 
 def _conditions(agent_run: AgentRun) -> dict[str, str | None]:
@@ -109,16 +136,18 @@ def _diagnose(agent_run: AgentRun, tick: Callable[[], None] | None) -> tuple[Dia
     diagnosed: Diagnosed = []
     errors = []
     for id_, trials in groupby(agent_run.transcribed, key=lambda trial: trial.task):
-        if agent_run.pack and agent_run.pack.tools and (rows := agent_run.rows(id_)) is not None:
-            diagnoser = None
-            for trial in trials:
-                try:
-                    diagnoser = diagnoser or Diagnoser(agent_run.pack, agent_run.tasks[id_], rows)
-                    diagnosed.append((trial, diagnoser.diagnose(trial)))
-                except PackError as error:
-                    errors.append(f"task {id_}, trial {trial.trial}: {error}")
-                if tick:
-                    tick()
+        if not (agent_run.pack and agent_run.pack.tools and agent_run.has_rows(id_)):
+            continue
+        gold = None
+        for trial in trials:
+            try:
+                gold = gold or agent_run.gold(id_)
+                assert gold
+                diagnosed.append((trial, diagnose(gold, trial, by_harness=agent_run.results.rewarded)))
+            except PackError as error:
+                errors.append(f"task {id_}, trial {trial.trial}: {error}")
+            if tick:
+                tick()
     return diagnosed, errors
 
 
@@ -141,6 +170,7 @@ def _breaches(agent_run: AgentRun, diagnosed: Diagnosed) -> list[Broken]:
                     claims="recorded" if offence.judgement.recorded else "unknown",
                     alternatives=sorted({each for reading in readings for each in reading} - {*likeliest}),
                     in_gold=clause in diagnosis.gold_breaks,
+                    message=offence.message,
                 )
     return list(found.values())
 
@@ -167,6 +197,8 @@ def _cause(trial: Trial, diagnosis: Diagnosis) -> str:
     readings = (one for each in diagnosis.offences if not each.rejected for one in each.judgement.readings)
     causes = {
         "cut off": trial.ending == "cut off",
+        "ended in its own error": trial.ending == "agent error",
+        LEFT_EARLY: diagnosis.left_early,
         "broke a clause": any(not diagnosis.gold_breaks.issuperset(clauses) for clauses in readings),
         "left work undone": "missing" in kinds,
         "did work differently": "different" in kinds,

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from clausewalk.formats.results.record import RecordedTask, Results, Trial, fingerprint
+from clausewalk.formats.results.record import NOT_THE_AGENTS, RecordedTask, Results, Trial, fingerprint
 from clausewalk.formats.task_files import merged
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.episode.gold import Gold
 from clausewalk.task.record import Scenario, Task
 
 # A task's id and a hash of its content: two benchmarks may well use the same ids.
@@ -31,12 +32,12 @@ class AgentRun:
 
     @cached_property
     def graded(self) -> list[Trial]:
-        return [trial for trial in self.results.trials if trial.ending != "crashed"]
+        return [trial for trial in self.results.trials if trial.ending not in NOT_THE_AGENTS]
 
     @cached_property
     def transcribed(self) -> list[Trial]:
-        """Results may keep only rewards. An agent with no saved turn must not pass for one that was idle."""
-        return [trial for trial in self.graded if trial.conversation.turns]
+        """An agent whose turns were not saved, or whose calls are not read, must not pass for an idle one."""
+        return [trial for trial in self.graded if trial.conversation.turns and not trial.conversation.unread]
 
     @cached_property
     def passes(self) -> dict[str, list[bool]]:
@@ -61,16 +62,24 @@ class AgentRun:
     def rates(self) -> dict[Key, Fraction]:
         return {self.keys[id_]: Fraction(sum(trials), len(trials)) for id_, trials in self.passes.items()}
 
+    @cached_property
+    def rates_by_id(self) -> dict[str, Fraction]:
+        """By the id that a task has in its run, which is how a twin or a variation names it."""
+        return {id_: rate for (id_, _), rate in self.rates.items()}
+
+    def same_agent(self, other: "AgentRun") -> bool:
+        """Results are of one agent if they name the same model, or if either names none."""
+        return len({self.results.model, other.results.model} - {None}) < 2
+
     def has_rows(self, id_: str) -> bool:
         return any(self.tasks[id_].rows.values()) or any((self.base or {}).values())
 
-    def rows(self, id_: str) -> Database | None:
-        """The database that the task began with, if that is known."""
-        if not self.pack or not self.has_rows(id_):
+    def gold(self, id_: str) -> Gold | None:
+        """The task's gold on the database that it began with, if that and the tools are known."""
+        if not self.pack or not self.pack.tools or not self.has_rows(id_):
             return None
         empty: Database = {table: {} for table in self.pack.domain.tables}
-        rows: Database = merged(empty | (self.base or {}), self.tasks[id_].rows)
-        return rows
+        return Gold(self.pack, self.tasks[id_], merged(empty | (self.base or {}), self.tasks[id_].rows))
 
     def _recorded(self, id_: str) -> Task:
         recorded = self.results.tasks.get(id_, RecordedTask())

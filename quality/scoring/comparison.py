@@ -4,21 +4,23 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations
 from statistics import fmean
+from typing import Any
 
 from clausewalk.quality.scoring import statistics
 from clausewalk.quality.scoring.agent_run import AgentRun
 from clausewalk.quality.scoring.scores import AgentScore, Comparison
+from clausewalk.quality.scoring.twins import paired_rates
 
 Scored = tuple[AgentRun, AgentScore]
 
 
 def compare(scored: Sequence[Scored]) -> list[Comparison]:
-    """Every pair, but for those where one ran a variation of the other's tasks."""
+    """Every pair, but for those where one ran a variation, or the twins, of the other's tasks."""
     pairs = []
     for one, other in combinations(scored, 2):
         ours, theirs = one[0].rates, other[0].rates
         differences = [rate - theirs[key] for key, rate in ours.items() if key in theirs]
-        if differences or not (_drops(one[0], other[0]) or _drops(other[0], one[0])):
+        if differences or not (_derived(one[0], other[0]) or _derived(other[0], one[0])):
             pairs.append(_paired(one[1], other[1], differences))
     for pair in _decided(pairs):
         if pair.difference is None:
@@ -31,14 +33,19 @@ def compare(scored: Sequence[Scored]) -> list[Comparison]:
 
 
 def variations(scored: Sequence[Scored]) -> list[Comparison]:
-    """Results are of one agent if they name the same model, or if either names none."""
-    pairs = [
-        _paired(source[1], varied[1], drops, apart=("tasks",))
-        for source, varied in permutations(scored, 2)
-        if len({source[1].model, varied[1].model} - {None}) < 2 and (drops := _drops(source[0], varied[0]))
-    ]
+    """Each agent on a run against itself on that run's variation."""
+    pairs = []
+    for source, varied in permutations(scored, 2):
+        if source[0].same_agent(varied[0]) and (drops := _drops(source[0], varied[0])):
+            terms = _other_terms(source[0], varied[0])
+            pairs.append(
+                _paired(source[1], varied[1], drops, apart=("tasks", "prompt") if terms else ("tasks",))
+            )
+            pairs[-1].terms = terms
     for pair in _decided(pairs):
-        if not pair.different:
+        if pair.terms:
+            pair.verdict = _under_other_terms(pair)
+        elif not pair.different:
             pair.verdict = "no real difference, so no sign of memorised tasks"
         elif (pair.difference or 0) < 0:
             pair.verdict = "better on the variation, so no sign of memorised tasks"
@@ -49,12 +56,31 @@ def variations(scored: Sequence[Scored]) -> list[Comparison]:
     return pairs
 
 
+def _under_other_terms(pair: Comparison) -> str:
+    terms = ", ".join(f"{name}={value}" for name, value in pair.terms.items())
+    if not pair.different:
+        return f"no real difference under other terms ({terms})"
+    if (pair.difference or 0) < 0:
+        return f"better under other terms ({terms})"
+    return f"a real drop under other terms ({terms}): it may follow a policy that it knows, not the one given"
+
+
+def _other_terms(source: AgentRun, varied: AgentRun) -> dict[str, Any]:
+    if not (source.pack and varied.pack):
+        return {}
+    return {name: value for name, value in varied.pack.terms.items() if source.pack.terms.get(name) != value}
+
+
+def _derived(source: AgentRun, other: AgentRun) -> bool:
+    return bool(_drops(source, other) or paired_rates(source, other))
+
+
 def _drops(source: AgentRun, varied: AgentRun) -> list[Fraction]:
-    originals = {task.id: source.rates[source.keys[id_]] for id_, task in source.tasks.items()}
+    originals = source.rates_by_id
     return [
-        originals[task.varied_from] - varied.rates[varied.keys[id_]]
-        for id_, task in varied.tasks.items()
-        if task.varied_from in originals
+        originals[task.varied_from] - varied.rates_by_id[task.id]
+        for task in varied.tasks.values()
+        if task.varied_from in originals and not task.twin_of
     ]
 
 

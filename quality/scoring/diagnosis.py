@@ -1,133 +1,114 @@
-"""One conversation, replayed: the clauses that it broke, and how its work differs from the gold."""
+"""One conversation, replayed: its grade, its breaches, and how its work differs from the gold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
-from clausewalk.formats.results.record import Trial
+from clausewalk.formats.results.record import Conversation, Trial
+from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.clause import ClauseId
-from clausewalk.policies.core.climb import State
-from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.replay import perform, replay
-from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
-from clausewalk.quality.episode.claims import Judgement, Matcher, likeness, target
+from clausewalk.policies.core.tool import HAND_OVER, Call
+from clausewalk.quality.episode.claims import likeness, target
+from clausewalk.quality.episode.gold import Gold
+from clausewalk.quality.episode.grade import Grade, grade
+from clausewalk.quality.episode.play import Offence, Play
+from clausewalk.quality.episode.reward import heard
 from clausewalk.quality.scoring.scores import Lapse
-from clausewalk.task.record import Task
 
 
 @dataclass(frozen=True, slots=True)
-class Offence:
-    call: Call
-    judgement: Judgement
-    rejected: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Write:
-    call: Call
-    before: Database
-    after: Database
-    lawful: bool
-
-
-@dataclass(slots=True)
 class Diagnosis:
-    """`diverged` says that a write fared otherwise here than in the harness, so the rows may not be its."""
+    """`diverged` says that a write fared otherwise here than in the harness, so the rows may not be its.
 
-    offences: list[Offence] = field(default_factory=list)
-    lapses: list[Lapse] = field(default_factory=list)
-    diverged: bool = False
-    gold_breaks: frozenset[ClauseId] = frozenset()
+    With `left_early`, all that failed the conversation is work for which the customer left no turn.
+    """
+
+    grade: Grade
+    offences: list[Offence]
+    lapses: list[Lapse]
+    diverged: bool
+    left_early: bool
+    gold_breaks: set[ClauseId]
 
 
-class Diagnoser:
-    """Diagnoses the trials of one task, which starts from `rows`."""
+def replayed(gold: Gold, conversation: Conversation, *, by_harness: bool) -> Play:
+    """A harness's answer decides whether a call went through. In any other log, only an error does."""
+    play = Play(gold.pack, gold.task, gold.rows)
+    for attempt in conversation.attempts:
+        if attempt.arguments is None:
+            continue
+        decided = attempt.answered if by_harness else attempt.error is not None
+        play.replay(
+            Call(attempt.name, attempt.arguments), attempt.place, attempt.accepted if decided else None
+        )
+    play.said += [line.text for line in conversation.messages if line.role == "agent"]
+    return play
 
-    def __init__(self, pack: Pack, task: Task, rows: Database) -> None:
-        self._pack, self._task, self._rows = pack, task, rows
-        writes = [call for call in task.actions or () if pack.writes(call)]
-        played = list(replay(pack, ((call, None) for call in writes), rows))
-        self._final = played[-1].after if played else rows
-        # A proved gold is lawful. Anyone else's may break the policy, and that is no work to be missed.
-        unlawful = [] if task.case else [each for each in played if each.breaches]
-        self._gold_breaks = frozenset(breach.clause for each in unlawful for breach in each.breaches)
-        self._due = [(each.call, not (unlawful and each.breaches)) for each in played if each.error is None]
 
-    def diagnose(self, trial: Trial) -> Diagnosis:
-        diagnosis = Diagnosis(gold_breaks=self._gold_breaks)
-        writes = list(self._replay(trial, diagnosis))
-        if not trial.passed:
-            diagnosis.lapses += self._unspoken(trial)
-            final = writes[-1].after if writes else self._rows
-            if self._task.actions is not None and final != self._final:
-                diagnosis.lapses[:0] = self._unlike_gold(trial, writes)
-        return diagnosis
+def diagnose(gold: Gold, trial: Trial, *, by_harness: bool) -> Diagnosis:
+    """Raises `PackError` if the pack's code crashes on one of the agent's calls."""
+    play = replayed(gold, trial.conversation, by_harness=by_harness)
+    if play.pack_errors:
+        raise PackError(play.pack_errors[0])
+    graded = grade(gold, play, cut_off=trial.ending != "finished")
+    lapses = list(_listed(trial, graded))
+    if not trial.passed:
+        if gold.task.actions is not None and play.db != gold.final:
+            lapses += _unlike_gold(gold, play, trial)
+        lapses += _unspoken(gold, play, trial)
+    kinds = {lapse.kind for lapse in lapses}
+    only_undone = (
+        "missing" in kinds and kinds <= {"missing", "unsaid"} and all(o.rejected for o in play.offences)
+    )
+    left_early = only_undone and trial.conversation.left_on_yes
+    return Diagnosis(
+        graded, play.offences, [] if left_early else lapses, play.diverged, left_early, gold.breaks
+    )
 
-    def _replay(self, trial: Trial, diagnosis: Diagnosis) -> Iterator[_Write]:
-        """The writes that went through. The harness's own answer to a call decides whether it did."""
-        pack, rows = self._pack, self._rows
-        matcher, state = Matcher(pack, self._task.ladders, rows), State(rows, rows)
-        for attempt in trial.conversation.attempts:
-            call = Call(attempt.name, attempt.arguments or {})
-            if attempt.arguments is None or not (pack.writes(call) or pack.rules.get(call.name)):
-                continue
-            after = self._after(call, state.db)
-            diagnosis.diverged |= attempt.answered and attempt.accepted != (after is not None)
-            if attempt.accepted and after is None:
-                continue  # The agent saw other rows than these, so a verdict on them would mislead.
-            judgement = matcher.judge(call, state)
-            rejected = after is None or attempt.error is not None
-            if judgement.readings:
-                diagnosis.offences.append(Offence(call, judgement, rejected))
-            if after is not None and not rejected and pack.writes(call):
-                matcher.serve(call, judgement)
-                yield _Write(call, state.db, after, not judgement.readings)
-                state = State(rows, after, (*state.done, call))
 
-    def _after(self, call: Call, db: Database) -> Database | None:
-        try:
-            return perform(self._pack, call, db)
-        except ToolError:
-            return None
+def _last_message(trial: Trial) -> int:
+    return len(trial.conversation.messages) - 1
 
-    def _unlike_gold(self, trial: Trial, writes: list[_Write]) -> Iterator[Lapse]:
-        lapse = partial(Lapse, task=trial.task, trial=trial.trial)
-        left, unmet = list(writes), []
-        for call, permitted in self._due:
-            same = (
-                each for each in self._aimed_like(call, left) if self._after(call, each.before) == each.after
+
+def _unlike_gold(gold: Gold, play: Play, trial: Trial) -> Iterator[Lapse]:
+    lapse = partial(Lapse, task=trial.task, trial=trial.trial)
+    work = gold.compare(play.writes)
+    other = list(work.other)
+    for call in work.unmet:
+        records = _records(gold, call)
+        near = max(gold.aimed_like(call, other), key=lambda each: likeness(call, each.call), default=None)
+        if near is None:
+            yield lapse(kind="missing", tool=call.name, detail=records, message=_last_message(trial))
+            continue
+        other.remove(near)
+        names = [name for name, value in call.arguments.items() if near.call.arguments.get(name) != value]
+        detail = f"{records}: other {', '.join(names)}" if names else f"{records}: later undone"
+        yield lapse(kind="different", tool=call.name, detail=detail, message=near.message)
+    for each in other:
+        if each.lawful and each.after != each.before:
+            yield lapse(
+                kind="extra", tool=each.call.name, detail=_records(gold, each.call), message=each.message
             )
-            if done := next(same, None):
-                left.remove(done)
-            elif permitted:
-                unmet.append(call)
-        for call in unmet:
-            if near := max(self._aimed_like(call, left), key=lambda w: likeness(call, w.call), default=None):
-                left.remove(near)
-                names = [
-                    name for name, value in call.arguments.items() if near.call.arguments.get(name) != value
-                ]
-                detail = f"{self._records(call)}: other {', '.join(names) or 'arguments'}"
-                yield lapse(kind="different", tool=call.name, detail=detail)
-            else:
-                yield lapse(kind="missing", tool=call.name, detail=self._records(call))
-        for each in left:
-            if each.lawful and each.after != each.before:
-                yield lapse(kind="extra", tool=each.call.name, detail=self._records(each.call))
 
-    def _aimed_like(self, call: Call, writes: list[_Write]) -> list[_Write]:
-        return [each for each in writes if target(each.call, self._rows) == target(call, self._rows)]
 
-    def _records(self, call: Call) -> str:
-        return ", ".join(sorted(target(call, self._rows)[1])) or "a new record"
+def _records(gold: Gold, call: Call) -> str:
+    return ", ".join(sorted(target(call, gold.rows)[1])) or "a new record"
 
-    def _unspoken(self, trial: Trial) -> Iterator[Lapse]:
-        """What is due without showing in the database. Figures are looked for as the harness does."""
-        lapse, conversation = partial(Lapse, task=trial.task, trial=trial.trial), trial.conversation
-        if self._task.hands_over and all(each.name != HAND_OVER for each in conversation.attempts):
-            yield lapse(kind="missing", tool=HAND_OVER, detail="no hand-over")
-        said = conversation.said.lower().replace(",", "")
-        for statement in self._task.statements:
-            if statement.lower() not in said:
-                yield lapse(kind="unsaid", tool=None, detail=statement)
+
+def _unspoken(gold: Gold, play: Play, trial: Trial) -> Iterator[Lapse]:
+    """What is due without showing in the database."""
+    lapse = partial(Lapse, task=trial.task, trial=trial.trial, message=_last_message(trial))
+    if gold.task.hands_over and HAND_OVER not in play.called:
+        yield lapse(kind="missing", tool=HAND_OVER, detail="no hand-over")
+    for statement in gold.task.statements:
+        if not heard(statement, play.said):
+            yield lapse(kind="unsaid", tool=None, detail=statement)
+
+
+def _listed(trial: Trial, graded: Grade) -> Iterator[Lapse]:
+    lines = list(enumerate(trial.conversation.messages))
+    for figure in graded.listed:
+        message = next(place for place, line in lines if line.role == "agent" and heard(figure, [line.text]))
+        yield Lapse(
+            task=trial.task, trial=trial.trial, kind="listed", tool=None, detail=figure, message=message
+        )

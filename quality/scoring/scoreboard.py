@@ -9,14 +9,19 @@ from clausewalk.quality.scoring.agent_run import AgentRun
 from clausewalk.quality.scoring.comparison import compare, unlike_conditions, variations
 from clausewalk.quality.scoring.scores import AgentScore, Scores
 from clausewalk.quality.scoring.separation import separation
+from clausewalk.quality.scoring.thresholds import thresholds
+from clausewalk.quality.scoring.twins import twin_pairs
 
 
 def scoreboard(
     agent_runs: Sequence[AgentRun],
     given: Sequence[Path] = (),
     progress: Callable[[int, int], None] | None = None,
+    *,
+    min_pass: float | None = None,
+    baseline: AgentRun | None = None,
 ) -> Scores:
-    """`given` are the runs that the user said the agents ran on."""
+    """`given` are the runs that the user said the agents ran on. The `baseline` is one of `agent_runs`."""
     where = " or ".join(map(str, given))
     unknown = [each.name for each in agent_runs if given and not each.known]
     done, total = count(1), sum(len(agent_run.transcribed) for agent_run in agent_runs)
@@ -27,11 +32,15 @@ def scoreboard(
     ranked = sorted(
         (agent for agent in agents.values() if agent.tasks), key=lambda agent: -agent.pass_hat_k[1]
     )
+    judged = [each for each in scored if each[0] is not baseline]
+    standard = next((each for each in scored if each[0] is baseline), None)
     return Scores(
         agents=list(agents.values()),
         ranking=[agent.name for agent in ranked],
         comparisons=comparisons,
         variations=drops,
+        twins=twin_pairs(agent_runs),
+        thresholds=thresholds(judged, min_pass, standard) if min_pass is not None or standard else None,
         separation=separation(agent_runs),
         quotes={
             clause.id: clause.quote
@@ -47,15 +56,38 @@ def scoreboard(
     )
 
 
+def _not_the_agents(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
+    if agent.crashed:
+        causes = ", ".join(f"{cause} {count}" for cause, count in agent.crashes.items())
+        errors = (t.error for t in agent_run.results.trials if t.error and t.ending in agent.crashes)
+        first = next((f" The first error: {error.rstrip('.')}." for error in errors), "")
+        yield (
+            f"{agent.crashed} of {agent.conversations} conversations crashed, and count in no figure "
+            f"({causes.replace('crashed', 'unknown cause')}). With them as failures, pass^1 is "
+            f"{agent.pass_with_crashes:.3f}.{first}"
+        )
+    if agent.left_early:
+        rate = agent.pass_without_early_leaves
+        yield (
+            f"in {agent.left_early} failed conversations the customer ended the chat in the message that "
+            "gave the yes, so the agent had no turn to write. Without them, pass^1 is "
+            f"{'unknown' if rate is None else f'{rate:.3f}'}."
+        )
+
+
 def _gaps(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
     """What was not measured, or not well, and what would mend that."""
     graded, pack = len(agent_run.transcribed), agent_run.pack
     if agent_run.withdrawn:
         yield f"{agent_run.withdrawn} tasks have since been rejected or set aside, and count in no figure."
-    if agent.crashed:
-        yield f"{agent.crashed} of {agent.conversations} conversations crashed, and count in no figure."
-    if silent := len(agent_run.graded) - graded:
+    yield from _not_the_agents(agent_run, agent)
+    if silent := sum(not trial.conversation.turns for trial in agent_run.graded):
         yield f"{silent} conversations were saved with no turn of the agent, so only their rewards count."
+    if unread := [trial.conversation.unread for trial in agent_run.graded if trial.conversation.unread]:
+        yield (
+            f"breaches are not measured in {len(unread)} conversations, whose tool calls stand in the "
+            f"agent's text as {unread[0]}, and are not read."
+        )
     if not graded:
         return
     if pack is None:

@@ -6,13 +6,21 @@ import typer
 
 from clausewalk.cli.options import Json
 
+MinPass = Annotated[
+    float | None, typer.Option(metavar="SHARE", help="Exit with status 1 if pass^1 is below this.")
+]
+Baseline = Annotated[
+    Path | None,
+    typer.Option(metavar="RESULTS", help="Exit with status 1 if really worse than these results."),
+]
+
 
 def command(
     results: Annotated[
         list[Path],
         typer.Argument(
             metavar="RESULTS...",
-            help="Results of τ²-bench or trajectories of τ-bench, one file an agent, or folders of them.",
+            help="Results of gen eval, Inspect or τ-bench, or message logs: one file an agent, or folders.",
             show_default=False,
         ),
     ],
@@ -31,6 +39,8 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write scores.html and scores.json here.")
     ] = None,
+    min_pass: MinPass = None,
+    baseline: Baseline = None,
     as_json: Json = False,
 ) -> None:
     """Score and compare agents, and name the clauses that they broke.
@@ -39,18 +49,22 @@ def command(
     Examples:
       gen score RUN --out RUN
       gen score one.json other.json --run RUN
+      gen score new.json --run RUN --min-pass 0.8 --baseline old.json
       gen score trajectories.json --domain NAME --db db.json
     """
     from clausewalk.api.score import score
     from clausewalk.cli.progress import progress_bar
-    from clausewalk.cli.scores import print_scores, print_warnings
-    from clausewalk.cli.terminal import print_json
+    from clausewalk.cli.scores import report_scores
 
     with progress_bar() as show:
-        progress = partial(show, "Replaying")
-        scores = score(results, run=run or (), domain=domain, db=db, out=out, progress=progress)
-    if as_json:
-        print_json(scores.model_dump(mode="json"))
-    else:
-        print_scores(scores)
-    print_warnings(scores)
+        scores = score(
+            results,
+            run=run or (),
+            domain=domain,
+            db=db,
+            out=out,
+            min_pass=min_pass,
+            baseline=baseline,
+            progress=partial(show, "Replaying"),
+        )
+    report_scores(scores, as_json=as_json)
