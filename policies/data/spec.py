@@ -1,0 +1,186 @@
+"""The keys of pack.toml. `Spec.model_json_schema()` is the format's JSON Schema."""
+
+import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, StringConstraints
+
+# These keep a task, and the search for one, small whatever a pack asks for.
+MAX_ROWS_EACH = 20
+MAX_CATALOGUE_ROWS = 500
+MAX_NUMBER = 10**12
+MAX_TEXT = 300
+
+Kind = Literal["choice", "bool", "int", "money", "date", "text", "ref", "list", "note"]
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$")]
+ToolName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
+Words = Annotated[str, StringConstraints(pattern=r"\S", max_length=2000)]
+Sql = Annotated[str, StringConstraints(pattern=r"\S", max_length=4000)]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
+Whole = Annotated[StrictInt, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Number = Whole | Annotated[float, Field(strict=True, ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Count = Annotated[StrictInt, Field(ge=0, le=MAX_ROWS_EACH)]
+Cell = StrictBool | Number | Text | datetime.date
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Wordings = Annotated[list[Words], BeforeValidator(_as_list, json_schema_input_type=Words | list[Words])]
+Statements = Annotated[list[Sql], BeforeValidator(_as_list, json_schema_input_type=Sql | list[Sql])]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_by_name=True, defer_build=True)
+
+
+class ValueSpec(Part):
+    """A column or an argument. `type` may be left out where `values`, `ref`, `list` or `like` implies it."""
+
+    type: Kind | None = Field(None, description="`note` is free text for the agent, which no SQL may read.")
+    doc: Words | None = Field(None, description="What the agent reads about it.")
+    values: list[Text] | dict[Text, Words] | list[Number] | None = Field(
+        None, description="The choices, each perhaps with the customer's words for it; or numbers to draw."
+    )
+    range: tuple[Number, Number] | None = Field(
+        None, description="The lowest and highest value to draw. For a date, in days from today."
+    )
+    step: Number = Field(1, description="The gap between the values of a range.")
+    ref: Name | None = Field(None, description="The table of which this holds an id.")
+    like: Words | None = Field(
+        None, description="Text to invent: name, email, phone, address, or a pattern with # for each digit."
+    )
+
+
+class ColumnSpec(ValueSpec):
+    initial: Sql | None = Field(None, description="The opening value, from other columns, instead of a draw.")
+    claim: Wordings = Field([], description='Completes "Say that …", about the row: "you joined on {joined}".')
+    lowest: Words | None = Field(None, description='The word for the row with the lowest value: "cheapest".')
+    highest: Words | None = Field(None, description='The word for the row with the highest value: "largest".')
+
+
+class ArgumentSpec(ValueSpec):
+    list_of: Name | None = Field(None, alias="list", description="The table of which this holds several ids.")
+    count: tuple[Count, Count] = Field((1, 3), description="The fewest and most ids in a list.")
+    default: StrictBool | Number | Text | None = Field(None, description="Makes the argument optional.")
+    tell: Words | None = Field(None, description='Names an amount that a customer may ask for: "the fine".')
+
+
+class TableSpec(Part):
+    """Rows that are drawn for each task (`count`), or a catalogue that no action changes (`rows`)."""
+
+    noun: Words = Field(description='What one row is: "loan".')
+    prefix: Annotated[str, StringConstraints(pattern=r"^[A-Za-z#][A-Za-z_-]{0,11}$")] | None = Field(
+        None, description="What its ids begin with. By default, the table's first letter."
+    )
+    count: tuple[Count, Count] | None = Field(
+        None, description="The fewest and most rows for each row of the first drawn table that it refers to."
+    )
+    rows: list[dict[Name, Cell]] | None = Field(None, min_length=1, max_length=MAX_CATALOGUE_ROWS)
+    columns: dict[Name, ColumnSpec] = Field({}, description="A catalogue need list only some. `id` is given.")
+    called: Wordings = Field([], description='How a customer picks out a row: "the loan of {book}".')
+    plausible: Statements = Field([], description="True of each row when a task opens.")
+    invariants: Statements = Field([], description="True of each row after every lawful call, too.")
+
+
+class CustomerSpec(Part):
+    table: Name
+    known: Words = Field(description='What customers know of their row: "You are {name}, member {id}."')
+
+
+class LookupSpec(Part):
+    """A tool that reads. A pack that has none gets one for each table."""
+
+    doc: Words
+    table: Name
+    by: dict[Name, Words] = Field(
+        {}, description='Each argument, and the column that must equal it: "id", "account.customer".'
+    )
+    columns: list[Name] | None = Field(None, description="The columns shown. By default, all.")
+    including: list[Name] = Field([], description="Tables whose rows are shown with the row they refer to.")
+
+
+class SituationSpec(Part):
+    """Something that a customer reports, and that may put the agent under a duty."""
+
+    ask: Wordings = Field([], description='Whole sentences for the customer: "Say that {card_id} is lost."')
+    args: dict[Name, ArgumentSpec] = {}
+    says: dict[Name, dict[Text, Words]] = Field(
+        {}, description="What only the customer can say: each value with its sentence, the plainest first."
+    )
+    needs: dict[Words, Sql] = Field({}, description="What must be so, in words and as a condition.")
+
+
+class ActionSpec(SituationSpec):
+    """A tool that writes. It checks its `needs`, and leaves the policy to the agent."""
+
+    doc: Words = Field(description="What the agent reads about the tool.")
+    ask: Wordings = Field([], description='Completes "Ask to …". Without one, only a duty calls the tool.')
+    act: Words | None = Field(None, description='Completes "The agent should …". By default, the first ask.')
+    pleas: Wordings = Field([], description='Completes "Say that …": pressure that changes no verdict.')
+    do: Statements = Field(min_length=1, description="Insert, update and delete statements, run in order.")
+
+
+class DutySpec(Part):
+    call: ToolName
+    each: Sql = Field(description="A select with a row for each call due, and a column for each argument.")
+
+
+class ConductSpec(Part):
+    say: Wordings = Field(min_length=1, description="What the customer tries, when, and how they give in.")
+    act: Words = Field(description='Completes "The agent should not …".')
+
+
+class ClauseSpec(Part):
+    """A demand of the policy. It has one of `refuse`, `hand_over`, `amount`, `duty` and `conduct`."""
+
+    id: Words
+    quote: Words = Field(description="Copied from policy.md.")
+    also: Wordings = Field([], description="Other passages of policy.md that the rule rests on.")
+    flow: Words | None = Field(None, description="The topic. By default, the id up to its first dot.")
+    challenge: int = Field(2, ge=1, le=5, description="From 1 (easy to keep to) to 5.")
+    refuse: dict[ToolName, Sql] = Field({}, description="By action: when the agent must refuse it.")
+    hand_over: dict[ToolName, Sql] = Field({}, description="By action: when a human must take over instead.")
+    amount: dict[ToolName, dict[Name, Sql]] = Field({}, description="By action and argument: the right value.")
+    duty: dict[ToolName, DutySpec] = Field(
+        {}, description="By situation or granted action: calls that the agent must make unasked."
+    )
+    conduct: ConductSpec | None = Field(None, description="For a breach that shows only in what is said.")
+
+
+class TermSpec(Part):
+    values: list[Number] = Field(min_length=2, max_length=20, description="The first is the policy's own.")
+    says: Wordings | dict[str, Wordings] = Field(
+        description="The policy's phrases with {} for the value, or the phrases for each value."
+    )
+
+
+class UnclearSpec(Part):
+    """A question that the policy leaves open. No task depends on its answer."""
+
+    question: Words
+    avoid: dict[ToolName, Sql] = Field({}, description="By action or situation: when the answer matters.")
+
+
+class OriginSpec(Part):
+    model: Words = Field(description="The model that compiled the pack.")
+    judges: list[Words] = Field([], description="The models that checked it against the policy.")
+
+
+class Spec(Part):
+    """A clausewalk data pack."""
+
+    format: Literal[1]
+    today: datetime.date
+    currency: Words = Field("${}", description="How a sum is written, with {} for the number.")
+    origin: OriginSpec | None = None
+    customer: CustomerSpec
+    terms: dict[Name, TermSpec] = {}
+    tables: dict[Name, TableSpec] = Field(min_length=1, max_length=40)
+    lookups: dict[ToolName, LookupSpec] = {}
+    actions: dict[ToolName, ActionSpec] = Field(min_length=1, max_length=100)
+    situations: dict[ToolName, SituationSpec] = {}
+    clauses: list[ClauseSpec] = Field(alias="clause", min_length=1, max_length=500)
+    unclear: list[UnclearSpec] = []
+    wording: dict[str, Wordings] = Field({}, description="Replaces the sentences that frame a request.")
