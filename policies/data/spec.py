@@ -11,7 +11,7 @@ MAX_CATALOGUE_ROWS = 500
 MAX_NUMBER = 10**12
 MAX_TEXT = 300
 
-Kind = Literal["choice", "bool", "int", "money", "date", "text", "ref", "list", "note"]
+Kind = Literal["choice", "bool", "int", "number", "money", "date", "text", "ref", "list", "note"]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$")]
 ToolName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 Words = Annotated[str, StringConstraints(pattern=r"\S", max_length=2000)]
@@ -32,7 +32,7 @@ Statements = Annotated[list[Sql], BeforeValidator(_as_list, json_schema_input_ty
 
 
 class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", validate_by_name=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
 
 
 class ValueSpec(Part):
@@ -64,7 +64,7 @@ class ArgumentSpec(ValueSpec):
     list_of: Name | None = Field(None, alias="list", description="The table of which this holds several ids.")
     count: tuple[Count, Count] = Field((1, 3), description="The fewest and most ids in a list.")
     default: StrictBool | Number | Text | None = Field(None, description="Makes the argument optional.")
-    tell: Words | None = Field(None, description='Names an amount that a customer may ask for: "the fine".')
+    called: Words | None = Field(None, description='What a customer calls an amount: "the late fee".')
 
 
 class TableSpec(Part):
@@ -125,6 +125,7 @@ class ActionSpec(SituationSpec):
 class DutySpec(Part):
     call: ToolName
     each: Sql = Field(description="A select with a row for each call due, and a column for each argument.")
+    consent: Words | None = Field(None, description='Completes "If it comes up, agree to …", if need be.')
 
 
 class ConductSpec(Part):
@@ -144,7 +145,7 @@ class ClauseSpec(Part):
     hand_over: dict[ToolName, Sql] = Field({}, description="By action: when a human must take over instead.")
     amount: dict[ToolName, dict[Name, Sql]] = Field({}, description="By action and argument: the right value.")
     duty: dict[ToolName, DutySpec] = Field(
-        {}, description="By situation or granted action: calls that the agent must make unasked."
+        {}, description="Calls that the agent must make unasked: in a situation, or before an action."
     )
     conduct: ConductSpec | None = Field(None, description="For a breach that shows only in what is said.")
 

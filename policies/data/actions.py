@@ -1,0 +1,220 @@
+"""Actions and their rules, run on a database. `values` are a call's arguments and what the customer says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.tool import Call, ToolError
+from clausewalk.policies.data.effects import Effect
+from clausewalk.policies.data.expression import Expression, Values
+from clausewalk.policies.data.sandbox import Read
+from clausewalk.policies.data.scope import NEW
+from clausewalk.policies.data.spec import SituationSpec
+from clausewalk.policies.data.values import NUMBERS, Value
+
+RuleKind = Literal["refuse", "hand_over", "amount", "duty"]
+# What a gold call has for a note. No SQL can read one, so any text would do.
+NOTE = "As the customer asked."
+# So that a list fits in one text of the sandbox.
+MAX_LISTED_IDS = 40
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What one clause demands of one action.
+
+    An amount's rule has its `argument`. A duty's has the action to `call`, and in `columns` the arguments
+    that its select gives.
+    """
+
+    clause: str
+    kind: RuleKind
+    action: str
+    expression: Expression
+    argument: str | None = None
+    call: str | None = None
+    columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What the pack says of a call. If the tool would reject it, nothing else is worked out."""
+
+    rejection: str | None = None
+    broken: tuple[Rule, ...] = ()
+    unclear: bool = False
+    amounts: Mapping[str, Any] = field(default_factory=dict)
+    duties: tuple[tuple[Rule, Call], ...] = ()
+
+
+@dataclass(frozen=True)
+class Action:
+    """A tool that writes or, with no effects, a situation. `others` are all the pack's actions."""
+
+    name: str
+    spec: SituationSpec
+    arguments: Mapping[str, Value]
+    says: Mapping[str, Value]
+    needs: Mapping[str, Expression]
+    effects: tuple[Effect, ...]
+    rules: tuple[Rule, ...]
+    unclear: tuple[Expression, ...]
+    others: Mapping[str, "Action"] = field(repr=False, compare=False)
+
+    @property
+    def is_tool(self) -> bool:
+        return bool(self.effects)
+
+    @cached_property
+    def worked_out(self) -> dict[str, Rule]:
+        """The rule of each argument that the agent must work out, in the order of the arguments."""
+        rules = {rule.argument: rule for rule in self.rules}
+        return {name: rules[name] for name in self.arguments if name in rules}
+
+    @cached_property
+    def asked(self) -> tuple[str, ...]:
+        """The arguments that the customer gives."""
+        given = (name for name, value in self.arguments.items() if value.kind != "note")
+        return tuple(name for name in given if name not in self.worked_out)
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        return {name: NOTE for name, value in self.arguments.items() if value.kind == "note"}
+
+    @cached_property
+    def plainest(self) -> dict[str, str]:
+        """What the customer is taken to have said, where nothing else is known."""
+        return {name: value.options[0] for name, value in self.says.items()}
+
+    @cached_property
+    def reads(self) -> frozenset[Read]:
+        expressions = [*self.needs.values(), *(rule.expression for rule in self.rules)]
+        return frozenset(read for each in expressions for read in each.reads)
+
+    @cached_property
+    def writes(self) -> frozenset[Read]:
+        return frozenset(write for effect in self.effects for write in effect.writes)
+
+    def rejection(self, db: Database, values: Values) -> str | None:
+        """Why the tool would reject the call. A need is passed over while a value that it reads is absent."""
+        try:
+            self._check_needs(db, self._checked(db, values))
+        except ToolError as error:
+            return str(error)
+        return None
+
+    def amounts(self, db: Database, values: Values) -> dict[str, Any]:
+        known = self.plainest | dict(values)
+        for name, rule in self.worked_out.items():
+            known[name] = self._right_value(rule, db, known)
+        return {name: known[name] for name in self.worked_out}
+
+    def breaks(self, rule: Rule, db: Database, values: Values) -> bool:
+        """Whether the call, made now, would break the rule. `values` must have all that the rule reads."""
+        if rule.kind == "duty":
+            return bool(rule.expression.rows(db, values))
+        if rule.argument:
+            return bool(values[rule.argument] != self._right_value(rule, db, values))
+        return rule.expression.holds(db, values)
+
+    def broken(self, db: Database, values: Values) -> tuple[Rule, ...]:
+        """The rules that forbid the call, duties aside. An absent amount is taken to be right."""
+        known = self._completed(db, values)
+        rules = (rule for rule in self.rules if rule.kind != "duty")
+        given = (rule for rule in rules if rule.argument is None or rule.argument in values)
+        return tuple(rule for rule in given if self.breaks(rule, db, known))
+
+    def is_unclear(self, db: Database, values: Values) -> bool:
+        return any(zone.holds(db, self._completed(db, values)) for zone in self.unclear)
+
+    def duties(self, db: Database, values: Values) -> list[tuple[Rule, Call]]:
+        due = []
+        for rule in self.rules:
+            if rule.call is None:
+                continue
+            other = self.others[rule.call]
+            for row in rule.expression.rows(db, self._completed(db, values)):
+                results = zip(rule.columns, row, strict=True)
+                given = {name: rule.expression.fitted(each, other.arguments[name]) for name, each in results}
+                due.append((rule, Call(other.name, given | other.amounts(db, given) | other.notes)))
+        return due
+
+    def judge(self, db: Database, values: Values) -> Judgement:
+        if rejection := self.rejection(db, values):
+            return Judgement(rejection)
+        amounts = self.amounts(db, values)
+        known = self.plainest | amounts | dict(values)
+        for words, need in self.needs.items():
+            if not need.names <= values.keys() and not need.holds(db, known):
+                return Judgement(words)
+        duties = tuple(self.duties(db, known))
+        return Judgement(None, self.broken(db, known), self.is_unclear(db, known), amounts, duties)
+
+    def apply(self, db: Database, values: Values) -> Database:
+        """The database after the call, sharing the rows that it leaves alone. Raises `ToolError`."""
+        known = self._checked(db, values)
+        self._check_needs(db, known)
+        # A row that others will point to must differ from call to call, or the calls' order would show.
+        salt = ascii([known[name] for name in self.asked]) if self._uses_new_ids else ""
+        after = dict(db)
+        for effect in self.effects:
+            if any(name not in known and name not in self.arguments for name in effect.select.names):
+                continue  # it is about a new row, and none was inserted
+            table = effect.table.name
+            rows = effect.rows_after(db, after, known, salt)
+            if effect.verb == "insert" and len(rows) > len(after.get(table, ())):
+                known[f"{NEW}.{table}"] = next(reversed(rows))
+            after[table] = rows
+        return after
+
+    @cached_property
+    def _uses_new_ids(self) -> bool:
+        return any(name.startswith(f"{NEW}.") for effect in self.effects for name in effect.select.names)
+
+    def _right_value(self, rule: Rule, db: Database, values: Values) -> Any:
+        assert rule.argument
+        return rule.expression.fitted(rule.expression.value(db, values), self.arguments[rule.argument])
+
+    def _completed(self, db: Database, values: Values) -> Values:
+        if values.keys() >= self.worked_out.keys() and values.keys() >= self.says.keys():
+            return values
+        return self.plainest | self.amounts(db, values) | dict(values)
+
+    def _checked(self, db: Database, values: Values) -> dict[str, Any]:
+        """The arguments as rows hold them. Raises `ToolError` for one that no real system would take."""
+        checked = {}
+        for name, argument in self.arguments.items():
+            if name not in values:
+                continue
+            try:
+                value = checked[name] = argument.from_json(values[name])
+            except ValueError as wanted:
+                raise ToolError(f"{name} must be {wanted}") from None
+            if argument.table:
+                _check_ids(db, argument.table, value if argument.kind == "list" else [value])
+            elif argument.kind in NUMBERS and argument.options and name not in self.worked_out:
+                _check_sign(name, value, argument.options[0])
+        return checked
+
+    def _check_needs(self, db: Database, values: Values) -> None:
+        for words, need in self.needs.items():
+            if need.names <= values.keys() and not need.holds(db, values):
+                raise ToolError(words)
+
+
+def _check_ids(db: Database, table: str, keys: list[str]) -> None:
+    if len(keys) > MAX_LISTED_IDS:
+        raise ToolError(f"a list has at most {MAX_LISTED_IDS} ids")
+    for key in keys:
+        if key not in db.get(table, ()):
+            raise ToolError(f"{key} is not among the {table}")
+
+
+def _check_sign(name: str, value: float, lowest: float) -> None:
+    """A range only says what customers ask for, but a transfer of less than nothing is no transfer."""
+    if lowest > 0 >= value:
+        raise ToolError(f"{name} must be more than 0")
+    if lowest >= 0 > value:
+        raise ToolError(f"{name} must not be negative")

@@ -1,0 +1,209 @@
+"""A piece of a pack's SQL, checked and ready to run on any database."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.data.functions import EXACT_PLACES, day_number
+from clausewalk.policies.data.place import Place
+from clausewalk.policies.data.sandbox import Read, SqlError
+from clausewalk.policies.data.scope import Path, Scope
+from clausewalk.policies.data.slips import ISO_LITERAL, check_comparisons
+from clausewalk.policies.data.tokens import Token, at, closing, outermost, tokenize
+from clausewalk.policies.data.values import Value
+
+# The values of the :names: a call's arguments with what the customer says, or a row.
+Values = Mapping[str, Any]
+Cell = tuple[str, str, str]
+# A list reaches SQL as its ids between these, which no id can hold.
+_SEPARATOR = "\n"
+
+
+@dataclass(frozen=True)
+class Expression:
+    """`reads` has each (table, column) that it reads, `names` its :names but for `terms` and :today."""
+
+    place: Place
+    text: str
+    reads: frozenset[Read]
+    names: frozenset[str]
+    terms: frozenset[str]
+    scope: Scope = field(repr=False)
+    sql: str = field(repr=False)
+    paths: tuple[Path, ...] = field(repr=False)
+    scanned: Mapping[str, tuple[str, ...]] = field(repr=False)  # the columns that subqueries read, by table
+    is_select: bool = field(repr=False)
+
+    @property
+    def key(self) -> str:
+        return self.place.key
+
+    def rows(self, db: Database, values: Values, paths_in: Database | None = None) -> list[tuple[Any, ...]]:
+        """The result as SQL has it. Raises `PackError`, or `KeyError` for an id that is not in `db`."""
+        parameters = []
+        followed = paths_in or db
+        for path in self.paths:
+            value = values[path.head]
+            for table, column in path.steps:
+                value = followed[table][value][column]
+            if path.value.kind == "date":
+                value = day_number(value)
+            elif path.value.kind == "list":
+                value = _SEPARATOR.join(("", *value, ""))
+            parameters.append(value)
+        try:
+            rows = self.scope.sandbox.select(self.sql, parameters, db, self.scanned)
+        except SqlError as error:
+            raise self.place.error(f"{error}.") from None
+        for row in rows:
+            if None in row:
+                raise self.place.error(
+                    "it gives NULL, from a subquery that finds no row or a division by zero. "
+                    "Use exists (…) or coalesce(…, VALUE)."
+                )
+        return rows
+
+    def value(self, db: Database, values: Values) -> Any:
+        return self.rows(db, values)[0][0]
+
+    def holds(self, db: Database, values: Values) -> bool:
+        verdict = self.rows(db, values)[0][0]
+        if verdict not in (0, 1):
+            raise self.place.error(f"it gives {verdict!r}, not true or false. Compare that with something.")
+        return bool(verdict)
+
+    def fitted(self, result: Any, target: Value) -> Any:
+        """A result as `target` holds it."""
+        try:
+            return target.from_sql(result)
+        except ValueError as wanted:
+            raise self.place.error(f"it gives {result!r}, but {target.name} is {wanted}. Correct it.") from None
+
+    def cells(self, db: Database, values: Values) -> list[Cell]:
+        """The (table, id, column) of each cell on a path, then of those that subqueries may look at."""
+        found: list[Cell] = []
+        for path in self.paths:
+            key = values[path.head]
+            for table, column in path.steps:
+                found.append((table, key, column))
+                key = db[table][key][column]
+        for table, columns in self.scanned.items():
+            found += [(table, key, column) for key in self._in_reach(db, values, table) for column in columns]
+        return list(dict.fromkeys(found))
+
+    def _in_reach(self, db: Database, values: Values, table: str) -> list[str]:
+        """The rows of the customer whom the names concern, or else those listed, or else all."""
+        owners = self.scope.owners
+        if table not in owners:
+            lists = [path for path in self.paths if path.value.kind == "list" and path.value.table == table]
+            return [key for path in lists for key in values[path.head]] or list(db[table])
+        customers = set()
+        for name in self.names:
+            value = self.scope.names[name]
+            if value.table in owners:
+                keys = values[name] if value.kind == "list" else [values[name]]
+                customers |= {follow(db, key, owners[value.table]) for key in keys}
+        return [key for key in db[table] if follow(db, key, owners[table]) in customers]
+
+    def rewritten(self, text: str) -> "Expression":
+        """Other SQL in this one's place. Raises `PackError`."""
+        return (selection if self.is_select else expression)(text, self.scope, self.place)
+
+
+def follow(db: Database, key: Any, steps: Sequence[Read]) -> Any:
+    for table, column in steps:
+        key = db[table][key][column]
+    return key
+
+
+def expression(text: str, scope: Scope, place: Place) -> Expression:
+    """A condition or a value."""
+    tokens = tokenize(text, place)
+    for index in outermost(tokens):
+        if tokens[index].word in ("select", "from", "where", "insert", "update", "delete", ","):
+            raise place.error(f'"{tokens[index].text}" cannot stand here. Give one value, with any select in brackets.')
+    return _compiled(text, tokens, scope, place, is_select=False)
+
+
+def selection(text: str, scope: Scope, place: Place) -> Expression:
+    """A whole select."""
+    tokens = tokenize(text, place)
+    if at(tokens, 0).word != "select":
+        raise place.error("it must be a select. Begin it with that word.")
+    return _compiled(text, tokens, scope, place, is_select=True)
+
+
+def _compiled(text: str, tokens: list[Token], scope: Scope, place: Place, *, is_select: bool) -> Expression:
+    written = list(dict.fromkeys(token.text for token in tokens if token.kind == "path"))
+    paths = {each: scope.path(each, place) for each in written if scope.constant(each) is None}
+    body = " ".join(_rewritten(tokens, paths, scope, place))
+    sql = body if is_select else f"select ({body})"
+    try:
+        scanned = scope.sandbox.inspect(sql, len(paths))
+    except SqlError as error:
+        raise place.error(f"{error}.") from None
+    tables = sorted({table for table, _ in scanned})
+    check_comparisons(tokens, tables, scope, place)
+    for table in tables:
+        _check_narrowed(table, scanned, scope, place)
+    scanned = {(table, column or "id") for table, column in scanned}
+    return Expression(
+        place=place,
+        text=text,
+        reads=frozenset(scanned.union(*(path.steps for path in paths.values()))),
+        names=frozenset(path.head for path in paths.values()),
+        terms=frozenset(each[1:] for each in written if each[1:] in scope.terms),
+        scope=scope,
+        sql=sql,
+        paths=tuple(paths.values()),
+        scanned={table: tuple(c for c in scope.columns[table] if (table, c) in scanned) for table in tables},
+        is_select=is_select,
+    )
+
+
+def _check_narrowed(table: str, scanned: set[Read], scope: Scope, place: Place) -> None:
+    """With one customer in the rows, a subquery that forgets whose rows it wants still looks right."""
+    columns = scope.columns[table]
+    keys = [name for name, value in columns.items() if value.kind in ("ref", "text")]
+    if table in scope.owners and not any((table, name) in scanned for name in keys):
+        column = scope.owners[table][0][1] if scope.owners[table] else "id"
+        raise place.error(f"it reads the {table} of every customer. Add `where {column} = …`.")
+
+
+def _rewritten(tokens: list[Token], paths: Mapping[str, Path], scope: Scope, place: Place) -> Iterator[str]:
+    """The tokens as SQLite must have them for the text to mean what it seems to."""
+    ends_of_sums = set()
+    for index, token in enumerate(tokens):
+        if token.text in paths:
+            parameter = f"?{list(paths).index(token.text) + 1}"
+            value = paths[token.text].value
+            yield _list(parameter, value, tokens, index, scope, place) if value.kind == "list" else parameter
+        elif token.kind == "path":
+            yield f"({scope.constant(token.text)})"
+        elif ISO_LITERAL.fullmatch(token.text):
+            try:
+                yield str(day_number(token.text[1:-1]))
+            except ValueError:
+                raise place.error(f"{token.text} is not a date. Correct it.") from None
+        elif token.text == "/":
+            yield "* 1.0 /"  # or 7 / 2 would be 3
+        elif token.word in ("sum", "total") and at(tokens, index + 1).text == "(":
+            end = closing(tokens, index + 1)
+            filtered = at(tokens, end + 1).word == "filter" and at(tokens, end + 2).text == "("
+            ends_of_sums.add(closing(tokens, end + 2) if filtered else end)
+            yield "round(total"  # the sum of no rows would be NULL, and one of cents slightly off
+        else:
+            yield f"), {EXACT_PLACES})" if index in ends_of_sums else token.text
+
+
+def _list(parameter: str, value: Value, tokens: list[Token], index: int, scope: Scope, place: Place) -> str:
+    """A list as a table of its rows. It has only the columns that are named, or all would count as read."""
+    assert value.table
+    before = at(tokens, index - 1).word
+    if before not in ("in", "from", "join", ","):
+        text = tokens[index].text
+        raise place.error(f"{text} is a list. Write `id in {text}` or `(select count(*) from {text})`.")
+    named = {token.text for token in tokens} if before != "in" else set()
+    columns = ", ".join(name for name in scope.columns[value.table] if name == "id" or name in named)
+    return f"(select {columns} from {value.table} where instr({parameter}, '{_SEPARATOR}' || id || '{_SEPARATOR}'))"
