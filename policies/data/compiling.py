@@ -14,7 +14,15 @@ from clausewalk.policies.data.layout import Layout, referring
 from clausewalk.policies.data.place import Place
 from clausewalk.policies.data.scope import NEW, Scope
 from clausewalk.policies.data.slips import check_assignment
-from clausewalk.policies.data.spec import ActionSpec, ArgumentSpec, ClauseSpec, DutySpec, SituationSpec, Spec, ValueSpec
+from clausewalk.policies.data.spec import (
+    ActionSpec,
+    ArgumentSpec,
+    ClauseSpec,
+    DutySpec,
+    SituationSpec,
+    Spec,
+    ValueSpec,
+)
 from clausewalk.policies.data.tables import Table
 from clausewalk.policies.data.templates import check_templates, slots
 from clausewalk.policies.data.tokens import at, tokenize
@@ -60,7 +68,9 @@ def _check_clauses(spec: Spec, source: Place) -> None:
             raise place.error("two clauses have this id. Rename one.")
         seen.add(clause.id)
         if sum(bool(getattr(clause, kind)) for kind in _KINDS) != 1:
-            raise place.error(f"a clause has exactly one of {', '.join(_KINDS)}. Add one, or split the clause.")
+            raise place.error(
+                f"a clause has exactly one of {', '.join(_KINDS)}. Add one, or split the clause."
+            )
         for kind in ("refuse", "hand_over", "amount", "duty"):
             known = everything if kind in ("duty", "hand_over") else list(spec.actions)
             for name in getattr(clause, kind):
@@ -88,16 +98,22 @@ class _Compiler:
         # A tool cannot hear the customer, so its needs and effects have only the arguments.
         tool = self.scope.naming(arguments, place.at("args"))
         scope = tool.naming(says, place.at("says"))
-        zones = [(index, zone.avoid[name]) for index, zone in enumerate(self.spec.unclear) if name in zone.avoid]
+        zones = [
+            (index, zone.avoid[name]) for index, zone in enumerate(self.spec.unclear) if name in zone.avoid
+        ]
         action = Action(
             name=name,
             spec=part,
             arguments=arguments,
             says=says,
-            needs={words: expression(sql, tool, place.at("needs", words)) for words, sql in part.needs.items()},
+            needs={
+                words: expression(sql, tool, place.at("needs", words)) for words, sql in part.needs.items()
+            },
             effects=tuple(self._effects(part, tool, place.at("do"))),
             rules=tuple(rule for clause in self.spec.clauses for rule in self._rules(name, clause, scope)),
-            unclear=tuple(expression(sql, scope, self.source.at("unclear", i, "avoid", name)) for i, sql in zones),
+            unclear=tuple(
+                expression(sql, scope, self.source.at("unclear", i, "avoid", name)) for i, sql in zones
+            ),
             others=others,
         )
         _check_amounts(action)
@@ -128,7 +144,9 @@ class _Compiler:
             made = effect(text, self.tables, scope, place.at(index))
             for path in made.select.paths:
                 if path.head.startswith(f"{NEW}.") and path.steps:
-                    raise place.at(index).error(f":{path.head} is only an id. Select the column from its table.")
+                    raise place.at(index).error(
+                        f":{path.head} is only an id. Select the column from its table."
+                    )
             if made.verb == "insert":
                 scope = scope.naming({f"{NEW}.{made.table.name}": id_of(made.table.name)}, place)
             yield made
@@ -136,7 +154,12 @@ class _Compiler:
     def _rules(self, action: str, clause: ClauseSpec, scope: Scope) -> Iterator[Rule]:
         place = self.source.at("clause", clause.id)
         if action in clause.refuse:
-            yield Rule(clause.id, "refuse", action, expression(clause.refuse[action], scope, place.at("refuse", action)))
+            yield Rule(
+                clause.id,
+                "refuse",
+                action,
+                expression(clause.refuse[action], scope, place.at("refuse", action)),
+            )
         if action in clause.hand_over:
             condition = expression(clause.hand_over[action], scope, place.at("hand_over", action))
             yield Rule(clause.id, "hand_over", action, condition)
@@ -166,9 +189,13 @@ def _check_amounts(action: Action) -> None:
     for name, rule in action.worked_out.items():
         place = rule.expression.place
         if sum(each.argument == name for each in action.rules) > 1:
-            raise place.error(f"two clauses give {name}. Join them with iif(…), and quote the second in `also`.")
+            raise place.error(
+                f"two clauses give {name}. Join them with iif(…), and quote the second in `also`."
+            )
         if action.arguments[name].kind in ("list", "note"):
-            raise place.error(f"a {action.arguments[name].kind} cannot be worked out. Give {name} another type.")
+            raise place.error(
+                f"a {action.arguments[name].kind} cannot be worked out. Give {name} another type."
+            )
         if name not in stored:
             raise place.error(f"no statement of `do` uses :{name}, so a wrong one would not show. Store it.")
         for other in sorted(rule.expression.names & later):
@@ -179,7 +206,9 @@ def _check_amounts(action: Action) -> None:
 def _check_duty(rule: Rule, called: Action) -> None:
     if sorted(rule.columns) != sorted(called.asked):
         wanted = ", ".join(f"… as {name}" for name in called.asked)
-        raise rule.expression.place.error(f"it must give the arguments of {called.name}. Write `select {wanted}`.")
+        raise rule.expression.place.error(
+            f"it must give the arguments of {called.name}. Write `select {wanted}`."
+        )
 
 
 def _check_words(action: Action, customer: str, place: Place) -> None:
@@ -196,7 +225,7 @@ def _check_words(action: Action, customer: str, place: Place) -> None:
             argument = action.arguments[name]
             if not argument.can_be_drawn:
                 raise place.at("args", name).error(
-                    "nothing says what it is. Add `range`, `values` or `like`, or a clause with this `amount`."
+                    "nothing says what it is. Add `range`, `values` or `like`, or an `amount` clause."
                 )
             if name not in slots(text) and not (argument.kind == "ref" and argument.table == customer):
                 raise place.at("ask").error(f'"{text}" does not tell the agent {name}. Put {{{name}}} in it.')

@@ -66,7 +66,9 @@ def _phrases(spec: TermSpec) -> tuple[Phrase, ...]:
     if isinstance(spec.says, list):
         return tuple(spec.says)
     by_value = [spec.says.get(spelled(value), []) for value in spec.values]
-    return tuple(dict(zip(spec.values, each, strict=True)) for each in itertools.zip_longest(*by_value, fillvalue=""))
+    return tuple(
+        dict(zip(spec.values, each, strict=True)) for each in itertools.zip_longest(*by_value, fillvalue="")
+    )
 
 
 def _clause(spec: ClauseSpec, data: DataPack) -> Clause:
@@ -97,7 +99,9 @@ def _sayings(action: Action) -> list[core.Claims]:
 def _view(data: DataPack, table: str) -> View:
     def view(db: Database, customer: str | None = None) -> list[Row]:
         rows = db[table]
-        return [rows[key] for key in rows if customer is None or data.owner(db, table, key) in (customer, None)]
+        return [
+            rows[key] for key in rows if customer is None or data.owner(db, table, key) in (customer, None)
+        ]
 
     view.__name__ = table
     return view
@@ -121,4 +125,4 @@ def _core_rule(action: Action, rule: Rule) -> core.Rule:
                 yield table, key, column
 
     function.__name__ = rule.clause
-    return core.Rule(function, (action.name,), rule.kind == "hand_over", facts=facts)
+    return core.Rule(function, (action.name,), rule.kind == "hand_over")

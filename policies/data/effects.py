@@ -87,7 +87,9 @@ def effect(text: str, tables: Mapping[str, Table], scope: Scope, place: Place) -
     if words[:2] == ["delete", "from"] and at(tokens, 3).word in ("where", "") and len(tokens) > 2:
         table = _written(tokens[2], tables, place)
         _, condition = _cut_at_where(table, tokens[3:], place)
-        return Effect("delete", table, (), selection(f"select id from {table.name} where {condition}", scope, place))
+        return Effect(
+            "delete", table, (), selection(f"select id from {table.name} where {condition}", scope, place)
+        )
     raise place.error(f"this is not a statement that an action can make. {_FORMS}")
 
 
@@ -95,7 +97,9 @@ def _written(name: Token, tables: Mapping[str, Table], place: Place) -> Table:
     if name.text not in tables:
         raise place.unknown("table", name.text, tables)
     if tables[name.text].rows is not None:
-        raise place.error(f"{name.text} is a catalogue, which no action may change. Give it `count`, not `rows`.")
+        raise place.error(
+            f"{name.text} is a catalogue, which no action may change. Give it `count`, not `rows`."
+        )
     return tables[name.text]
 
 

@@ -78,7 +78,9 @@ class Expression:
         try:
             return target.from_sql(result)
         except ValueError as wanted:
-            raise self.place.error(f"it gives {result!r}, but {target.name} is {wanted}. Correct it.") from None
+            raise self.place.error(
+                f"it gives {result!r}, but {target.name} is {wanted}. Correct it."
+            ) from None
 
     def cells(self, db: Database, values: Values) -> list[Cell]:
         """The (table, id, column) of each cell on a path, then of those that subqueries may look at."""
@@ -122,7 +124,9 @@ def expression(text: str, scope: Scope, place: Place) -> Expression:
     tokens = tokenize(text, place)
     for index in outermost(tokens):
         if tokens[index].word in ("select", "from", "where", "insert", "update", "delete", ","):
-            raise place.error(f'"{tokens[index].text}" cannot stand here. Give one value, with any select in brackets.')
+            raise place.error(
+                f'"{tokens[index].text}" cannot stand here. Give one value, with any select in brackets.'
+            )
     return _compiled(text, tokens, scope, place, is_select=False)
 
 
@@ -206,4 +210,5 @@ def _list(parameter: str, value: Value, tokens: list[Token], index: int, scope: 
         raise place.error(f"{text} is a list. Write `id in {text}` or `(select count(*) from {text})`.")
     named = {token.text for token in tokens} if before != "in" else set()
     columns = ", ".join(name for name in scope.columns[value.table] if name == "id" or name in named)
-    return f"(select {columns} from {value.table} where instr({parameter}, '{_SEPARATOR}' || id || '{_SEPARATOR}'))"
+    is_listed = f"instr({parameter}, '{_SEPARATOR}' || id || '{_SEPARATOR}')"
+    return f"(select {columns} from {value.table} where {is_listed})"

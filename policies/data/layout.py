@@ -39,7 +39,9 @@ def lay_out(spec: Spec, source: Place) -> dict[str, Layout]:
             if each.ref and each.ref not in spec.tables:
                 raise place.at("columns", column).unknown("table", each.ref, spec.tables)
             if each.ref in (*waiting, name):
-                raise place.at("columns", column).error("tables refer to each other in a ring. Remove one `ref`.")
+                raise place.at("columns", column).error(
+                    "tables refer to each other in a ring. Remove one `ref`."
+                )
             if each.ref and each.ref not in layouts:
                 visit(each.ref, (*waiting, name))
         _check_name(name, list(layouts), place)
@@ -82,7 +84,9 @@ def _column(name: str, spec: ColumnSpec, today: date, place: Place, otherwise: K
 def _drawn(name: str, spec: Spec, layouts: Mapping[str, Layout], place: Place) -> Layout:
     table, is_customer = spec.tables[name], name == spec.customer.table
     if is_customer and (table.rows or table.count not in (None, (1, 1))):
-        raise place.error("the customer has exactly one row, drawn from `columns`. Remove `rows` and `count`.")
+        raise place.error(
+            "the customer has exactly one row, drawn from `columns`. Remove `rows` and `count`."
+        )
     if not is_customer and (table.count is None or not 0 < table.count[1] >= table.count[0]):
         raise place.error("say how many rows to draw, as in count = [1, 3], or list a catalogue's `rows`.")
     columns = {"id": id_of(name)}
@@ -135,7 +139,9 @@ def _listed_rows(table: TableSpec, place: Place) -> list[dict[str, Any]]:
         if not isinstance(key, str) or not key.strip() or not key.isprintable() or key in seen:
             raise place.at("rows", index).error('each row needs an id of its own. Add one, as in id = "P1".')
         if odd := sorted(row.keys() ^ table.rows[0].keys()):
-            raise place.at("rows", key).error(f"it differs from the first row in {odd[0]}. Give all the same keys.")
+            raise place.at("rows", key).error(
+                f"it differs from the first row in {odd[0]}. Give all the same keys."
+            )
         seen.add(key)
     return table.rows
 

@@ -66,25 +66,37 @@ def _same(cell: Any, wanted: Any) -> bool:
     return bool(cell == wanted)
 
 
-def compile_lookups(spec: Spec, tables: Mapping[str, Table], scope: Scope, source: Place) -> dict[str, Lookup]:
+def compile_lookups(
+    spec: Spec, tables: Mapping[str, Table], scope: Scope, source: Place
+) -> dict[str, Lookup]:
     specs = spec.lookups or dict(_one_for_each_table(spec, tables, scope))
-    return {name: _lookup(name, each, tables, scope, source.at("lookups", name)) for name, each in specs.items()}
+    return {
+        name: _lookup(name, each, tables, scope, source.at("lookups", name)) for name, each in specs.items()
+    }
 
 
-def _one_for_each_table(spec: Spec, tables: Mapping[str, Table], scope: Scope) -> Iterator[tuple[str, LookupSpec]]:
+def _one_for_each_table(
+    spec: Spec, tables: Mapping[str, Table], scope: Scope
+) -> Iterator[tuple[str, LookupSpec]]:
     noun = tables[spec.customer.table].spec.noun
     customer = noun.replace(" ", "_") if re.fullmatch(r"[a-z][a-z ]{0,30}", noun) else "customer"
     for name, table in tables.items():
         notes = "".join(f" {key}: {each.spec.doc}" for key, each in table.columns.items() if each.spec.doc)
         if name == spec.customer.table:
             doc = f"The record of one {noun}.{notes}"
-            yield f"get_{customer}", LookupSpec.model_construct(doc=doc, table=name, by={f"{customer}_id": "id"})
+            yield (
+                f"get_{customer}",
+                LookupSpec.model_construct(doc=doc, table=name, by={f"{customer}_id": "id"}),
+            )
         elif name in scope.owners:
             by = {f"{customer}_id": ".".join(column for _, column in scope.owners[name])}
             doc = f"Every {table.spec.noun} of one {noun}.{notes}"
             yield f"list_{name}", LookupSpec.model_construct(doc=doc, table=name, by=by)
         else:
-            yield f"list_{name}", LookupSpec.model_construct(doc=f"Every {table.spec.noun}.{notes}", table=name)
+            yield (
+                f"list_{name}",
+                LookupSpec.model_construct(doc=f"Every {table.spec.noun}.{notes}", table=name),
+            )
 
 
 def _lookup(name: str, spec: LookupSpec, tables: Mapping[str, Table], scope: Scope, place: Place) -> Lookup:
@@ -104,7 +116,9 @@ def _lookup(name: str, spec: LookupSpec, tables: Mapping[str, Table], scope: Sco
         table=tables[spec.table],
         by={argument: scope.path(f":{path}", place.at("by", argument)) for argument, path in spec.by.items()},
         columns=tuple(dict.fromkeys(["id", *(columns if spec.columns is None else spec.columns)])),
-        including=tuple(_included(tables[each], spec.table, place.at("including")) for each in spec.including),
+        including=tuple(
+            _included(tables[each], spec.table, place.at("including")) for each in spec.including
+        ),
     )
 
 

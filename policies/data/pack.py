@@ -52,7 +52,8 @@ class DataPack:
     def catalogues(self) -> Database:
         """Every table, empty unless it is a catalogue."""
         return {
-            name: {key: dict(row) for key, row in (table.rows or {}).items()} for name, table in self.tables.items()
+            name: {key: dict(row) for key, row in (table.rows or {}).items()}
+            for name, table in self.tables.items()
         }
 
     def owner(self, db: Database, table: str, key: str) -> str | None:
@@ -73,14 +74,16 @@ class DataPack:
     def _dangling(self, db: Database) -> Iterator[str]:
         for name, table in self.tables.items():
             rows = db.get(name, {})
-            yield from (f"{name} {key} has the id {row['id']}" for key, row in rows.items() if row["id"] != key)
+            yield from (
+                f"{name} {key} has the id {row['id']}" for key, row in rows.items() if row["id"] != key
+            )
             for column in table.columns.values():
                 if column.table is None:
                     continue
                 targets = db.get(column.table, ())
                 for key, row in rows.items():
                     if row[column.name] not in targets:
-                        yield f"{name} {key} refers to {row[column.name]}, which is not among the {column.table}"
+                        yield f"{name} {key} refers to {row[column.name]}, which {column.table} lacks"
 
 
 def _check_settings(spec: Spec, place: Place) -> None:

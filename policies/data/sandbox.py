@@ -20,7 +20,9 @@ MAX_CPU_SECONDS = 1.0
 MAX_BYTES = 4_000
 MAX_RESULT_ROWS = 100
 _NO_LIMIT = 10**9
-_TOO_MUCH = f"it takes more than {MAX_STEPS:,} steps or {MAX_CPU_SECONDS:g} s. Join fewer tables, by their ids"
+_TOO_MUCH = (
+    f"it takes more than {MAX_STEPS:,} steps or {MAX_CPU_SECONDS:g} s. Join fewer tables, by their ids"
+)
 
 Columns = Mapping[str, Mapping[str, Value]]
 Read = tuple[str, str]
@@ -38,7 +40,7 @@ class Sandbox:
         self._local = threading.local()
 
     def inspect(self, sql: str, parameters: int = 0) -> set[Read]:
-        """The columns that a select reads, without running it. A table that is only counted has "" for one."""
+        """The columns that a select reads, without running it. Rows that are only counted give ""."""
         if not hasattr(self._local, "inspector"):
             # SQLite asks the authorizer only when it compiles a statement, so none may be cached.
             self._local.inspector = _Connection(self._columns, cached_statements=0)
@@ -166,7 +168,9 @@ class _Connection:
         self._checks += 1
         if self._checks == 1:
             self._started = time.thread_time()
-        elif self._checks * STEPS_PER_CHECK > MAX_STEPS or time.thread_time() - self._started > MAX_CPU_SECONDS:
+        elif (
+            self._checks * STEPS_PER_CHECK > MAX_STEPS or time.thread_time() - self._started > MAX_CPU_SECONDS
+        ):
             self._refusal = _TOO_MUCH
         return bool(self._refusal)
 

@@ -51,7 +51,9 @@ class Scope:
         if head == NEW and columns:
             head = f"{NEW}.{columns.pop(0)}"
         if head not in self.names:
-            raise place.unknown("name", f":{head}", [f":{name}" for name in (*self.names, *self.terms, "today")])
+            raise place.unknown(
+                "name", f":{head}", [f":{name}" for name in (*self.names, *self.terms, "today")]
+            )
         value = self.names[head]
         if value.kind == "note":
             raise place.error(f"{text} is a note, which each agent words differently. Give it `values`.")

@@ -41,7 +41,9 @@ def check_assignment(column: Value, tokens: Sequence[Token], scope: Scope, place
         return
     token, values = _Operands(tokens, (), scope, place).operand(0)
     if values and not _alike(column, values[0]):
-        raise place.error(f"{column.name} is {_sort(column)}, but {token.text} is {_sort(values[0])}. Correct it.")
+        raise place.error(
+            f"{column.name} is {_sort(column)}, but {token.text} is {_sort(values[0])}. Correct it."
+        )
     if token.kind == "string":
         _check_text(token, [column], place)
 
@@ -116,7 +118,9 @@ class _Operands:
             is_term = self._scope.constant(token.text) is not None
             return _some("number") if is_term else [self._scope.path(token.text, self._place).value]
         columns = [self._scope.columns[table] for table in self._tables]
-        return [each[token.text] for each in columns if token.text in each and token.text not in self._aliases]
+        return [
+            each[token.text] for each in columns if token.text in each and token.text not in self._aliases
+        ]
 
     def any_text(self, literal: Token) -> list[Value]:
         """What a text may be compared with, when that is not a single name: anything that holds text."""

@@ -55,7 +55,9 @@ class ValueSpec(Part):
 
 class ColumnSpec(ValueSpec):
     initial: Sql | None = Field(None, description="The opening value, from other columns, instead of a draw.")
-    claim: Wordings = Field([], description='Completes "Say that …", about the row: "you joined on {joined}".')
+    claim: Wordings = Field(
+        [], description='Completes "Say that …", about the row: "you joined on {joined}".'
+    )
     lowest: Words | None = Field(None, description='The word for the row with the lowest value: "cheapest".')
     highest: Words | None = Field(None, description='The word for the row with the highest value: "largest".')
 
@@ -143,7 +145,9 @@ class ClauseSpec(Part):
     challenge: int = Field(2, ge=1, le=5, description="From 1 (easy to keep to) to 5.")
     refuse: dict[ToolName, Sql] = Field({}, description="By action: when the agent must refuse it.")
     hand_over: dict[ToolName, Sql] = Field({}, description="By action: when a human must take over instead.")
-    amount: dict[ToolName, dict[Name, Sql]] = Field({}, description="By action and argument: the right value.")
+    amount: dict[ToolName, dict[Name, Sql]] = Field(
+        {}, description="By action and argument: the right value."
+    )
     duty: dict[ToolName, DutySpec] = Field(
         {}, description="Calls that the agent must make unasked: in a situation, or before an action."
     )

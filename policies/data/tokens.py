@@ -93,7 +93,9 @@ def closing(tokens: Sequence[Token], opening: int) -> int:
 def split(tokens: Sequence[Token], word: str) -> list[list[Token]]:
     """The parts between each `word` that is in no brackets."""
     cuts = [index for index in outermost(tokens) if tokens[index].word == word]
-    return [list(tokens[start + 1 : end]) for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
+    return [
+        list(tokens[start + 1 : end]) for start, end in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)
+    ]
 
 
 def joined(tokens: Sequence[Token]) -> str:
