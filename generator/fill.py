@@ -7,7 +7,7 @@ from clausewalk.generator.authoring import Authoring
 from clausewalk.generator.loop import Progress
 from clausewalk.generator.manifest import Goal, Steering
 from clausewalk.generator.publish import Publish
-from clausewalk.generator.run_pack import recorded_pack
+from clausewalk.generator.run_pack import keeps_its_policy, present_pack, with_kept_policy, within_kept_policy
 from clausewalk.generator.steps import FinishedStep, begin_fill, keeping_work, run_step
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.errors import InputError, suggestion
@@ -32,30 +32,34 @@ def fill_run(
         elif goal.more is not None:
             goal.focus = dict.fromkeys(goal.clauses, 1.0)
         producer = authoring.producer(pack, store.sample)
+        producer = within_kept_policy(store, pack, producer)
         if _edited(store, pack):
             from clausewalk.generator.policy_edit import adopt
 
             adopt(store, pack, authoring)
+        store.manifest.pack.reference = pack.reference  # it may have moved
         begin_fill(store, goal)
         return run_step(store, producer, authoring, publish, progress)
 
 
 def _present_pack(store: Store, domain: PathLike | None, policy: Path | None, authoring: Authoring) -> Pack:
     if not (policy or store.manifest.document):
-        return recorded_pack(store, domain)
+        return with_kept_policy(store, present_pack(store, domain))
     if domain is not None:
         raise InputError(
             "--domain does not go with a policy document. Edit the document, or the run's split."
         )
     from clausewalk.generator.policy_edit import follow_document
 
-    pack = load_pack(store.own_pack) if store.manifest.document else recorded_pack(store)
+    pack = load_pack(store.own_pack) if store.manifest.document else present_pack(store)
     return follow_document(store, pack, policy, authoring)
 
 
 def _edited(store: Store, pack: Pack) -> bool:
     if pack.digest != store.manifest.pack.digest or not store.has_sources:
         return True
+    if keeps_its_policy(store, pack):
+        return False
     return pack.clauses != store.clauses or pack.policy != store.policy
 
 

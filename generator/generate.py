@@ -7,6 +7,7 @@ from clausewalk.generator.authoring import Authoring
 from clausewalk.generator.loop import Progress
 from clausewalk.generator.manifest import Goal, Settings, Steering
 from clausewalk.generator.publish import Publish
+from clausewalk.generator.run_pack import keeps_its_policy, with_kept_policy, within_kept_policy
 from clausewalk.generator.sources import Document, Sources
 from clausewalk.generator.steps import FinishedStep, begin_generate, keeping_work, run_step
 from clausewalk.generator.store import SAMPLE, Store, holds_run, locked
@@ -27,6 +28,8 @@ def generate_run(
     pack = sources.policy
     if isinstance(pack, Document):
         pack = _pack_of_document(pack, earlier, authoring)
+    if earlier and _has_candidates(earlier):
+        pack = with_kept_policy(earlier, pack)
     if steer:
         goal.steer(steer(pack))
     producer = authoring.producer(pack, sources.sample)
@@ -35,6 +38,11 @@ def generate_run(
         with keeping_work(store, authoring, publish):
             if not store.has_sources:
                 store.save_sources(pack, authoring.graph(pack))
+            producer = within_kept_policy(store, pack, producer)
+            if pack.digest != store.manifest.pack.digest:
+                from clausewalk.generator.policy_edit import adopt
+
+                adopt(store, pack, authoring)
             begin_generate(store, goal)
             return run_step(store, producer, authoring, publish, progress)
 
@@ -63,6 +71,8 @@ def _earlier_run(path: Path, settings: Settings, overwrite: bool) -> Store | Non
         return None
     store = Store(path)
     stored, asked = store.manifest.settings.model_dump(), settings.model_dump()
+    if settings.k == store.manifest.k:  # as a fill raised it
+        asked["k"] = stored["k"]
     changes = [f"{name} {_shown(stored[name])}" for name in asked if stored[name] != asked[name]]
     if changes and _has_candidates(store):
         raise _other_run(path, ", ".join(changes))
@@ -77,11 +87,15 @@ def _open_or_create(path: Path, pack: Pack, sources: Sources, authoring: Authori
             store = None
         elif store.manifest.pack.digest == pack.digest:
             raise _other_run(path, "another --db")
-        else:
+        elif not keeps_its_policy(store, pack) or store.sample != sources.sample:
             raise _other_run(path, "another version of the pack", f"Follow the edit with `gen fill {path}`. ")
     if store is None:
         authoring.verify()
         store = Store.create(path, pack, authoring.settings)
+    if isinstance(sources.policy, Document):
+        store.manifest.document = store.manifest.document and str(sources.policy.path.resolve())
+    else:
+        store.manifest.pack.reference = pack.reference  # it may have moved
     authoring.check_server(store)
     if not store.has_sources:
         if sources.sample:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from clausewalk.policies.core.clause import ClauseId, Shows
+from clausewalk.policies.core.clause import Clause, ClauseId, Shows
 from clausewalk.policies.core.terms import TermValue
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Task
@@ -50,6 +50,7 @@ class Goal(BaseModel):
 
     `more` is the number of tasks that a fill was asked to add. A `closed` step is never resumed: the same
     command begins another. A step without `n` also goes on until the run holds `at_least` tasks.
+    A vary step with `twins` writes each task's twin.
     """
 
     kind: Literal["generate", "fill", "vary"]
@@ -64,19 +65,26 @@ class Goal(BaseModel):
     more: int | None = None
     closed: bool = False
     at_least: int = 0
+    twins: bool = False
 
     def steer(self, steering: Steering) -> None:
         self.focus, self.favour, self.tools = steering.focus, steering.favour, steering.tools
 
 
 class PackRecord(BaseModel):
-    """Enough of the pack to export the run without running the pack's code. `terms` has every term."""
+    """Enough of the pack to export the run without running the pack's code.
+
+    `terms` has every term, and `now` is the policy's clock. `kept_policy` says that the run's policy is
+    that of an earlier release of this built-in pack.
+    """
 
     reference: str
     digest: str
     stock: bool = False
     tables: list[str] = []
     terms: dict[str, TermValue] = {}
+    now: str | None = None
+    kept_policy: bool = False
 
 
 class Manifest(BaseModel):
@@ -101,6 +109,13 @@ class Manifest(BaseModel):
     def k(self) -> int:
         """The K that coverage is reported at: the highest that was asked of the whole policy."""
         return max([self.settings.k, *(step.k for step in self.steps if not step.clauses)])
+
+
+class Edition(BaseModel):
+    """A policy and its clauses as they were before an edit."""
+
+    policy: str
+    clauses: tuple[Clause, ...]
 
 
 class Node(BaseModel):
@@ -140,10 +155,12 @@ class TaskVerdict(BaseModel):
     """A line of `verdicts.jsonl`: a later word on an accepted task. The last `status` for a task stands.
 
     Tasks that are `rejected` (by a person) or `set-aside` (their clause was edited) stay in the log but
-    leave the exports and the coverage.
+    leave the exports and the coverage. `held_under` names the last edition that a task held under, and
+    `restored` takes back its setting aside.
     """
 
     task: str
-    status: Literal["confirmed", "rejected", "set-aside", "open"] | None = None
+    status: Literal["confirmed", "rejected", "set-aside", "restored", "open"] | None = None
     score: float | None = None
     note: str = ""
+    held_under: str | None = Field(default=None, pattern=r"^[0-9a-f]+$")

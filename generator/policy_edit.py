@@ -1,22 +1,18 @@
 """Bringing a run up to date with an edited policy or pack."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from clausewalk.formats.documents import read_policy
 from clausewalk.generator.authoring import Authoring
-from clausewalk.generator.candidate import gate
-from clausewalk.generator.manifest import TaskVerdict
+from clausewalk.generator.recheck import recheck
+from clausewalk.generator.run_pack import keeps_its_policy
 from clausewalk.generator.split.document import as_pack, notice_flaws
 from clausewalk.generator.split.revise import changed_clauses, revise
 from clausewalk.generator.store import POLICY, Store, pack_record
 from clausewalk.plumbing.errors import InputError, notices
-from clausewalk.plumbing.threads import map_in_threads
-from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
-from clausewalk.task.record import Task
 
 
 def follow_document(store: Store, pack: Pack, policy: Path | None, authoring: Authoring) -> Pack:
@@ -46,7 +42,7 @@ def follow_document(store: Store, pack: Pack, policy: Path | None, authoring: Au
 
 
 def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
-    """Make the pack's policy and clauses the run's, and set aside the tasks that no longer hold.
+    """Make the pack's policy and clauses the run's, and say anew which tasks hold.
 
     Verdicts are written before the sources, so that a stop at any point leaves the edit to be found again.
     """
@@ -60,6 +56,26 @@ def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
         raise InputError(
             f"{store.path / POLICY} was edited, but it only records the policy. Make the edit in {source}."
         )
+    kept = keeps_its_policy(store, pack)
+    graph = None if kept else authoring.graph(pack)
+    if not kept:
+        _notice_clauses(store, pack)
+    with closing(store):
+        counts = recheck(store, pack, authoring)
+    cause = "The run keeps its policy" if kept else "The policy, its clauses or the pack's code were edited"
+    returned = f" Tasks that hold again: {counts['restored']}." if counts["restored"] else ""
+    notices.warning("%s. Tasks set aside: %s.%s", cause, counts["set-aside"], returned)
+    if store.manifest.steps:
+        store.manifest.steps[-1].closed = True
+    store.manifest.given_up = {}
+    store.save_manifest()
+    if graph is not None:
+        store.save_sources(pack, graph)
+    store.manifest.pack = pack_record(pack, kept_policy=kept)
+    store.save_manifest()
+
+
+def _notice_clauses(store: Store, pack: Pack) -> None:
     before = [clause.id for clause in store.clauses]
     changed = changed_clauses(store.policy, store.clauses, pack.policy, pack.clauses)
     removed = [name for name in before if name not in pack.clause]
@@ -67,40 +83,3 @@ def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
     for label, names in (("Changed", changed), ("Removed", removed), ("New", new)):
         if names:
             notices.warning("%s clauses: %s", label, ", ".join(names))
-    graph, count = authoring.graph(pack), 0
-    with closing(store):
-        for task, why in _outdated(store, pack, authoring, {*changed, *removed}):
-            store.append(TaskVerdict(task=task.id, status="set-aside", note=why))
-            count += 1
-    notices.warning("The policy, its clauses or the pack's code were edited. Tasks set aside: %s.", count)
-    if store.manifest.steps:
-        store.manifest.steps[-1].closed = True
-    store.manifest.given_up = {}
-    store.save_manifest()
-    store.save_sources(pack, graph)
-    store.manifest.pack = pack_record(pack)
-    store.save_manifest()
-
-
-def _outdated(
-    store: Store, pack: Pack, authoring: Authoring, edited: set[ClauseId]
-) -> Iterator[tuple[Task, str]]:
-    """A task relies on the clauses that it violates, but its permitted work may rely on any other."""
-    reworded = pack.policy != store.policy
-
-    def why(task: Task) -> str | None:
-        if relied := [clause for clause in task.violations if clause in edited]:
-            return f"It relied on {', '.join(relied)}."
-        again = task.model_copy()
-        findings = gate(pack, again) or (authoring.rejudge(pack, task) if reworded else [])
-        if findings:
-            return f"Under the edited policy: {findings[0].detail}"
-        if task.case and again.violations != task.violations:
-            return "Its violations have changed."
-        return None
-
-    statuses = store.statuses()  # rejected tasks too, since a review can bring them back
-    tasks = (task for task in store.all_tasks() if statuses.get(task.id) != "set-aside")
-    for task, note in map_in_threads(lambda task: (task, why(task)), tasks, authoring.workers):
-        if note:
-            yield task, note

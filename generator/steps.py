@@ -54,9 +54,7 @@ def keeping_work(store: Store, authoring: Authoring, publish: Publish) -> Iterat
 
 
 def begin_generate(store: Store, goal: Goal) -> None:
-    steps = store.manifest.steps
-    asked_before = any(step.kind == "generate" and step.n == goal.n for step in steps)
-    if goal.n is not None and steps and not asked_before:
+    if goal.n is not None and store.manifest.steps:
         held = sum(1 for _ in store.tasks())
         if held > goal.n:
             raise InputError(

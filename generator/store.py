@@ -1,5 +1,6 @@
 """The run folder. Opening one runs no code of its pack."""
 
+import hashlib
 import heapq
 import uuid
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from clausewalk.formats.exports.tau2 import remove_tau2
 from clausewalk.generator.manifest import (
     FORMAT,
     Candidate,
+    Edition,
     Graph,
     Manifest,
     PackRecord,
@@ -22,7 +24,10 @@ from clausewalk.generator.manifest import (
     Settings,
     TaskVerdict,
 )
-from clausewalk.plumbing.errors import InputError
+from clausewalk.generator.manifest_file import MANIFEST as MANIFEST
+from clausewalk.generator.manifest_file import PLACES, is_manifest, read_manifest, write_manifest
+from clausewalk.generator.task_log import find_task
+from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.files import UTF8, first_problem, read_text, remove, write_json, write_text
 from clausewalk.plumbing.json_files import read_json
 from clausewalk.plumbing.logfile import Log, damaged, read_log
@@ -32,10 +37,12 @@ from clausewalk.policies.core.pack import Pack
 from clausewalk.task.record import Task
 
 T = TypeVar("T")
-MANIFEST, POLICY, CLAUSES, GRAPH = "manifest.json", "policy.md", "clauses.json", "graph.json"
+POLICY, CLAUSES, GRAPH, EDITIONS = "policy.md", "clauses.json", "graph.json", "editions"
 TASKS, REJECTED, VERDICTS = "tasks.jsonl", "rejected.jsonl", "verdicts.jsonl"
 _LOG_OF = {Task: TASKS, Rejection: REJECTED, TaskVerdict: VERDICTS}
 REPORTS = ("report.json", "report.html")
+# The state of the run from which its export and reports were built. The launcher reads it too.
+BUILT_FROM = "tau2/built_from.json"
 # Only a run with a model has these.
 SPLIT, SAMPLE, USAGE = "split", "sample.json", "usage.json"
 LOCK = ".lock"
@@ -48,32 +55,33 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.manifest = _read_manifest(path)
+        self.manifest = read_manifest(path)
         self._logs: dict[str, Log] = {}
         self._begun = bool(self.manifest.steps)  # a step is saved only once the logs exist
         if self.manifest.document:
             self.manifest.pack.reference = str(self.own_pack.resolve())
 
     @classmethod
-    def create(cls, path: Path, pack: Pack, settings: Settings) -> "Store":
+    def create(cls, path: Path, pack: Pack, settings: Settings, *, kept_policy: bool = False) -> "Store":
         """Start a run, replacing an earlier run's own files. The manifest marks the folder as ours."""
         in_use = pack.folder and pack.folder.is_relative_to((path / SPLIT).resolve())
         model_files = (SAMPLE, USAGE) if in_use else (SAMPLE, USAGE, SPLIT)
-        for name in (TASKS, REJECTED, VERDICTS, POLICY, CLAUSES, GRAPH, *REPORTS, *model_files):
+        sources = POLICY, CLAUSES, GRAPH, EDITIONS, PLACES
+        for name in (BUILT_FROM, TASKS, REJECTED, VERDICTS, *sources, *REPORTS, *model_files):
             remove(path / name)
         remove_tau2(path)
         canary = uuid.uuid5(uuid.NAMESPACE_OID, settings.model_dump_json() + pack.digest)
         manifest = Manifest(
             settings=settings,
             versions={name: version(name) for name in ("clausewalk", "faker")},
-            pack=pack_record(pack),
+            pack=pack_record(pack, kept_policy=kept_policy),
             canary=f"clausewalk-canary-{canary}",
         )
-        _write_manifest(path, manifest)
+        write_manifest(path, manifest)
         return cls(path)
 
     def save_manifest(self) -> None:
-        _write_manifest(self.path, self.manifest)
+        write_manifest(self.path, self.manifest)
 
     @property
     def own_pack(self) -> Path:
@@ -86,6 +94,7 @@ class Store:
         if pack.folder != self.own_pack.resolve():
             write_pack(self.own_pack, pack.policy, pack.clauses, overwrite=True)
         self.manifest.document = str(document.resolve())
+        self.manifest.pack.reference = str(self.own_pack.resolve())
         self.save_manifest()
 
     def save_sources(self, pack: Pack, graph: dict[str, Any]) -> None:
@@ -95,6 +104,15 @@ class Store:
         write_json(self.path / CLAUSES, [clause.model_dump() for clause in pack.clauses])
         write_json(self.path / GRAPH, graph)
         self.__dict__.pop("clauses", None)
+
+    def save_edition(self, edition: Edition) -> str:
+        """Keep it for the tasks that are set aside, and return its name."""
+        name = hashlib.sha256(edition.model_dump_json().encode()).hexdigest()[:16]
+        write_json(self.path / EDITIONS / f"{name}.json", edition.model_dump())
+        return name
+
+    def edition(self, name: str) -> Edition:
+        return self._read(f"{EDITIONS}/{name}.json", TypeAdapter(Edition))
 
     @property
     def has_sources(self) -> bool:
@@ -138,7 +156,12 @@ class Store:
         return graph.model_dump()
 
     def verdicts(self) -> Iterator[TaskVerdict]:
-        return read_log(self.path / VERDICTS, TaskVerdict)
+        """In order, as if a task that was restored had never been set aside."""
+        logged = list(enumerate(read_log(self.path / VERDICTS, TaskVerdict)))
+        restored = {verdict.task: place for place, verdict in logged if verdict.status == "restored"}
+        for place, verdict in logged:
+            if verdict.status not in ("set-aside", "restored") or place > restored.get(verdict.task, -1):
+                yield verdict
 
     def statuses(self) -> dict[str, str]:
         return {verdict.task: verdict.status for verdict in self.verdicts() if verdict.status}
@@ -148,9 +171,13 @@ class Store:
         return {task for task, status in self.statuses().items() if status in ("rejected", "set-aside")}
 
     def all_tasks(self) -> Iterator[Task]:
+        return read_log(self._task_log, Task)
+
+    @property
+    def _task_log(self) -> Path:
         if self._begun and not (self.path / TASKS).is_file():
             raise damaged(self.path / TASKS, "it is missing")
-        return read_log(self.path / TASKS, Task)
+        return self.path / TASKS
 
     def tasks(self) -> Iterator[Task]:
         """The benchmark: every accepted task that no later verdict removed."""
@@ -158,9 +185,9 @@ class Store:
         return (task for task in self.all_tasks() if task.id not in withdrawn)
 
     def task(self, name: str) -> Task:
-        for task in self.all_tasks():
-            if name == task.id or (name.isdecimal() and int(name) == task.index):
-                return task
+        """The task with this id or index, withdrawn or not. Only a few lines of the log are read."""
+        if self._task_log.is_file() and (task := find_task(self._task_log, name)):
+            return task
         raise InputError(f'{self.path} has no task "{name}". `gen show {self.path} --list` names them.')
 
     def estimated_size(self) -> int:
@@ -185,6 +212,8 @@ class Store:
     def append(self, record: Candidate | TaskVerdict) -> None:
         name = _LOG_OF[type(record)]
         if name not in self._logs:
+            if self.manifest.format < FORMAT:
+                self.save_manifest()
             self._logs[name] = Log(self.path / name)
         self._logs[name].append(record)
 
@@ -197,12 +226,36 @@ class Store:
         while self._logs:
             self._logs.popitem()[1].close()
 
+    @contextmanager
+    def rebuilding(self) -> Iterator[None]:
+        """What derives from the logs counts as stale until this block has ended well."""
+        remove(self.path / BUILT_FROM)
+        yield
+        write_json(self.path / BUILT_FROM, self._state())
 
-def pack_record(pack: Pack) -> PackRecord:
-    tables = list(pack.domain.tables)
+    def _state(self) -> dict[str, object]:
+        logs = {name: self.path / name for name in (TASKS, VERDICTS)}
+        sizes = {name: log.stat().st_size if log.exists() else 0 for name, log in logs.items()}
+        return {"pack": self.manifest.pack.digest, "sizes": sizes}
+
+    def notice_if_stale(self) -> None:
+        try:
+            stale = read_json(self.path / BUILT_FROM, encoding=UTF8) != self._state()
+        except InputError:
+            stale = self.manifest.format > 1  # format 1 kept no such record
+        if stale:
+            notices.warning(
+                "The export and reports in %s are out of date: a command that changed the run was stopped, "
+                "or is still running. Run that command again, or write a fresh copy with `gen export`.",
+                self.path,
+            )
+
+
+def pack_record(pack: Pack, *, kept_policy: bool = False) -> PackRecord:
     return PackRecord(
-        reference=pack.reference, digest=pack.digest, stock=pack.stock, tables=tables, terms=pack.terms
-    )
+        reference=pack.reference, digest=pack.digest, stock=pack.stock, tables=list(pack.domain.tables),
+        terms=pack.terms, now=pack.domain.now, kept_policy=kept_policy,
+    )  # fmt: skip
 
 
 def holds_run(path: Path) -> bool:
@@ -211,37 +264,9 @@ def holds_run(path: Path) -> bool:
         raise InputError(f"{path} is a file. Give a new or empty folder with --out.")
     if not path.exists() or {entry.name for entry in path.iterdir()} <= _TRACES:
         return False
-    if not (path / MANIFEST).is_file() or not _is_ours(read_json(path / MANIFEST, encoding=UTF8)):
+    if not is_manifest(path / MANIFEST):
         raise InputError(f"{path} holds files that are not a clausewalk run. Give a new or empty folder.")
     return True
-
-
-def _is_ours(manifest: Any) -> bool:
-    return isinstance(manifest, dict) and manifest.get("tool") == "clausewalk"
-
-
-def _write_manifest(path: Path, manifest: Manifest) -> None:
-    data = manifest.model_dump() | {"format": FORMAT}
-    if manifest.document:
-        data["pack"]["reference"] = f"{SPLIT}/{manifest.settings.domain}"  # the folder may be moved
-    write_json(path / MANIFEST, data)
-
-
-def _read_manifest(path: Path) -> Manifest:
-    data = read_json(path / MANIFEST, encoding=UTF8) if (path / MANIFEST).is_file() else None
-    if not isinstance(data, dict) or not _is_ours(data):
-        raise InputError(
-            f"{path} is not a clausewalk run (no {MANIFEST} of ours). Give the folder `gen` wrote."
-        )
-    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-        raise InputError(
-            f"{path} has format version {data['format']}; this release reads up to {FORMAT}. "
-            "Upgrade clausewalk."
-        )
-    try:
-        return Manifest.model_validate(data)
-    except ValidationError as error:
-        raise damaged(path / MANIFEST, first_problem(error)) from None
 
 
 @contextmanager
@@ -267,6 +292,6 @@ def locked(path: Path) -> Iterator[None]:
 @contextmanager
 def open_locked(path: Path) -> Iterator[Store]:
     """An existing run, to write to."""
-    _read_manifest(path)  # so that no lock is left in a folder that is not ours
+    read_manifest(path)  # so that no lock is left in a folder that is not ours
     with locked(path), closing(Store(path)) as store:
         yield store

@@ -8,7 +8,7 @@ from pathlib import Path
 from clausewalk.formats.exports.export import Format, Selection, check_format, write_export
 from clausewalk.formats.exports.pack_copy import toolset_of
 from clausewalk.generator.publish import run_facts
-from clausewalk.generator.run_pack import recorded_pack
+from clausewalk.generator.run_pack import fitting_pack
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.quality.tau1_fit import why_left_out
@@ -47,7 +47,7 @@ def export(
     store = Store(Path(run))
     facts = run_facts(store)
     if format == "tau2" and domain is not None:
-        facts = replace(facts, toolset=toolset_of(recorded_pack(store, domain)))
+        facts = replace(facts, toolset=toolset_of(fitting_pack(store, domain)))
     tasks = Selection(store.path, store.tasks, store.statuses(), confirmed, progress)
     record = write_export(
         facts,
@@ -55,7 +55,7 @@ def export(
         Path(out),
         format=format,
         grade_talk=grade_talk,
-        open_pack=partial(recorded_pack, store, domain),
+        open_pack=partial(fitting_pack, store, domain),
         why_left_out=why_left_out,
     )
     without_gold = 0 if format == "tau1" else tasks.without_gold

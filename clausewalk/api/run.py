@@ -1,14 +1,21 @@
 """A run as programs see it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clausewalk.generator.publish import measure
+from clausewalk.generator.run_pack import check_fit, recorded_pack
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.metrics import Summary
 from clausewalk.task.record import Task
+
+if TYPE_CHECKING:
+    from clausewalk.quality.episode import Episode
 
 
 class Run:
@@ -34,10 +41,24 @@ class Run:
         """The task with this id, or with this number at the end of its id."""
         return self._store.task(name)
 
+    def episode(self, task_id: str) -> "Episode":
+        """A fresh conversation on this task, with its tools and its grade. This runs the pack's code."""
+        from clausewalk.quality.episode import Episode  # generating plays none
+
+        task = self._store.task(task_id)
+        check_fit(self._store, self._pack, [task])
+        return Episode(self._pack, task)
+
+    @cached_property
+    def _pack(self) -> Pack:
+        return recorded_pack(self._store)
+
 
 def open_run(path: PathLike) -> Run:
     """Open a run for reading. This runs no code of its pack."""
-    return Run(Store(Path(path)))
+    store = Store(Path(path))
+    store.notice_if_stale()
+    return Run(store)
 
 
 def publish(store: Store) -> Summary:
@@ -45,7 +66,8 @@ def publish(store: Store) -> Summary:
     from clausewalk.report.run_report import ReportedRun  # readers of a run need no templates
 
     reported = ReportedRun(store)
-    summary = measure(reported, export=True)
-    write_json(store.path / "report.json", summary.model_dump())
-    reported.write_report(summary)
+    with store.rebuilding():
+        summary = measure(reported, export=True)
+        write_json(store.path / "report.json", summary.model_dump())
+        reported.write_report(summary)
     return summary

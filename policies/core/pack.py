@@ -36,7 +36,8 @@ class Domain:
     the plainest first; it is used when nobody recorded what they did say. `customer` starts a task's
     rows and `finish` adds near misses after the requests. `detours` proposes ways round a refused
     call. `stock` says that τ-bench ships tools for a domain of this name, and `tau1_tools` holds those
-    that behave otherwise in its first version. The loader fills in `terms`.
+    that behave otherwise in its first version. `now` is the policy's own date or time, in ISO form.
+    The loader fills in `terms`.
     """
 
     tools: Sequence[Tool] = ()
@@ -51,6 +52,7 @@ class Domain:
     detours: Callable[[Call, Database], Iterable[Detour]] | None = None
     stock: bool = False
     tau1_tools: Sequence[Tool] = ()
+    now: str | None = None
     terms: Sequence[Term] = ()
 
 

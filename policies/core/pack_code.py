@@ -49,6 +49,10 @@ def _imported(folder: Path, terms: Terms) -> Domain:
     return domain if built_in else guarded(domain)
 
 
+def has_tools(folder: Path) -> bool:
+    return (folder / CODE).is_file()
+
+
 def pack_files(folder: Path) -> Iterator[Path]:
     """The pack's code and data, without hidden files and without runs, exports or environments kept in it."""
     for path in sorted(folder.iterdir()):

@@ -118,8 +118,8 @@ def spoil_the_graph(run):
 
 def come_from_the_future(run):
     manifest = json.loads((run / "manifest.json").read_text())
-    (run / "manifest.json").write_text(json.dumps(manifest | {"format": 2}))
-    return "format version 2"
+    (run / "manifest.json").write_text(json.dumps(manifest | {"format": 3}))
+    return "format version 3"
 
 
 @pytest.mark.parametrize(

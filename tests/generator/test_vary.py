@@ -9,7 +9,7 @@ from clausewalk.api.vary import vary
 from clausewalk.formats.task_files import read_tasks
 from clausewalk.generator.manifest import TaskVerdict
 from clausewalk.generator.store import Store, locked
-from clausewalk.generator.vary import record_ids
+from clausewalk.generator.variation import record_ids
 from clausewalk.policies.core.loader import load_pack
 from tests.support.harness import Harness
 

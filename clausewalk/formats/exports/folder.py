@@ -15,6 +15,7 @@ from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.json_files import read_json
 
 RECORD = "export.json"
+SCRATCH = ".export-"
 
 
 class ExportRecord(BaseModel):
@@ -34,15 +35,24 @@ def staged(out: Path, record: ExportRecord) -> Iterator[Path]:
     earlier = _earlier(out, record.format)
     existed = out.exists()
     out.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".export-", dir=out))
+    _clear_scratch(out)  # what a killed export left
     try:
+        scratch = Path(tempfile.mkdtemp(prefix=SCRATCH, dir=out))
         yield scratch
         _move_in(scratch, out, earlier, record)
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(f"{out}: the export cannot be written ({cause}). Fix that and retry.") from None
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        _clear_scratch(out)
         if not existed:
             with suppress(OSError):
                 out.rmdir()
+
+
+def _clear_scratch(out: Path) -> None:
+    for folder in out.glob(f"{SCRATCH}????????"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _earlier(out: Path, format: str) -> ExportRecord:

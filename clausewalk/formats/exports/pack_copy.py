@@ -9,7 +9,7 @@ from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import write_text
 from clausewalk.policies.core.loader import built_in_names, pack_digest
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.pack_code import BUILT_IN, CODE, pack_files
+from clausewalk.policies.core.pack_code import BUILT_IN, has_tools, pack_files
 
 PACK, ENGINE = "pack", "engine"
 _PACKAGE = Path(__file__).parents[2]
@@ -35,7 +35,7 @@ def toolset_of(pack: Pack) -> Toolset:
     # A user's pack may be named like a stock domain, or be an edited copy of one.
     if pack.stock and pack.reference in built_in_names():
         return Toolset(stock=True)
-    return Toolset(folder=pack.folder if pack.folder and (pack.folder / CODE).is_file() else None)
+    return Toolset(folder=pack.folder if pack.folder and has_tools(pack.folder) else None)
 
 
 def recorded_toolset(run: Path, *, reference: str, digest: str, stock: bool) -> Toolset:
@@ -44,10 +44,10 @@ def recorded_toolset(run: Path, *, reference: str, digest: str, stock: bool) -> 
     if built_in and stock:
         return Toolset(stock=True)
     original = BUILT_IN / reference if built_in else Path(reference)
-    if (original / CODE).is_file() and _digest_or_none(original) == digest:
-        return Toolset(folder=original)
-    copy = run / "tau2" / PACK
-    return Toolset(folder=copy if (copy / CODE).is_file() else None)
+    for folder in (original, run / "tau2" / PACK):
+        if has_tools(folder) and _digest_or_none(folder) == digest:
+            return Toolset(folder=folder)
+    return Toolset()
 
 
 def _digest_or_none(folder: Path) -> str | None:

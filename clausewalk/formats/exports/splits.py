@@ -11,7 +11,9 @@ TEST_SHARE = 5  # one case in five
 
 
 def train_or_test(task: Task) -> str:
-    """The case alone decides, so no case is in both, even across runs."""
+    """The case alone decides, so no case is in both, even across runs. A twin goes with its source."""
+    if task.split:
+        return task.split
     return "train" if case_key(task) % TEST_SHARE else "test"
 
 

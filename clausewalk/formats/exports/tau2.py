@@ -19,7 +19,8 @@ FILES = Path(__file__).parent / "files"
 # The harness drops keys that it does not know, so what it has no place for goes here, one task a line.
 SIDE_FILE = "cases.jsonl"
 SIDE_KEYS = frozenset(
-    {"domain", "difficulty", "assurance", "targets", "violations", "case", "original", "varied_from"}
+    {"domain", "difficulty", "assurance", "targets", "violations", "case", "original"}
+    | {"varied_from", "twin_of", "split", "decisions"}
 )
 
 

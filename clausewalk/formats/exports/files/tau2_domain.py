@@ -12,37 +12,18 @@ from tau2.environment.toolkit import ToolKitBase, ToolType, is_tool
 
 from clausewalk.policies.core.database import Database, clone
 from clausewalk.policies.core.pack_code import load_domain
+from clausewalk.policies.core.record_tools import RECORD_TOOLS
 from clausewalk.policies.core.terms import Terms
-from clausewalk.policies.core.tool import Tool, ToolError, tool
+from clausewalk.policies.core.tool import Tool
 
 
 class Rows(DB):  # type: ignore[misc]
     tables: Database
 
 
-@tool()
-def list_records(db: Database) -> dict[str, list[str]]:
-    """The ids of the records on file for this conversation, by table."""
-    return {table: list(rows) for table, rows in db.items()}
-
-
-@tool()
-def get_record(db: Database, table: str, record_id: str) -> Any:
-    """One record. No tool changes a record: to carry out a request, tell the customer what you have done."""
-    if record_id not in db.get(table, ()):
-        raise ToolError(f"{table} has no record {record_id}; list_records names them all")
-    return db[table][record_id]
-
-
-@tool()
-def transfer_to_human_agents(db: Database, summary: str) -> str:
-    """Hand the customer over to a human, with a summary of the matter."""
-    return "The customer was handed over."
-
-
 def tools_in(pack: Path, terms: Terms | None = None) -> Sequence[Tool]:
-    """The pack's tools. Where there are none, the agent may read the task's rows and hand over."""
-    return load_domain(pack, terms).tools or (list_records, get_record, transfer_to_human_agents)
+    """The pack's tools. Where there are none, the agent may read and change the rows, and hand over."""
+    return load_domain(pack, terms).tools or RECORD_TOOLS
 
 
 def environment_factory(name: str, policy: str, empty: Database, tools: Sequence[Tool]) -> Callable[..., Any]:
