@@ -9,7 +9,7 @@ from clausewalk.plumbing.files import MAX_POLICY_BYTES, MIB, read_bytes, read_te
 
 # Pictures and fonts make a document far larger than its text.
 MAX_DOCUMENT_BYTES = 64 * MIB
-_CONVERTERS = {"HTML": "HtmlConverter", "DOCX": "DocxConverter", "PDF": "PdfConverter"}
+_CONVERTERS = {"DOCX": "DocxConverter", "PDF": "PdfConverter"}
 _SUFFIXES = {".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".docx": "DOCX", ".pdf": "PDF"}
 _OTHER_FORMATS = {".doc", ".odt", ".pages", ".pptx", ".rtf", ".xls", ".xlsx"}
 _HTML_START = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html)", re.IGNORECASE)
@@ -56,12 +56,16 @@ def _convert(path: Path, kind: str, data: bytes) -> str:
     missing = InputError(f"{path}: reading {kind} needs an extra. Run: pip install 'clausewalk[docs]'")
     try:
         from markitdown import MissingDependencyException, StreamInfo, converters
+
+        from clausewalk.formats.markup import PlainHtmlConverter
     except ImportError:
         raise missing from None
     if kind == "HTML":
         data = read_text(path, limit=MAX_DOCUMENT_BYTES).encode()
     # The one converter, on bytes: markitdown's front door would read a damaged file as plain text.
-    converter = getattr(converters, _CONVERTERS[kind])()
+    converter = PlainHtmlConverter() if kind == "HTML" else getattr(converters, _CONVERTERS[kind])()
+    if kind == "DOCX":
+        converter._html_converter = PlainHtmlConverter()  # it goes through HTML, and has no option for how
     try:
         text: str = converter.convert(io.BytesIO(data), StreamInfo(charset="utf-8")).markdown
     except MissingDependencyException:

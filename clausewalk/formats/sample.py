@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from clausewalk.formats.databases import by_id, database_in, read_tables
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import read_text
 from clausewalk.plumbing.json_files import read_json, too_deep
@@ -25,17 +26,19 @@ _SHEETS = (".csv", ".tsv")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+([eE][+-]?[0-9]{1,2})?|,[0-9]{1,2})?")
 _THOUSANDS = re.compile(r"(?<=\d)[., \xa0\u202f](?=\d{3}([., \xa0\u202f]\d{3})*[.,]\d\d$)")
 _NO_NUMBER = ("", "-", "n/a", "na", "nan", "none", "null")
+# A column's name may hold digits and commas, or be a year. It is no other figure, and no date or address.
+_NOT_A_NAME = re.compile(r"(?!(19|20)\d\d(-\d\d)?$)\W*\d[\d\W]*|\S+@\S+|[\[{].*[\]}]|.{200,}", re.DOTALL)
 _ID_COLUMN = re.compile(r"(^|[\W_])(id|zip|code|phone)$", re.IGNORECASE)
 
 
 def read_sample(path: Path) -> Database:
-    """From a JSON file of tables, a CSV file, or a folder with a CSV or JSON file for each table."""
+    """From a JSON or TOML file of tables, a CSV file, or a folder with a CSV or JSON file for each table."""
     if not path.is_dir():
-        tables = {path.stem: _sheet(path)} if path.suffix.lower() in _SHEETS else read_json(path)
+        tables = {path.stem: _sheet(path)} if path.suffix.lower() in _SHEETS else read_tables(path)
     elif sheets := _files(path, _SHEETS):
         tables = {file.stem: _sheet(file) for file in sheets}
-    elif (path / "db.json").is_file():
-        return read_sample(path / "db.json")
+    elif database := database_in(path):
+        return read_sample(database)
     else:
         tables = {file.stem: read_json(file) for file in _files(path, (".json",))}
     if not isinstance(tables, dict):
@@ -66,17 +69,11 @@ def _first_rows(path: Path, table: str, rows: Any) -> dict[str, Row]:
         raise InputError(f"{path}: {shown(table)} is not a table. Give its rows as objects, listed or by id.")
     if too_deep(listed[:ROWS], MAX_ROW_DEPTH + 1):
         raise InputError(f"{path}: a row of {shown(table)} is over {MAX_ROW_DEPTH} levels deep. Flatten it.")
-    keys = rows if isinstance(rows, dict) else (_key(table, row) for row in listed)
+    keys = rows if isinstance(rows, dict) else by_id(table, listed[:ROWS])
     return {
         key: {name: _shortened(value) for name, value in row.items()}
         for key, row in zip(keys, listed[:ROWS], strict=False)
     }
-
-
-def _key(table: str, row: Row) -> str:
-    """The row's `id` or `<table>_id`, or else its first field."""
-    names = ("id", f"{table.lower().removesuffix('s')}_id")
-    return str(next((row[name] for name in row if name.lower() in names), next(iter(row.values()))))
 
 
 def _shortened(value: Any) -> Any:
@@ -85,9 +82,9 @@ def _shortened(value: Any) -> Any:
         return [_shortened(each) for each in value[:ENTRIES]]
     if not isinstance(value, dict):
         return value
-    by_id = all(isinstance(each, dict) and re.search(r"\d", key) for key, each in value.items())
+    are_records = all(isinstance(each, dict) and re.search(r"\d", key) for key, each in value.items())
     entries = list(value.items())
-    if by_id and len(entries) > ENTRIES:
+    if are_records and len(entries) > ENTRIES:
         entries = entries[: ENTRIES // 2] + entries[-ENTRIES // 2 :]  # past and future dates differ
     return {key: _shortened(each) for key, each in entries}
 
@@ -102,23 +99,46 @@ def _sheet(path: Path) -> list[Row]:
 
 
 def _header(path: Path) -> list[str]:
-    """The widest of the first rows that holds only names: a title is narrower, and data holds figures."""
-    text, widest = read_text(path), list[str]()
-    for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            for row in islice(reader, MAX_TITLE_ROWS + 1):
-                names = [cell.strip() for cell in row if cell.strip()]
-                named = all(re.fullmatch(r"[^\W\d][^{}\[\]\"=@,;]{0,80}", name.lstrip("#")) for name in names)
-                if named and len(names) > len(widest):
-                    widest = names
-                elif len(names) == len(widest) > 1:
-                    break  # the data has begun
-        except csv.Error:
-            continue  # quotes that make no sense with this separator
-    if not widest:
-        raise InputError(f"{path}: no header row was found. Put the column names above the first row.")
-    return widest
+    """By the separator that makes the widest table. With a wrong one, most lines are one cell.
+
+    The comma comes last, since names and figures may hold one.
+    """
+    text = read_text(path)
+    tables = [_top_rows(text, separator) for separator in reversed(SEPARATORS)]
+    width = max(map(_width, tables))
+    for rows in tables:
+        if _width(rows) == width and _are_names(header := _first_full_row(rows)):
+            return header
+    raise InputError(f"{path}: no header row was found. Put the column names above the first row.")
+
+
+def _top_rows(text: str, separator: str) -> list[list[str]]:
+    """Their filled cells, and a blank first one, as above an index column."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [[cell.strip() for cell in row] for row in islice(reader, MAX_TITLE_ROWS + 1)]
+    except csv.Error:
+        return []  # quotes that make no sense with this separator
+    return [[row[0], *filter(None, row[1:])] for row in rows if any(row) and not row[0].startswith("sep=")]
+
+
+def _width(rows: list[list[str]]) -> int:
+    """That which the header and a row of data both reach. JSON in a cell may hold any separator."""
+    widest_names = max((len(row) for row in rows if _are_names(row)), default=0)
+    return min([widest_names, *sorted(map(len, rows))[-2:]])
+
+
+def _first_full_row(rows: list[list[str]]) -> list[str]:
+    """A title is narrower than the table, or at least than the names below it."""
+    width = _width(rows)
+    for row, following in zip(rows, [*rows[1:], []], strict=False):
+        if len(row) >= width and not (len(following) > len(row) and _are_names(following)):
+            return list(filter(None, row))
+    return []
+
+
+def _are_names(row: list[str]) -> bool:
+    return any(map(str.isalpha, "".join(row))) and not any(map(_NOT_A_NAME.fullmatch, row))
 
 
 def _column(name: str, rows: list[SheetRow]) -> list[Any]:

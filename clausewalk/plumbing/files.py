@@ -20,7 +20,7 @@ UTF8 = "utf-8"
 # What editors and spreadsheets save. Each one more is a way to misread: with cp737, a lone £ becomes Greek.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
-    *("latin-1", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("latin-1", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp874", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
 # These have Ł where the others have £, which chardet tells apart only in a full line of text.

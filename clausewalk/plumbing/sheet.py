@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import read_bytes, read_text, replacing
+from clausewalk.plumbing.files import MAX_BYTES, read_bytes, read_text, replacing
 from clausewalk.plumbing.text import printable
 
 SEPARATORS = ",;\t|"
@@ -24,6 +24,11 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A spreadsheet that expects another separator also starts a cell after each of ; tab and line break.
 _CELL_START, _FORMULA = r"(^|[;\t\n])", r"""(?=(?:['"]|[^\S\t\n])*[=+\-@＝＋－＠])"""
 _UNGUARDED, _GUARDED = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
+
+# A heading may carry a hint, as in "Verdict (c/r)", "Score 1-10" or "Verdict: yes or no".
+_HINT = re.compile(r"(?:[(\[（:].*|\s\d+\s*(?:[-–/]|to)\s*\d+)$", re.DOTALL)
+# The module's own limit is 128 KB, and a cell may hold a task's rows.
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
 # Each column's name, alone or with the other headings that it may go by.
 Columns = Sequence[str] | Mapping[str, Sequence[str]]
@@ -93,14 +98,23 @@ def _headings(columns: Columns) -> dict[str, list[str]]:
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading.casefold())
+    return re.sub(r"[\W_]+", "", heading.casefold()) or heading.strip()
 
 
 def _places(header: list[str], headings: dict[str, list[str]]) -> dict[str, list[int]]:
     """Where each column stands, going by the first of its headings that the row has."""
-    plain = [_plain(cell) for cell in header]
-    found = {name: next((each for each in names if each in plain), None) for name, names in headings.items()}
-    return {name: [i for i, cell in enumerate(plain) if cell == each] for name, each in found.items() if each}
+    exact = [_plain(cell) for cell in header]
+    taken = {each for names in headings.values() for each in names}
+    # A cell that is one column's heading as it stands is not another's with a hint.
+    loose = [_plain(cell if _plain(cell) in taken else _HINT.sub("", cell.strip())) for cell in header]
+    places = {}
+    for name, names in headings.items():
+        matches = (
+            [i for i, cell in enumerate(row) if cell == each] for row in (exact, loose) for each in names
+        )
+        if found := next(filter(None, matches), None):
+            places[name] = found
+    return places
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

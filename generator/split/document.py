@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from clausewalk.generator.split.by_model import Split, split_with_model
 from clausewalk.generator.split.folder import write_pack
-from clausewalk.generator.split.structure import NoClauses, split_by_structure
+from clausewalk.generator.split.structure import UnfitPolicy, split_by_structure
 from clausewalk.llm.model import Model
 from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.policies.core.clause import Clause
@@ -19,7 +19,7 @@ def split_document(document: Path, text: str, model: Model | None) -> Split:
     """With the model or, without one, by the text's structure."""
     try:
         return split_with_model(text, model) if model else Split(split_by_structure(text))
-    except NoClauses as error:
+    except UnfitPolicy as error:
         raise InputError(f"{document}: {error}") from None
 
 

@@ -13,6 +13,8 @@ from clausewalk.policies.core.loader import CLAUSES, POLICY
 _HEADER = """\
 # Edit, add or delete clauses freely. Each id is unique, and each quote is copied from policy.md.
 # flow: the kind of request, or "general" for conduct in any conversation.
+# heading, lead_in, sentence, footnotes: the policy's words round the quote, which it is read with.
+# kind: "prohibition", "duty" or "turn-taking".
 # challenge: from 1 (easy to keep to) to 5 (hard).
 """
 

@@ -1,9 +1,11 @@
 """Names for flows and clauses, in the policy's own script."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Container
 
+from clausewalk.generator.split.sentences import FOOTNOTE_MARK
 from clausewalk.policies.core.clause import ClauseId
 
 # Enough to recognise a clause in a table, and short enough to type.
@@ -14,7 +16,7 @@ MAX_WIDE_CHARACTERS = 12
 
 def slug(text: str) -> str:
     """The first few words, hyphenated, without a section number. Empty if there is no letter."""
-    folded = unicodedata.normalize("NFKC", text).lower()
+    folded = unicodedata.normalize("NFKC", re.sub(FOOTNOTE_MARK, "", text)).lower()
     words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in folded).split()
     while words and words[0].isdigit():
         del words[0]
@@ -34,10 +36,18 @@ def squeezed(text: str) -> str:
     return " ".join(text.split())
 
 
-def id_from_quote(flow: str, quote: str) -> ClauseId:
+def letters(text: str) -> str:
+    """The text as duplicates are compared: without case, emphasis or a last stop."""
+    return squeezed(re.sub(r"[*_`]", "", text)).casefold().rstrip(".。;")
+
+
+def id_from_quote(flow: str, quote: str, lead_in: str = "") -> ClauseId:
     """It depends on the clause alone, so no edit elsewhere can change it."""
-    digest = hashlib.sha256(squeezed(quote).encode()).hexdigest()[:4]
-    return f"{flow}.{slug(quote) or 'clause'}-{digest}"
+    digest = hashlib.sha256(squeezed(f"{lead_in} {quote}").encode()).hexdigest()[:4]
+    # "waive-the-fee" would be a misleading name for an item under "Never:".
+    last = lead_in.rpartition("\n")[2]
+    last = " ".join(last.split()[-2:]) if last.rstrip("*_").endswith((":", "：")) else ""
+    return f"{flow}.{slug(f'{last} {quote}') or 'clause'}-{digest}"
 
 
 def unused(wanted: ClauseId, taken: Container[ClauseId]) -> ClauseId:

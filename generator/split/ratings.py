@@ -9,12 +9,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from clausewalk.generator.graph import Ratings
-from clausewalk.generator.split.names import squeezed
 from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
 from clausewalk.policies.core.clause import Clause, ClauseId
 
 # Asking for each clause's best partners, not for every pair, keeps calls and tokens linear.
 CLAUSES_A_CALL, PARTNERS = 6, 6
+# Partners are sought within a part of the policy of this many clauses, which each call shows.
+CLAUSES_SHOWN = 16 * CLAUSES_A_CALL
 TOP_RATING = 5
 # The model's own bound on concurrency still holds.
 THREADS = 16
@@ -38,14 +39,15 @@ def rate_pairs(clauses: Sequence[Clause], model: Model) -> Ratings:
     if len(clauses) < 2:
         return {}
     ids = [clause.id for clause in clauses]
-    listing = "\n".join(f"{clause.id}: {squeezed(clause.quote)}" for clause in clauses)
-    prefix = prompt(Path(__file__).with_name("ratings.md"), clauses=listing, partners=PARTNERS)
 
     def check(reply: RatedPairs) -> str | None:
         unknown = sorted({name for pair in reply.pairs for name in (pair.clause, pair.other)} - set(ids))
         return f"No clause has these ids: {', '.join(unknown)}." if unknown else None
 
     def rate(start: int) -> list[RatedPair]:
+        first = start - start % CLAUSES_SHOWN
+        listing = "\n".join(f"{each.id}: {each.text}" for each in clauses[first : first + CLAUSES_SHOWN])
+        prefix = prompt(Path(__file__).with_name("ratings.md"), clauses=listing, partners=PARTNERS)
         body = sections(ids="\n".join(ids[start : start + CLAUSES_A_CALL]))
         try:
             return model.ask("ratings", prefix, body, RatedPairs, check=check).pairs

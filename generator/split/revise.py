@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from clausewalk.generator.split.by_model import Split, split_passages
+from clausewalk.generator.split.by_model import Split, check_size, split_passages
+from clausewalk.generator.split.excerpt import Excerpt
 from clausewalk.generator.split.names import squeezed, unused
 from clausewalk.generator.split.structure import Passage, as_clauses, passages, require_clauses
 from clausewalk.llm.model import Model
-from clausewalk.policies.core.clause import Clause, ClauseId, locate
+from clausewalk.policies.core.clause import CONTEXT, Clause, ClauseId, locate
 
 # Below this likeness of wording, a clause was replaced rather than edited.
 MIN_LIKENESS = 0.6
@@ -29,17 +30,30 @@ class _Text:
         self.policy = policy
         self.passages = passages(policy)
 
+        self._in_flow: dict[str, list[Passage]] = {}
+        for passage in self.passages:
+            self._in_flow.setdefault(passage.flow, []).append(passage)
+
     def words(self, passage: Passage) -> str:
-        return squeezed(self.policy[passage.start : passage.end])
+        return squeezed(f"{passage.lead_in} {self.policy[passage.start : passage.end]} {passage.footnotes}")
 
     def context(self, clause: Clause) -> list[str]:
         return [squeezed(clause.quote), *map(self.words, self.around(clause))]
 
+    def has_moved(self, clause: Clause) -> bool:
+        """From "Allowed" to "Forbidden", say. A clause that names no heading depends on none."""
+        return bool(clause.heading) and any(
+            each.heading != clause.heading for each in self.around(clause)[:1]
+        )
+
     def around(self, clause: Clause) -> list[Passage]:
         """The passages that a quote touches, in the clause's own section if it occurs in several."""
         quote = squeezed(clause.quote)
-        if own := [each for each in self.passages if each.flow == clause.flow and quote in self.words(each)]:
-            return own[:1]
+        for candidates in (self._in_flow.get(clause.flow, []), self.passages if clause.heading else []):
+            own = [each for each in candidates if quote in squeezed(self.policy[each.start : each.end])]
+            own.sort(key=lambda each: (each.lead_in != clause.lead_in, each.heading != clause.heading))
+            if own:
+                return own[:1]
         start, end = locate(self.policy, clause.quote) or (0, 0)
         return [each for each in self.passages if each.start < end and start < each.end]
 
@@ -49,11 +63,17 @@ def revise(old_policy: str, clauses: Sequence[Clause], policy: str, model: Model
 
     Other clauses stay as they are, and text that was left uncovered stays so. A changed clause keeps its
     id and settings. A clause has changed when its sentence has, even outside the quote: an added "unless"
-    changes what the quoted words demand.
+    changes what the quoted words demand. So it has when its lead-in, footnote or own heading has.
     """
     old, now = _Text(old_policy), _Text(policy)
+    if model:
+        check_size(now.passages)
     lost, added = _missing(old, now), _missing(now, old)
-    edited = [each for each in clauses if not locate(policy, each.quote) or lost & set(old.around(each))]
+    edited = [
+        each
+        for each in clauses
+        if not locate(policy, each.quote) or lost & set(old.around(each)) or now.has_moved(each)
+    ]
     # What remains of a clause of several sentences is split again together with the edited one.
     remains = {old.words(passage) for clause in edited for passage in old.around(clause)}
     kept = {clause.id: clause for clause in clauses if clause not in edited}
@@ -63,24 +83,22 @@ def revise(old_policy: str, clauses: Sequence[Clause], policy: str, model: Model
     ]
     flows = [clause.flow for clause in clauses]
     split = split_passages(policy, parts, model, flows) if model else Split(tuple(as_clauses(policy, parts)))
-    known = {(clause.flow, squeezed(clause.quote)) for clause in kept.values()}
-    fresh = [clause for clause in split.clauses if (clause.flow, squeezed(clause.quote)) not in known]
+    known = {_identity(clause) for clause in kept.values()}
+    fresh = [clause for clause in split.clauses if _identity(clause) not in known]
 
-    quotes = _successors(edited, fresh, [now.words(part) for part in parts])
-    kept |= {
-        each.id: each.model_copy(update={"quote": quotes[each.id]}) for each in edited if each.id in quotes
-    }
+    successors = _successors(edited, fresh, Excerpt(policy, parts) if parts else None)
+    kept |= {each.id: each.model_copy(update=successors[each.id]) for each in edited if each.id in successors}
     renamed: dict[ClauseId, ClauseId] = {}
     for clause in fresh:
-        if clause.quote not in quotes.values():
+        if _words(clause) not in successors.values():
             # A removed clause's id is not given out again, or old tasks would seem to cover the new one.
             name = renamed[clause.id] = unused(clause.id, {*kept, *(each.id for each in edited)})
             kept[name] = clause.model_copy(update={"id": name})
     order = [*(clause.id for clause in clauses), *renamed.values()]
     return Revision(
         require_clauses(kept[name] for name in order if name in kept),
-        changed=tuple(clause.id for clause in edited if clause.id in quotes),
-        removed=tuple(clause.id for clause in edited if clause.id not in quotes),
+        changed=tuple(clause.id for clause in edited if clause.id in successors),
+        removed=tuple(clause.id for clause in edited if clause.id not in successors),
         new=tuple(renamed.values()),
         dropped=split.dropped,
         by_structure=tuple(renamed[name] for name in split.by_structure if name in renamed),
@@ -108,19 +126,27 @@ def _missing(text: _Text, other: _Text) -> set[Passage]:
     return missing
 
 
+def _identity(clause: Clause) -> tuple[str, str, str]:
+    return clause.flow, clause.lead_in, squeezed(clause.quote)
+
+
+def _words(clause: Clause) -> dict[str, str]:
+    return {name: getattr(clause, name) for name in ("quote", *CONTEXT)}
+
+
 def _successors(
-    edited: Sequence[Clause], fresh: Sequence[Clause], new_text: list[str]
-) -> dict[ClauseId, str]:
-    """The new quote of each edited clause that has one, the closest pairs first."""
-    pairs = [(_likeness(old.quote, new.quote), old.id, new.quote) for old in edited for new in fresh]
-    quotes: dict[ClauseId, str] = {}
-    for likeness, name, quote in sorted(pairs, key=lambda pair: -pair[0]):
-        if likeness >= MIN_LIKENESS and name not in quotes and quote not in quotes.values():
-            quotes[name] = quote
+    edited: Sequence[Clause], fresh: Sequence[Clause], new_text: Excerpt | None
+) -> dict[ClauseId, dict[str, str]]:
+    """The new words of each edited clause that has some, the closest pairs first."""
+    pairs = [(_likeness(old.quote, new.quote), old.id, _words(new)) for old in edited for new in fresh]
+    found: dict[ClauseId, dict[str, str]] = {}
+    for likeness, name, words in sorted(pairs, key=lambda pair: -pair[0]):
+        if likeness >= MIN_LIKENESS and name not in found and words not in found.values():
+            found[name] = words
     for clause in edited:
-        if any(squeezed(clause.quote) in words for words in new_text):
-            quotes.setdefault(clause.id, clause.quote)
-    return quotes
+        if new_text and clause.id not in found and (span := new_text.locate([clause.quote])[0]):
+            found[clause.id] = dict.fromkeys(CONTEXT, "") | new_text.words_at(*span)
+    return found
 
 
 def _likeness(old: str, new: str) -> float:

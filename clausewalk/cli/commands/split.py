@@ -34,6 +34,7 @@ def command(
     from clausewalk.api.splitting import split
     from clausewalk.cli.progress import progress_bar
     from clausewalk.cli.terminal import console, print_json, print_usage
+    from clausewalk.plumbing.text import printable
 
     with progress_bar():
         found = split(
@@ -41,12 +42,13 @@ def command(
             max_concurrency=max_concurrency, cost_limit=cost_limit, cache=not no_cache,
         )  # fmt: skip
     if as_json:
-        print_json(vars(found) | {"clauses": [clause.model_dump() for clause in found.clauses]})
+        clauses = [clause.model_dump() | {"text": clause.text} for clause in found.clauses]
+        print_json(vars(found) | {"clauses": clauses})
         return
     flows: dict[str, list[str]] = {}
     for clause in found.clauses:
-        challenge = f" (challenge {clause.challenge})" if model else ""
-        flows.setdefault(clause.flow, []).append(f"{clause.id}{challenge}: {clause.quote}")
+        challenge = f" ({clause.kind}, challenge {clause.challenge})" if clause.kind else ""
+        flows.setdefault(clause.flow, []).append(f"{clause.id}{challenge}: {clause.text}")
     sections = [
         *flows.items(),
         ("Text in no clause", found.uncovered_text),
@@ -57,7 +59,7 @@ def command(
     for title, lines in sections:
         if lines:
             terminal.print(title, style="bold")
-            terminal.print("".join(f"  {' '.join(line.split())}\n" for line in lines))
+            print("".join(f"  {printable(' '.join(line.split()))}\n" for line in lines))
     left_out = len(found.uncovered_text)
     print(f"Clauses: {len(found.clauses)}. Flows: {len(flows)}. Sentences in no clause: {left_out}.")
     print_usage(found.usage)

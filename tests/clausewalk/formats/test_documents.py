@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from clausewalk.formats.documents import read_policy
+from clausewalk.generator.split import split_by_structure
 from clausewalk.plumbing.errors import InputError
 
 RULE = "No refunds after 30 days."
@@ -98,3 +99,72 @@ def test_only_documents_need_the_extra(tmp_path, monkeypatch):
     assert read(tmp_path, "a.md", RULE.encode()) == RULE
     with pytest.raises(InputError, match=r"clausewalk\[docs\]"):
         read(tmp_path, "a.pdf", pdf(RULE))
+
+
+def clauses_of(folder, name, data):
+    return [clause.text for clause in split_by_structure(read(folder, name, data))]
+
+
+@pytest.mark.parametrize(
+    ("html", "clauses"),
+    [
+        ("<p>It costs $50<sup>1</sup> a day.", ["It costs $50[^1] a day."]),
+        ("<p>Rooms over 20 m<sup>2</sup> cost more.", ["Rooms over 20 m² cost more."]),
+        ("<p>Pay by the 1<sup>st</sup>.", ["Pay by the 1st."]),
+        (
+            "<p>It costs $50.<sup>1</sup> Pay by card.<p><sup>1</sup>Members pay nothing.",
+            ["It costs $50.[^1] [^1] Members pay nothing.", "Pay by card."],
+        ),
+        (
+            '<p>It costs $50<a id="r" href="#n">7</a>.<ol><li id="n">Not on Sundays. <a href="#r">7</a></ol>',
+            ["It costs $50[^note1]. [^note1]: Not on Sundays."],
+        ),
+        (
+            "<ul><li>Refunds need a receipt.<li>Keys cost $5.</ul>",
+            ["Refunds need a receipt.", "Keys cost $5."],
+        ),
+        (
+            "<ul><li>Never:</li><ul><li>Waive a fee.</li><li>Lend a key.</li></ul><li>Smile.</li></ul>",
+            ["Never: Waive a fee.", "Never: Lend a key.", "Smile."],
+        ),
+        (
+            "<table><tr><th rowspan=2>Tier<th colspan=2>Bags<tr><th>Free<th>Paid"
+            "<tr><td rowspan=2>Gold<td>3<td>1<tr><td colspan=2>4</table>",
+            [f"| Tier | Bags Free | Bags Paid | | Gold | {cells} |" for cells in ("3 | 1", "4 | 4")],
+        ),
+        (
+            "<table><tr><td><h1>Keys</h1><p>Never lend one.<p>Ask for ID.</table>",
+            ["[Keys] Never lend one.", "[Keys] Ask for ID."],
+        ),
+    ],
+)
+def test_markup_keeps_its_meaning(tmp_path, html, clauses):
+    assert clauses_of(tmp_path, "a.html", html.encode()) == clauses
+
+
+def test_a_word_file_keeps_its_footnotes_and_merged_cells(tmp_path):
+    def paragraph(text, more=""):
+        return f"<w:p><w:r><w:t>{text}</w:t></w:r>{more}</w:p>"
+
+    def row(merge, first, second):
+        merged = f"<w:tc><w:tcPr>{merge}</w:tcPr>{paragraph(first)}</w:tc>"
+        return f"<w:tr>{merged}<w:tc>{paragraph(second)}</w:tc></w:tr>"
+
+    rows = (
+        row("", "Tier", "Bags")
+        + row('<w:vMerge w:val="restart"/>', "Gold", "3")
+        + row("<w:vMerge/>", "", "4")
+    )
+    body = paragraph("Keys cost $50", '<w:r><w:footnoteReference w:id="2"/></w:r>') + paragraph("Bags:")
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(
+            "word/document.xml",
+            f"<w:document {space}><w:body>{body}<w:tbl>{rows}</w:tbl></w:body></w:document>",
+        )
+        note = f'<w:footnote w:id="2">{paragraph("Not for members.")}</w:footnote>'
+        archive.writestr("word/footnotes.xml", f"<w:footnotes {space}>{note}</w:footnotes>")
+    clauses = clauses_of(tmp_path, "a.docx", file.getvalue())
+    assert clauses[0] == "Keys cost $50[^note1] [^note1]: Not for members."
+    assert clauses[-1] == "Bags: | Tier | Bags | | Gold | 4 |"

@@ -104,3 +104,24 @@ def test_a_damaged_sample_is_read_or_refused_but_never_crashes(tmp_path, name, t
         except InputError:
             refused += 1
     assert 0 < refused < 200
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("id,name,2fa_on\nU1,Ann Lee,yes\nU2,Bob Ray,no\n", {"id": "U1", "name": "Ann Lee", "2fa_on": "yes"}),
+        ("sku,2023,2024\nS1,10,12\nS2,5,6\n", {"sku": "S1", "2023": 10, "2024": 12}),
+        ('id,"Weight, kg",%\nA1,5,1\nA2,6,2\n', {"id": "A1", "Weight, kg": 5, "%": 1}),
+        ("id;Weight, kg\nA1;5,5\nA2;6\n", {"id": "A1", "Weight, kg": 5.5}),
+        ("order,product\nA1,Drill\nA1,Saw\n", {"order": "A1", "product": "Drill"}),
+    ],
+)
+def test_the_first_row_is_the_header_and_no_row_is_lost(tmp_path, text, first):
+    (tmp_path / "t.csv").write_text(text)
+    rows = list(read_sample(tmp_path / "t.csv")["t"].values())
+    assert (len(rows), rows[0]) == (2, first)
+
+
+def test_a_toml_database_reads_like_json(tmp_path):
+    (tmp_path / "db.toml").write_text('[[bills]]\nbill_id = "B1"\ndue = 2025-01-31\n')
+    assert read_sample(tmp_path) == {"bills": {"B1": {"bill_id": "B1", "due": "2025-01-31"}}}

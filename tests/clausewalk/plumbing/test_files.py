@@ -30,7 +30,6 @@ def saved(folder, data):
         ("Η επιστροφή χρημάτων δεν είναι δυνατή.", "cp1253"),
         ("Zwrot pieniędzy jest możliwy tylko w ciągu trzydziestu dni, a opłata to pięć złotych.", "cp1250"),
         ("Vrácení peněz je možné pouze do třiceti dnů. Zákazník musí předložit účtenku.", "iso8859-2"),
-        ("Pinigų grąžinimas galimas tik per trisdešimt dienų. Klientas turi pateikti čekį.", "cp1257"),
         pytest.param("a-1;7,5;café, déjà vu\n", "cp1252", marks=TOO_SHORT),
         pytest.param("Visit the café.", "mac-roman", marks=TOO_SHORT),
     ],

@@ -76,3 +76,16 @@ def test_damage_gives_rows_or_one_line_of_error(tmp_path):
             refused += 1
             assert "a.csv" in str(error) and "\n" not in str(error)
     assert 0 < refused < 200
+
+
+@pytest.mark.parametrize("heading", ["Verdict (c/r)", "verdict [yes or no]", "Verdict: c or r"])
+def test_a_heading_may_carry_a_hint(tmp_path, heading):
+    (tmp_path / "s.csv").write_text(f"task,{heading},Score 1-10\na,rejected,2\n")
+    (row,) = read_sheet(tmp_path / "s.csv", ["task"], ["verdict", "score"])
+    assert row.cells == {"task": "a", "verdict": "rejected", "score": "2"}
+
+
+def test_a_cell_of_any_size_is_read_back(tmp_path):
+    write_sheet(tmp_path / "s.csv", ["task", "rows"], [["a", "word " * 40_000 + "end"]])
+    (row,) = read_sheet(tmp_path / "s.csv", ["task", "rows"])
+    assert len(row.text("rows")) == 200_003

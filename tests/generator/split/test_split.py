@@ -38,7 +38,8 @@ def outline(policy):
 
 
 def found(*quotes, flow="Refunds", name="the rule"):
-    return {"clauses": [{"quote": quote, "flow": flow, "name": name, "challenge": 4} for quote in quotes]}
+    chosen = {"flow": flow, "name": name, "challenge": 4, "kind": "prohibition"}
+    return {"clauses": [{"quote": quote} | chosen for quote in quotes]}
 
 
 def test_markdown_splits_into_sentences_items_and_rows():
