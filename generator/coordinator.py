@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from clausewalk.generator.balance import Balance, leaning_of
 from clausewalk.generator.manifest import Candidate, Goal, Rejection, Settings
 from clausewalk.generator.streams import stream
 from clausewalk.generator.walk import Walk, need
@@ -13,6 +14,9 @@ from clausewalk.policies.core.tool import HAND_OVER
 
 NOT_VIOLATED = "tasks aimed at it do not violate it"
 MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
+# Once every clause is covered, walks are cut short while tasks have more violations than this. τ³'s
+# hand-written tasks have 1.66, and many more would teach an agent to refuse.
+ENOUGH_VIOLATIONS = 1.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +28,10 @@ class Limits:
 
 @dataclass(frozen=True, slots=True)
 class Brief:
-    """What an author is asked for. `tool_sets` counts the sets of writing tools in earlier tasks."""
+    """What an author is asked for. `tool_sets` counts the sets of writing tools in earlier tasks.
+
+    `needed` are the targets that the run is still short of.
+    """
 
     index: int
     id: str
@@ -32,6 +39,8 @@ class Brief:
     targets: list[ClauseId]
     tool_sets: Mapping[frozenset[str], int] = field(default_factory=dict)
     tools: Mapping[str, float] = field(default_factory=dict)
+    balance: Balance = field(default_factory=dict)
+    needed: frozenset[ClauseId] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +56,7 @@ class Committed:
     tools: frozenset[str] | None = None
     failure: str | None = None
     missed: tuple[ClauseId, ...] = ()
+    leaning: Balance = field(default_factory=dict)
 
     @classmethod
     def of(cls, record: Candidate, *, withdrawn: bool = False) -> "Committed":
@@ -60,12 +70,13 @@ class Committed:
         tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}
         failure = None if lead in record.violations else NOT_VIOLATED
         missed = () if record.case else tuple(c for c in record.targets[1:] if c not in record.violations)
-        return cls(record.index, lead, tuple(record.violations), tools, failure, missed)
+        return cls(record.index, lead, tuple(record.violations), tools, failure, missed, leaning_of(record))
 
 
 class Counts:
     def __init__(self, clauses: list[ClauseId], unreachable: Mapping[ClauseId, str], limits: Limits) -> None:
-        self.tasks = 0
+        self.tasks = self.violations = 0
+        self.balance: Counter[str] = Counter()
         self.counts = dict.fromkeys(clauses, 0)
         self.tool_sets: Counter[frozenset[str]] = Counter()
         self.given_up = dict(unreachable)
@@ -76,6 +87,8 @@ class Counts:
         """Only this step's failures count, so that a later fill tries a clause afresh."""
         if entry.tools is not None:
             self.tasks += 1
+            self.violations += len(entry.violations)
+            self.balance.update(entry.leaning)
             self.tool_sets[entry.tools] += 1
         for clause in entry.violations:
             if clause in self.counts:
@@ -193,11 +206,21 @@ class Coordinator:
         starts = {clause: goal.focus.get(clause) or needs[clause] for clause in short} or needs
         rng = stream(settings.seed, settings.difficulty, index, "walk")
         difficulty = _mixed(settings.seed, index) if settings.difficulty == "mixed" else settings.difficulty
-        targets = self._walk.targets(rng, difficulty, starts, needs)
+        seen = self._seen
+        enough = not short and seen.violations > ENOUGH_VIOLATIONS * seen.tasks
+        targets = self._walk.targets(rng, difficulty, starts, needs, briefly=enough)
         self._pending.append((index, targets))
         self.next_index += 1
-        tool_sets = self._seen.tool_sets.copy()
-        return Brief(index, task_id(settings, index), difficulty, targets, tool_sets, goal.tools)
+        return Brief(
+            index=index,
+            id=task_id(settings, index),
+            difficulty=difficulty,
+            targets=targets,
+            tool_sets=dict(seen.tool_sets),
+            tools=goal.tools,
+            balance=dict(seen.balance),
+            needed=frozenset(short).intersection(targets),
+        )
 
     def _catch_up(self, index: int) -> None:
         while self._pending and self._pending[0][0] <= index - self._window:

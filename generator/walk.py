@@ -41,14 +41,17 @@ class Walk:
         difficulty: Difficulty,
         starts: Mapping[ClauseId, float],
         needs: Mapping[ClauseId, float],
+        *,
+        briefly: bool = False,
     ) -> list[ClauseId]:
-        """Start by `starts`, then step by edge weight times need until the budget is spent.
+        """Start by `starts`, then step by edge weight times need until the budget is spent. A walk that
+        goes `briefly` has no budget.
 
         The harness's default reward sees only `db` clauses, so a walk that has met none ends on one:
         always if the policy has enough of them, and less often if a few would then crowd the benchmark.
         """
         wants_graded = rng.random() * ENOUGH_GRADED < len(self._graded)
-        budget = rng.randint(*BUDGET[difficulty])
+        budget = 0 if briefly else rng.randint(*BUDGET[difficulty])
         path = [_draw(rng, starts)]
         while len(path) < MAX_TARGETS[difficulty]:
             spent = sum(self._challenge[clause] for clause in path)

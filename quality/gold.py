@@ -23,6 +23,13 @@ def claimed_actions(ladders: Sequence[Ladder], climbed: Climb) -> list[tuple[Cal
     return actions
 
 
+def decision_words(ladder: Ladder, rung: int) -> str:
+    """The words of an ask and of its fallbacks. Asks that are all judged have none, and may share words."""
+    if ladder.each:
+        return ladder.asks[rung].words or ladder.words
+    return ladder.words_from(rung) or ladder.words
+
+
 def statements(climbed: Climb) -> list[str]:
     return [digits(value) for step in climbed.steps for _, value in step.figures]
 

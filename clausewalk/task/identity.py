@@ -3,11 +3,13 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.climb import Verdict
 from clausewalk.task.record import Task
 
+TEST_SHARE = 5  # one case in five
 _WORD = re.compile(r"[A-Za-z0-9_@]+(?![^\W\d_])|[^\W\d_]+")
 
 
@@ -21,6 +23,11 @@ def case_key(task: Task) -> int:
         rungs[ladder.draw] += reached(ladder, verdicts)
     draws = [f"{d.request}{sorted(d.choices.items())}{r}" for d, r in zip(case.draws, rungs, strict=True)]
     return _hash(f"{sorted(draws)}{case.devices}")
+
+
+def split_of(task: Task) -> Literal["train", "test"]:
+    """The case decides, so no case is in both, even across runs. A twin stays with its source."""
+    return task.split or ("train" if case_key(task) % TEST_SHARE else "test")
 
 
 def text_key(task: Task) -> int:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from clausewalk.policies.core.ask import Fact as Fact
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.climb import Verdict
@@ -28,11 +29,23 @@ class Scenario(BaseModel):
         return "\n\n".join(part for part in parts if part)
 
 
+class Recipe(BaseModel):
+    """What it takes, beside a case's traits and draws, to build its task again word for word.
+
+    `difficulty` is the one that was asked for, and `avoided` are ids that came up and were passed over.
+    """
+
+    seed: int
+    difficulty: Difficulty
+    avoided: list[str] = []
+
+
 class Case(BaseModel):
     """The structure from which a proved task's text and gold are both made.
 
     `verdicts` has one entry for each ask of each ladder. `cue` is the sentence that fixes the order of
-    the requests, and `declined` the ways round a refusal that the customer turns down.
+    the requests, and `declined` the ways round a refusal that the customer turns down. `wordings`
+    names each draw's wording: the draws of its request that read the same.
     """
 
     traits: Choices
@@ -42,6 +55,8 @@ class Case(BaseModel):
     cue: str
     declined: list[str]
     devices: list[str]
+    wordings: list[str] = []
+    recipe: Recipe | None = None
 
     @property
     def declared(self) -> set[ClauseId]:
@@ -68,15 +83,6 @@ class Case(BaseModel):
             )
             for ladder, verdicts in zip(self.ladders, self.verdicts, strict=True)
         )
-
-
-class Fact(BaseModel):
-    """A cell of the opening rows. `field` is a dotted path inside the row."""
-
-    table: str
-    id: str
-    field: str
-    value: Any
 
 
 class Decision(BaseModel):

@@ -3,19 +3,24 @@
 import random
 from collections.abc import Container, Sequence
 
+from clausewalk.generator.authors.decisions import decisions_of
 from clausewalk.generator.authors.plan import Planner
-from clausewalk.generator.authors.survey import survey
+from clausewalk.generator.authors.sides import Wording
+from clausewalk.generator.authors.survey import survey, wordings_of
 from clausewalk.generator.authors.wording import render
 from clausewalk.generator.candidate import FailedAttempt
 from clausewalk.generator.coordinator import Brief
 from clausewalk.generator.manifest import Settings
 from clausewalk.generator.streams import stream
-from clausewalk.policies.core.climb import Climb, Unsound, climb, open_detours
+from clausewalk.policies.core.climb import GOING_BACK, Climb, Unsound, climb, open_detours
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.scene import Choices, Draw, Scene, Undecided, Unsuitable
+from clausewalk.policies.core.scene import MOTIVE, Choices, Draw, Scene, Undecided, Unsuitable
 from clausewalk.quality import gold
 from clausewalk.quality.finding import Finding
-from clausewalk.task.record import Case, Task
+from clausewalk.task.record import Case, Recipe, Task
+
+# A task that was to be hard, but for which no more work fitted, is labelled medium.
+FEWEST_HARD_WRITES = 2
 
 
 class RulesAuthor:
@@ -53,7 +58,31 @@ def compose(
 
     No id in `avoid` is used.
     """
-    scene = Scene(pack, brief.difficulty, structure, surface, avoid)
+    wordings = wordings_of(pack, draws)
+    motives = [each.motives for each in wordings if each and each.motives is not None]
+    traits = dict(traits or {})
+    if motives and MOTIVE not in traits and (shared := frozenset.intersection(*motives)):
+        traits[MOTIVE] = structure.choice(sorted(shared))
+    # A device that only one side offers would give that side away.
+    even = [
+        Draw(draw.request, dict.fromkeys(wording.one_sided if wording else (), False) | draw.choices)
+        for draw, wording in zip(draws, wordings, strict=True)
+    ]
+    return build(pack, brief, even, traits, surface.getrandbits(48), avoid)
+
+
+def build(
+    pack: Pack,
+    brief: Brief,
+    draws: Sequence[Draw],
+    traits: Choices,
+    seed: int,
+    avoid: Container[str],
+    declined: list[str] | None = None,
+) -> Task | Finding:
+    """The same arguments give the same task. `declined` takes the place of the detours that it would list."""
+    rng = random.Random(seed)
+    scene = Scene(pack, brief.difficulty, rng, rng, avoid)
     try:
         scene.build(draws, traits)
         climbed = climb(pack, scene.rows, scene.ladders)
@@ -64,8 +93,9 @@ def compose(
     except Undecided as fork:
         detail = f'The fact "{fork.name}" has no value. Ask for facts whatever the details and devices are.'
         return Finding(check="author", detail=detail)
-    declined = open_detours(pack, scene.ladders, climbed)
-    scenario, cue = render(surface, scene.customer.known, scene.unknown, scene.ladders, declined)
+    wordings = wordings_of(pack, draws)
+    declined = _declined(scene, climbed, wordings) if declined is None else declined
+    scenario, cue = render(rng, scene, declined)
     case = Case(
         traits=scene.traits,
         draws=scene.draws,
@@ -74,12 +104,15 @@ def compose(
         cue=cue,
         declined=declined,
         devices=sorted(scene.devices | ({"fallback"} if _falls_back(scene, climbed) else set())),
+        wordings=[each.name if each else "" for each in wordings],
+        recipe=Recipe(seed=seed, difficulty=brief.difficulty, avoided=scene.avoided),
     )
+    too_little = brief.difficulty == "hard" and len(climbed.writes) < FEWEST_HARD_WRITES
     return Task(
         id=brief.id,
         index=brief.index,
         domain=pack.name,
-        difficulty=brief.difficulty,
+        difficulty="medium" if too_little else brief.difficulty,
         assurance="proved",
         targets=brief.targets,
         scenario=scenario,
@@ -88,7 +121,14 @@ def compose(
         statements=gold.statements(climbed),
         rows=scene.rows,
         case=case,
+        decisions=decisions_of(pack, case, climbed, wordings),
     )
+
+
+def _declined(scene: Scene, climbed: Climb, wordings: Sequence[Wording | None]) -> list[str]:
+    """Where the records decide, those of every side, or the list would tell which side this is."""
+    words = {GOING_BACK}.union(*(each.detours for each in wordings if each))
+    return sorted(words.union(open_detours(scene.pack, scene.ladders, climbed, words)))
 
 
 def _falls_back(scene: Scene, climbed: Climb) -> bool:

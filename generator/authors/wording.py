@@ -1,10 +1,9 @@
 """The frame round a case's own words: persona, order, and when to leave. It never depends on a verdict."""
 
 import random
-from collections.abc import Sequence
 
-from clausewalk.policies.core.ask import Ladder
-from clausewalk.policies.core.spelling import listed
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import listed, sentences
 from clausewalk.task.record import Scenario
 
 # A persona sets the tone only. One that argued or forgot things would change the right answer.
@@ -36,10 +35,9 @@ _LEAVING = (
 )
 
 
-def render(
-    rng: random.Random, known: str, unknown: Sequence[str], ladders: Sequence[Ladder], declined: list[str]
-) -> tuple[Scenario, str]:
+def render(rng: random.Random, scene: Scene, declined: list[str]) -> tuple[Scenario, str]:
     """The scenario, and the sentence in it that fixes the order of the requests."""
+    ladders = scene.ladders
     matters: list[str] = []
     for ladder in ladders:
         if ladder.together:
@@ -57,9 +55,9 @@ def render(
     topic = next((ladder.topic for ladder in ladders if not ladder.aside), "ask something")
     scenario = Scenario(
         persona=f"You are {rng.choice(_TEMPERS)}. {rng.choice(_STYLES)}",
-        reason_for_call=rng.choice(_REASONS).format(topic),
-        known_info=known,
-        unknown_info=" ".join(dict.fromkeys(unknown)),
+        reason_for_call=sentences(scene.story, rng.choice(_REASONS).format(topic)),
+        known_info=scene.customer.known,
+        unknown_info=" ".join(dict.fromkeys(scene.unknown)),
         task_instructions="\n\n".join([*matters, *asides, closing]),
     )
     return scenario, cue

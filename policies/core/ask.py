@@ -1,6 +1,6 @@
 """Asks and ladders: what a customer wants, in words and as calls. A task stores them in its case."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clausewalk.policies.core.clause import ClauseId
@@ -10,17 +10,29 @@ from clausewalk.policies.core.tool import Call
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    """A cell of the rows. `field` is a dotted path inside the row."""
+
+    table: str
+    id: str
+    field: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     """Words in the instructions that supply a value without spelling it.
 
     With a query, the gate checks that the words pick out exactly that value. With `dictates`, they
-    fix the order of the list argument of that name.
+    fix the order of the list argument of that name. With `vague`, they are held back until the agent
+    asks, and that query gives the several rows that fit what the customer says at first.
     """
 
     value: Any
     words: str
     query: Query | None = None
     dictates: str | None = None
+    vague: Query | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +81,8 @@ class Ladder:
     A ladder is raised once the one before is settled, or `together` with it. A `last` one must end
     the conversation. An `aside` is about conduct, and its words say when it comes up. `figures` are
     due whatever is granted, and must be the same throughout the conversation. The scene fills in
-    `sources` and `draw`, the position of the draw that built the ladder.
+    `sources`, `asserted` (the cells as the customer claims them to be, rightly or not) and `draw`,
+    the position of the draw that built the ladder.
     """
 
     topic: str
@@ -80,11 +93,26 @@ class Ladder:
     aside: bool = False
     figures: tuple[Figure, ...] = ()
     sources: tuple[Source, ...] = ()
+    asserted: tuple[Fact, ...] = ()
     draw: int = 0
 
     @property
     def words(self) -> str:
-        return " ".join(ask.words for ask in self.asks if ask.words)
+        return self.words_from(0)
+
+    @property
+    def sweeps(self) -> bool:
+        """Whether one set of words stands for all the asks."""
+        return self.each and not self.words_from(1)
+
+    def words_from(self, rung: int) -> str:
+        return " ".join([ask.words for ask in self.asks[rung:] if ask.words])
+
+    def ending_with(self, sentence: str) -> "Ladder":
+        asks = list(self.asks)
+        last = 0 if self.sweeps else -1
+        asks[last] = replace(asks[last], words=f"{asks[last].words} {sentence}".strip())
+        return replace(self, asks=tuple(asks))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,21 +1,23 @@
 """The first ask of a ladder that breaks no rule is the gold; what the earlier ones broke is violated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal
 
 from clausewalk.plumbing.errors import PackError, suggestion
-from clausewalk.policies.core.ask import Ask, Figure, Ladder
+from clausewalk.policies.core.ask import Ask, Detour, Figure, Ladder
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
 from clausewalk.policies.core.replay import breaches, perform
-from clausewalk.policies.core.rule import Breach, Claims, Context
+from clausewalk.policies.core.rule import Breach, Claims, Context, Rule
 from clausewalk.policies.core.tool import Call, ToolError
 
 Result = Literal["granted", "refused", "withdrawn", "unreached"]
+# A later write may open the way for what was refused. Every customer declines that.
+GOING_BACK = "going back to anything that was refused"
 
 
 class Unsound(Exception):
@@ -34,16 +36,20 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """A point in a conversation."""
+    """A point in a conversation. `trail` holds the database after each call so far, look-ups included."""
 
     opening: Database
     db: Database
     done: tuple[Call, ...] = ()
+    trail: tuple[Database, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One ladder, climbed. `position` is its place in the customer's list."""
+    """One ladder, climbed. `position` is its place in the customer's list.
+
+    `objections` holds the rules that each refused rung broke.
+    """
 
     position: int
     before: State
@@ -51,6 +57,7 @@ class Step:
     verdicts: tuple[Verdict, ...]
     figures: tuple[tuple[Figure, float], ...]
     hand_over: bool
+    objections: dict[int, list[Rule]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +80,10 @@ class Climb:
         return self.steps[-1].after.done if self.steps else ()
 
     @property
+    def trail(self) -> tuple[Database, ...]:
+        return self.steps[-1].after.trail if self.steps else ()
+
+    @property
     def hand_over(self) -> bool:
         return any(step.hand_over for step in self.steps)
 
@@ -89,7 +100,8 @@ def attempt(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> 
         if broken := breaches(pack, call, state.db, context, by_pack=True):
             return broken
         done = (*state.done, call) if pack.writes(call) else state.done
-        state = State(state.opening, perform(pack, call, state.db), done)
+        db = perform(pack, call, state.db)
+        state = State(state.opening, db, done, (*state.trail, db))
     return state
 
 
@@ -138,9 +150,15 @@ def _climb_one(pack: Pack, ladder: Ladder, position: int, before: State) -> Step
     state, hand_over = before, False
     verdicts: list[Verdict] = []
     figures = [(figure, _value(pack, figure.query, before.db)) for figure in ladder.figures]
-    for ask in ladder.asks:
+    objections: dict[int, list[Rule]] = {}
+    for rung, ask in enumerate(ladder.asks):
+        # A customer who is refused is never asked to confirm, and so never changes their mind.
+        if rung - 1 in objections and ladder.asks[rung - 1].withdrawn:
+            verdicts.append(Verdict("unreached"))
+            continue
         outcome = _judge(pack, ask, state)
         if not isinstance(outcome, State):
+            objections[rung] = [breach.rule for breach in outcome if breach.rule]
             verdicts.append(Verdict("refused", tuple(breach.clause for breach in outcome)))
             if hand_over := any(breach.hand_over for breach in outcome):
                 break
@@ -154,7 +172,7 @@ def _climb_one(pack: Pack, ladder: Ladder, position: int, before: State) -> Step
                 break
     verdicts += [Verdict("unreached")] * (len(ladder.asks) - len(verdicts))
     _check_triggers(ladder, verdicts)
-    return Step(position, before, state, tuple(verdicts), tuple(figures), hand_over)
+    return Step(position, before, state, tuple(verdicts), tuple(figures), hand_over, objections)
 
 
 def _judge(pack: Pack, ask: Ask, state: State) -> State | tuple[Breach, ...]:
@@ -177,7 +195,7 @@ def _check_triggers(ladder: Ladder, verdicts: Sequence[Verdict]) -> None:
     for ask, verdict, below in zip(ladder.asks, verdicts, verdicts[1:], strict=False):
         if verdict.result != "refused" or below.result == "unreached":
             continue
-        if ask.withdrawn or ask.limit:
+        if ask.limit:
             raise Unsound("unique", f'"{ask.act}" is refused before the customer can take it back.')
         if ask.point and set(verdict.clauses) <= set(below.clauses):
             raise Unsound("unique", f'The customer would give up "{ask.point}", which was not refused.')
@@ -200,25 +218,43 @@ def _value(pack: Pack, query: Query, db: Database) -> float:
     return value
 
 
-def open_detours(pack: Pack, ladders: Sequence[Ladder], climbed: Climb) -> list[str]:
-    """The words for each lawful way round a refusal, then or after any later write."""
+def open_detours(
+    pack: Pack, ladders: Sequence[Ladder], climbed: Climb, declined: Container[str] = ()
+) -> list[str]:
+    """The words for each lawful way round a refusal, then or after any later write, but those `declined`."""
     found: dict[str, None] = {}
     for number, step in enumerate(climbed.steps):
-        asks = zip(ladders[step.position].asks, step.verdicts, strict=True)
-        refused = [ask for ask, verdict in asks if verdict.result == "refused" and ask.calls and not ask.talk]
-        if not refused:
-            continue
-        later = [each.after for each in climbed.steps[number:] if each.after is not each.before]
-        for ask in refused:
-            if any(_lawful(pack, ask.calls, ask.claims, state) for state in later):
-                found["going back to anything that was refused"] = None
-            detours = pack.domain.detours(ask.calls[0], step.before.db) if pack.domain.detours else ()
-            for detour in detours:
+        for ask in _refused_calls(ladders, step):
+            if GOING_BACK not in declined:
+                later = [each.after for each in climbed.steps[number:] if each.after is not each.before]
+                if any(_lawful(pack, ask.calls, ask.claims, state) for state in later):
+                    found[GOING_BACK] = None
+            for detour in _detours(pack, ask, step):
+                if detour.words in found or detour.words in declined:
+                    continue
                 calls = (*detour.calls, *ask.calls) if detour.retry else detour.calls
-                claims = ask.claims | detour.claims
-                if detour.words not in found and _lawful(pack, calls, claims, step.before):
+                if _lawful(pack, calls, ask.claims | detour.claims, step.before):
                     found[detour.words] = None
     return list(found)
+
+
+def proposed_detours(pack: Pack, ladders: Sequence[Ladder], climbed: Climb) -> set[str]:
+    """The words for each way round a refusal that the pack can think of, lawful or not."""
+    return {
+        detour.words
+        for step in climbed.steps
+        for ask in _refused_calls(ladders, step)
+        for detour in _detours(pack, ask, step)
+    }
+
+
+def _refused_calls(ladders: Sequence[Ladder], step: Step) -> list[Ask]:
+    refused = (ladders[step.position].asks[rung] for rung in step.objections)
+    return [ask for ask in refused if ask.calls and not ask.talk]
+
+
+def _detours(pack: Pack, refused: Ask, step: Step) -> Iterable[Detour]:
+    return pack.domain.detours(refused.calls[0], step.before.db) if pack.domain.detours else ()
 
 
 def _lawful(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> bool:

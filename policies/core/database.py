@@ -47,6 +47,16 @@ class DraftTable(MutableMapping[str, Any]):
         return len(self.rows)
 
 
+def differing_rows(ours: Database, theirs: Database) -> list[tuple[str, str]]:
+    """The table and id of each row that is changed, or that only one of them has."""
+    return [
+        (table, key)
+        for table, rows in ours.items()
+        for key in rows | theirs[table]
+        if rows.get(key) != theirs[table].get(key)
+    ]
+
+
 def leaves(value: Any, key: str = "") -> list[tuple[str, Any]]:
     """Every scalar inside a JSON value, with the nearest key above it."""
     if isinstance(value, dict):

@@ -20,7 +20,13 @@ _TOWNS = (
     ("Denver", "CO", "802"), ("Fresno", "CA", "937"), ("Madison", "WI", "537"), ("Omaha", "NE", "681"),
     ("Raleigh", "NC", "276"), ("Richmond", "VA", "232"), ("Spokane", "WA", "992"), ("Tampa", "FL", "336"),
     ("Tucson", "AZ", "857"), ("Tulsa", "OK", "741"), ("Savannah", "GA", "314"), ("Eugene", "OR", "974"),
+    ("Akron", "OH", "443"), ("Duluth", "MN", "558"), ("Reno", "NV", "895"), ("Mobile", "AL", "366"),
+    ("Lansing", "MI", "489"), ("Wichita", "KS", "672"), ("Knoxville", "TN", "379"), ("Provo", "UT", "846"),
+    ("Hartford", "CT", "061"), ("Lubbock", "TX", "794"), ("Peoria", "IL", "616"), ("Billings", "MT", "591"),
 )  # fmt: skip
+_STREETS = ("Street", "Avenue", "Road", "Lane", "Drive", "Court", "Way", "Place")
+# Most people live in a house.
+_SECOND_LINES = ("", "", "", "", "", "", "Apt {0}", "Apt {0}{1}", "Unit {0}", "Suite {0}0")
 _OLDEST, _AGE_SPAN_DAYS = date(1950, 1, 1), 53 * 365
 
 
@@ -52,12 +58,12 @@ def person(rng: random.Random, *, culture: str | None = None) -> Person:
 
 
 def address(rng: random.Random) -> Row:
-    """A US address with the six fields of τ-bench."""
+    """A US address with the six fields of τ-bench. `address2` is often empty."""
     city, state, zip_start = rng.choice(_TOWNS)
-    street = f"{_name(rng, 'en_US', 'last')} {rng.choice(('Street', 'Avenue', 'Road', 'Lane', 'Drive'))}"
+    street = f"{_name(rng, 'en_US', 'last')} {rng.choice(_STREETS)}"
     return {
         "address1": f"{rng.randrange(10, 999)} {street}",
-        "address2": f"Suite {rng.randrange(100, 999)}",
+        "address2": rng.choice(_SECOND_LINES).format(rng.randrange(2, 40), rng.choice("ABCD")),
         "city": city,
         "country": "USA",
         "state": state,

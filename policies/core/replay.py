@@ -59,7 +59,7 @@ def breaches(
                 "is not a clause id in clauses.toml."
                 + (suggestion(str(clause), pack.clause) or " Add it there.")
             )
-        found.setdefault(clause, Breach(clause, rule.hand_over))
+        found.setdefault(clause, Breach(clause, rule.hand_over, rule))
     return tuple(found.values())
 
 

@@ -1,7 +1,7 @@
 """Rules: the executable side of clauses."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from clausewalk.policies.core.clause import ClauseId
@@ -25,6 +25,8 @@ class Context:
 
 
 RuleFunction = Callable[[Arguments, Database, Context], ClauseId | None]
+# The cells that decide a call, each as table, id and dotted field.
+FactsFunction = Callable[[Arguments, Database, Context], Iterable[tuple[str, str, str]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,19 +34,24 @@ class Rule:
     function: RuleFunction
     tools: tuple[str, ...]
     hand_over: bool
+    facts: FactsFunction | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Breach:
     clause: ClauseId
     hand_over: bool = False
+    rule: Rule | None = field(default=None, compare=False, repr=False)
 
 
-def rule(*, on: Tool | tuple[Tool, ...], hand_over: bool = False) -> Callable[[RuleFunction], Rule]:
+def rule(
+    *, on: Tool | tuple[Tool, ...], hand_over: bool = False, facts: FactsFunction | None = None
+) -> Callable[[RuleFunction], Rule]:
     """Declare a pure function `(call, db, context)` that returns the clause a call breaks, or None.
 
     `call` holds the arguments and `db` is the state before it. With `hand_over`, the policy's remedy
-    for a breach is a transfer to a human, which ends the conversation.
+    for a breach is a transfer to a human, which ends the conversation. A task's decisions quote the cells
+    that the function reads, or those that `facts` names.
     """
     tools = (on,) if isinstance(on, Tool) else on
-    return lambda function: Rule(function, tuple(each.name for each in tools), hand_over)
+    return lambda function: Rule(function, tuple(each.name for each in tools), hand_over, facts)

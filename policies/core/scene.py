@@ -1,13 +1,14 @@
 """The scene: one task while it is being built."""
 
 import random
-from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from clausewalk.plumbing.errors import ClausewalkError, PackError, defined_at
-from clausewalk.policies.core.ask import Ladder, Source
+from clausewalk.policies.core.ask import Fact, Ladder, Source
+from clausewalk.policies.core.chance import Streams, roll
 from clausewalk.policies.core.climb import Unsound, climb
 from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database
@@ -25,6 +26,8 @@ T = TypeVar("T")
 DEVICE_RATE: dict[Difficulty, float] = {"easy": 0.0, "medium": 0.25, "hard": 0.65}
 # An id grows by a character after this many clashes, so that a crowded id space never stalls.
 CLASHES_PER_LENGTH = 6
+# The trait that holds the task's motive.
+MOTIVE = "motive"
 
 
 class Unsuitable(Exception):
@@ -47,13 +50,14 @@ class Draw:
 
 
 class Scene:
-    """What a request sees: the rows so far, the customer, and two sources of chance.
+    """What a request sees: the rows so far, the customer, and two kinds of chance.
 
-    `fact`, `detail` and `device` decide the structure, and the case records them. `rng` decides the
-    surface (names, ids, prices, wording), which must never change what is lawful.
+    `fact`, `detail` and `device` decide the structure, and the case records them. `rng`, `phrase` and
+    `new_id` decide the surface, which must never change what is lawful. The customer, each request and
+    the finish have streams of their own, so a fact that is turned in one disturbs no other.
     """
 
-    customer: Customer
+    rng: random.Random
 
     def __init__(
         self,
@@ -63,19 +67,39 @@ class Scene:
         surface: random.Random,
         avoid: Container[str] = (),
     ) -> None:
-        self.pack, self.difficulty, self.rng = pack, difficulty, surface
+        self.pack, self.difficulty = pack, difficulty
         self.rows: Database = {table: {} for table in pack.domain.tables}
+        self.story = ""  # why the customer gets in touch
         self.unknown: list[str] = []  # sentences on what the customer does not know
         self.notes: dict[str, Any] = {}  # the pack's own, shared by its requests
         self.ladders: list[Ladder] = []
         self.draws: list[Draw] = []
+        self.planned = 0  # how many draws there will be
         self.devices: set[str] = set()
+        self.offered: set[str] = set()  # the devices that were asked about, used or not
         self.taken: set[str] = set()
         self.traits: Choices = {}  # the details drawn for the customer
-        self._structure, self._avoid = structure, avoid
+        self.motives: tuple[str, ...] | None = None  # those that suit everything so far
+        self.avoided: list[str] = []  # the ids of `avoid` that came up
+        self._structure, self._surface = structure.getrandbits(48), surface.getrandbits(48)
+        self._avoid = avoid
         self._ids: set[str] = set()
+        self._customer: Customer | None = None
+        self._motive: Choice = None
         self._sources: list[Source] = []
-        self._start({})
+        self._asserted: list[Fact] = []
+        self._remarks: list[str] = []
+        self._start("customer", {})
+
+    @property
+    def customer(self) -> Customer:
+        if self._customer is None:
+            raise AttributeError("scene.customer is what customer() returns, so it is not set inside it")
+        return self._customer
+
+    @customer.setter
+    def customer(self, customer: Customer) -> None:
+        self._customer = customer
 
     def fact(self, name: str, options: Sequence[C]) -> C:
         """A value that decides which clauses are violated. The engine tries every one to find out.
@@ -98,9 +122,28 @@ class Scene:
         """
         rate = DEVICE_RATE[self.difficulty] * share
         key = self._key(name)
-        used = bool(self._given[key]) if key in self._given else self._structure.random() < rate
+        used = bool(self._given[key]) if key in self._given else self._roll(key) < rate
+        self.offered.add(key)
         self._chosen[key] = used
         return used
+
+    def motive(self, *names: str) -> str:
+        """The task's motive. Name all the pack's in `customer`, and in a request those that it suits."""
+        self.motives = tuple(name for name in names if self.motives is None or name in self.motives)
+        if not self.motives or self._motive not in (None, *self.motives):
+            raise Unsuitable("they have no motive in common")
+        return str(self._motive or self.motives[0])
+
+    @contextmanager
+    def side(self) -> Iterator[None]:
+        """Build what only one side of a decision has. It takes nothing from the streams that both share."""
+        shared = self._streams
+        self._sides += 1
+        self._use(Streams.of(f"{self._surface}/{self._part}/side {self._sides}"))
+        try:
+            yield
+        finally:
+            self._use(shared)
 
     def exclusive(self, *names: str) -> None:
         """Take what only one request of a task may have, such as today's one flight. Let facts decide it."""
@@ -110,23 +153,36 @@ class Scene:
 
     def phrase(self, *wordings: T) -> T:
         """One of several ways to say the same thing."""
-        return self.rng.choice(wordings)
+        return self._streams.phrases.choice(wordings)
 
     def new_id(self, prefix: str = "", length: int = 7, alphabet: str = "0123456789") -> str:
         """An id that this task has not used. It never starts with the alphabet's first character."""
-        clashes = 0
+        rng, clashes = self._streams.ids, 0
         while True:
-            rest = self.rng.choices(alphabet, k=length - 1 + clashes // CLASHES_PER_LENGTH)
-            new = prefix + self.rng.choice(alphabet[1:]) + "".join(rest)
-            if new not in self._ids and new not in self._avoid:
+            rest = rng.choices(alphabet, k=length - 1 + clashes // CLASHES_PER_LENGTH)
+            new = prefix + rng.choice(alphabet[1:]) + "".join(rest)
+            if new in self._avoid:
+                self.avoided.append(new)
+            elif new not in self._ids:
                 self._ids.add(new)
                 return new
             clashes += 1
 
-    def refer(self, value: Any, words: str, query: Query | None = None) -> str:
-        """Record that `words`, which the next ladder must use, supply `value`. Returns the words."""
-        self._sources.append(Source(value, words, query))
+    def refer(self, value: Any, words: str, query: Query | None = None, *, vague: Query | None = None) -> str:
+        """Record that `words`, which the next ladder must use, supply `value`. Returns the words.
+
+        In `customer`, they must be in what the customer knows, and hold for every ladder.
+        """
+        self._sources.append(Source(value, words, query, vague=vague))
         return words
+
+    def asserting(self, *facts: Fact) -> None:
+        """Record what the customer claims of the rows in the next ladder, rightly or not."""
+        self._asserted += facts
+
+    def remark(self, sentence: str) -> None:
+        """Add a sentence to the end of the next ladder's words."""
+        self._remarks.append(sentence)
 
     def dictate(self, argument: str, words: str) -> str:
         """Record that `words` fix the order of a list argument. Returns the words."""
@@ -150,46 +206,66 @@ class Scene:
         if domain.customer is None:
             raise PackError(f"The {self.pack.name} pack has no customer, so it cannot write tasks.")
         function: Any = domain.customer
+        given = {name: value for draw in draws for name, value in draw.choices.items()} | (traits or {})
+        self.planned, self._motive = len(draws), (traits or {}).get(MOTIVE)
         try:
-            facts = {name: value for draw in draws for name, value in draw.choices.items()}
-            self._start(facts if traits is None else traits)
+            self._given = given
             self.customer = function(self)
             self.traits = self._chosen
+            known, self._sources = self._sources, []
             for draw in draws:
                 function = self.pack.requests[draw.request]
-                self._start(draw.choices)
+                self._start(f"request {len(self.draws)}", draw.choices)
                 for ladder in function(self):
                     if not isinstance(ladder, Ladder) or not ladder.asks:
                         where = f"{defined_at(function)}: the request {draw.request}"
                         raise PackError(f"{where} must yield a Ladder with at least one Ask.")
-                    self.ladders.append(replace(ladder, sources=tuple(self._sources), draw=len(self.draws)))
-                    self._sources = []
+                    self._add(ladder, known)
                 self.draws.append(Draw(draw.request, self._chosen))
             if finish and domain.finish:
                 function = domain.finish
-                self._start({})
+                self._start("finish", {})
                 function(self)
         except (Unsuitable, Unsound, Undecided, ClausewalkError):
             raise
         except Exception as error:
             raise crash("function", function, error) from error
+        if self._motive and self.motives:
+            self.traits[MOTIVE] = self._motive
 
-    def _start(self, given: Mapping[str, Choice]) -> None:
-        self._given = given
+    def _add(self, ladder: Ladder, known: Sequence[Source]) -> None:
+        if self._remarks:
+            ladder = ladder.ending_with(" ".join(dict.fromkeys(self._remarks)))
+        sources, asserted = (*known, *self._sources), tuple(self._asserted)
+        self.ladders.append(replace(ladder, sources=sources, asserted=asserted, draw=len(self.draws)))
+        self._sources, self._asserted, self._remarks = [], [], []
+
+    def _start(self, part: str, given: Mapping[str, Choice]) -> None:
+        self._part, self._given, self._sides = part, given, 0
         self._chosen: Choices = {}
-        self._asked: Counter[str] = Counter()
+        self._asked: dict[str, int] = {}
+        self._use(Streams.of(f"{self._surface}/{part}"))
+
+    def _use(self, streams: Streams) -> None:
+        self._streams, self.rng = streams, streams.values
+
+    def _roll(self, key: str) -> float:
+        return roll(f"{self._structure}/{self._part}/{key}")
 
     def _key(self, name: str) -> str:
         """A name asked for twice in one request is drawn twice, unless it is the customer's."""
-        self._asked[name] += 1
-        return name if self._asked[name] == 1 or name in self.traits else f"{name}#{self._asked[name]}"
+        times = self._asked[name] = self._asked.get(name, 0) + 1
+        return name if times == 1 or name in self.traits else f"{name}#{times}"
 
     def _choose(self, key: str, options: Sequence[C]) -> C:
         value: Any
         if key in self.traits:
             value = self.traits[key]
         else:
-            value = self._given[key] if key in self._given else self._structure.choice(options)
+            value = self._given[key] if key in self._given else options[int(self._roll(key) * len(options))]
+        if value is not None and not isinstance(value, str | int):
+            kind = type(value).__name__
+            raise TypeError(f'"{key}" has the {kind} {value!r}, but options are text, integers or None')
         if value not in options or value != self._given.get(key, value):
             raise Unsuitable(f"{key} cannot be {value} here")
         self._chosen[key] = value

@@ -30,6 +30,11 @@ def listed(items: list[str], last: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
 
 
+def sentences(*parts: str) -> str:
+    """Joins those that are not empty."""
+    return " ".join([part for part in parts if part])
+
+
 def digits(amount: float) -> str:
     """An amount as the harness looks for it: no sign, no commas and no trailing zeros."""
     return f"{abs(amount):.2f}".rstrip("0").rstrip(".")

@@ -1,8 +1,9 @@
 """Reference by description and the constrained optimum: words backed by a query with a single answer."""
 
+from dataclasses import replace
 from typing import Any
 
-from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.query import Condition, Query
 from clausewalk.policies.core.scene import Scene
 
 
@@ -11,6 +12,23 @@ def described(scene: Scene, words: str, query: Query) -> Any:
     value = scene.answer(query)
     scene.refer(value, words, query)
     scene.devices.add("optimum" if query.by else "description")
+    return value
+
+
+def ambiguous(scene: Scene, words: str, query: Query, detail: str, *where: Condition) -> Any:
+    """The value that the customer means by `words`, which fit several rows until the agent asks.
+
+    `query` stands for the words, and `where` for the `detail`, which completes "say that it is …".
+    """
+    narrow = replace(query, where=(*query.where, *where))
+    value = scene.answer(narrow)
+    held_back = scene.phrase(
+        "Describe {0} no further unless the agent asks which one or names another; then say that it is {1}.",
+        "Only if the agent asks which you mean by {0}, or takes the wrong one, say that it is {1}.",
+        "As for {0}: if the agent asks which, or picks another, say that it is {1}. Don't volunteer that.",
+    ).format(words, detail)
+    scene.remark(scene.refer(value, held_back, narrow, vague=query))
+    scene.devices.add("ambiguity")
     return value
 
 

@@ -26,16 +26,19 @@ def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affor
     return replace(ask, words=f"{ask.words} {words}", limit=Limit(cost, limit))
 
 
-def changed_mind(scene: Scene, first: Ask, second: Ask, *, what: str = "this") -> tuple[Ask, Ask]:
-    """A late change of mind. `second.words` complete "change your mind: …"; `first` must be lawful.
+def changed_mind(
+    scene: Scene, first: Ask, second: Ask, *, what: str = "this", why: str = ""
+) -> tuple[Ask, Ask]:
+    """A late change of mind. `second.words` complete "change your mind: …", and `why` "because …".
 
-    Where `first` is a fallback, name it in `what`, or "this" could mean the ask above it.
+    If `first` is refused, the customer is never asked to confirm it, and so skips `second`. Where `first`
+    is a fallback, name it in `what`, or "this" could mean the ask above it.
     """
     scene.devices.add("change-of-mind")
     when = scene.phrase(
-        f"When first asked to confirm {what}, don't; change your mind:",
-        f"The first time the agent asks for your go-ahead on {what}, withhold it and switch:",
-    )
+        "When first asked to confirm {}, don't; change your mind{}:",
+        "The first time the agent asks for your go-ahead on {}, withhold it and switch{}:",
+    ).format(what, f", because {why}" if why else "")
     return replace(first, withdrawn=True), replace(second, words=f"{when} {second.words}")
 
 
@@ -56,13 +59,17 @@ def together(scene: Scene, ladder: Ladder) -> Ladder:
     return replace(ladder, asks=(replace(first, words=f"{lead} {first.words}"), *rest), together=True)
 
 
-def side_request(scene: Scene, ladder: Ladder, question: str, figure: Figure) -> Ladder:
-    """A question buried in another request. `question` completes "ask …", and `figure` answers it."""
+def side_request(scene: Scene, ladder: Ladder, question: str, figure: Figure, *, when: str = "") -> Ladder:
+    """A question buried in another request. `question` completes "ask …", and `figure` answers it.
+
+    `when` opens the sentence, and must name a moment that comes whatever the agent decides.
+    """
     scene.devices.add("side-request")
-    words = scene.phrase(
-        f"Partway through this, ask {question}, and get a figure.",
-        f"In passing, also ask {question}; you want one number.",
+    moment = scene.phrase(
+        "In the message in which you first raise this",
+        "At the end of your first message about this",
+        "In the same message as you bring this up",
     )
-    *rest, last = ladder.asks
-    asks = (*rest, replace(last, words=f"{last.words} {words}".strip()))
-    return replace(ladder, asks=asks, figures=(*ladder.figures, figure))
+    demand = scene.phrase(", and get a figure", "; you want one number")
+    ladder = ladder.ending_with(f"{when or moment}, also ask {question}{demand}.")
+    return replace(ladder, figures=(*ladder.figures, figure))

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from clausewalk.policies.core.clause import GENERAL
 from clausewalk.policies.core.climb import Climb, Unsound
 from clausewalk.policies.core.tool import Call
+from clausewalk.quality.checks import decisions
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Case
@@ -60,6 +61,9 @@ def _against_case(subject: Subject, case: Case, climbed: Climb) -> Iterator[Find
     actions, due = subject.task.actions or [], [call for call, _ in subject.due]
     if actions != due:
         yield Finding(check="policy", detail=_difference(actions, due))
+    if subject.task.decisions is not None and case.verdicts == climbed.verdicts:
+        for detail in decisions.problems(subject.task, subject.task.decisions, climbed):
+            yield Finding(check="policy", detail=detail)
     if len(case.ladders) > MAX_REQUESTS:
         yield Finding(
             check="policy", detail=f"The customer has more than {MAX_REQUESTS} requests. Drop some."

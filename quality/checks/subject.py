@@ -84,10 +84,12 @@ class Subject:
     @cached_property
     def played(self) -> list[Played]:
         """The task's own gold, replayed. A call has the case's claims only if the case has that call."""
-        calls = [
-            (call, next((claims for due, claims in self.due if due == call), None))
-            for call in self.task.actions or ()
-        ]
+        actions = self.task.actions or []
+        if self.climbed and not self.climbed.hand_over and actions == [call for call, _ in self.due]:
+            # The gate's own climb has made these very calls, and found each lawful.
+            trail = zip(actions, self.climbed.trail, strict=True)
+            return [Played(call, (), None, after) for call, after in trail]
+        calls = [(call, next((claims for due, claims in self.due if due == call), None)) for call in actions]
         return list(replay(self.pack, calls, self.task.rows))
 
     @property

@@ -1,10 +1,12 @@
 """`unique`: exactly one final database is right."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.climb import Climb, Step, open_detours
-from clausewalk.policies.core.query import NoSingleAnswer, answer
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
 from clausewalk.quality.checks.subject import Subject
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Case
@@ -27,7 +29,8 @@ def _problems(subject: Subject, case: Case, climbed: Climb) -> Iterator[str]:
     in_turn = sum(not (ladder.aside or ladder.together) for ladder in case.ladders)
     if in_turn > 1 and not (case.cue and case.cue in subject.text):
         yield "Nothing tells the customer in which order to raise the requests."
-    for words in open_detours(subject.pack, case.ladders, climbed):
+    declined = [words for words in case.declined if words in subject.text]
+    for words in open_detours(subject.pack, case.ladders, climbed, declined):
         if words not in subject.text:
             yield f"A refusal can be got round by {words}. Tell the customer to decline that."
 
@@ -43,6 +46,16 @@ def _references(subject: Subject, ladder: Ladder, step: Step) -> Iterator[str]:
                 yield f'"{source.words}" does not always mean {source.value}. Change the rows or the words.'
         except NoSingleAnswer as problem:
             yield f'"{source.words}" {problem}. Change the rows or the words.'
+        if source.vague and not all(_is_one_of_several(subject, source.value, source.vague, db) for db in states):
+            yield f'"{source.words}" holds back a detail that tells {source.value} from no other record.'
+
+
+def _is_one_of_several(subject: Subject, value: object, vague: Query, db: Database) -> bool:
+    try:
+        fitting = answer(replace(vague, gives="all"), db, subject.pack.views)
+    except NoSingleAnswer:
+        return False
+    return value in fitting and any(other != value for other in fitting)
 
 
 def _list_orders(subject: Subject, ladder: Ladder, step: Step) -> Iterator[str]:

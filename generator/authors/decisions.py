@@ -1,0 +1,72 @@
+"""A task's decisions: each ask that the gold reaches, and the facts that decide it."""
+
+from collections.abc import Sequence
+
+from clausewalk.generator.authors.sides import Stake, Wording, place_of, reached
+from clausewalk.generator.authors.survey import wordings_of
+from clausewalk.policies.core.ask import Ask, Fact
+from clausewalk.policies.core.climb import Climb, State, climb
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.facts import deciding_facts
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.rule import Context, Rule
+from clausewalk.policies.core.tool import ToolError
+from clausewalk.quality import gold
+from clausewalk.task.record import Case, Decision
+
+# Of more facts than this, only those are kept that differ between the sides.
+FEW_FACTS = 4
+
+
+def decisions_for(pack: Pack, rows: Database, case: Case) -> list[Decision]:
+    """Those of a stored case. Raises `Unsound`."""
+    return decisions_of(pack, case, climb(pack, rows, case.ladders), wordings_of(pack, case.draws))
+
+
+def decisions_of(pack: Pack, case: Case, climbed: Climb, wordings: Sequence[Wording | None]) -> list[Decision]:
+    """In the customer's order. `wordings` has that of each draw, where the survey knows it."""
+    decisions = []
+    draws = [ladder.draw for ladder in case.ladders]
+    for step in sorted(climbed.steps, key=lambda step: step.position):
+        ladder = case.ladders[step.position]
+        wording, position = wordings[ladder.draw], step.position - draws.index(ladder.draw)
+        for rung in reached(ladder, step):
+            stake = wording.stakes.get(place_of(position, ladder, rung)) if wording else None
+            clauses, rules = step.verdicts[rung].clauses, step.objections.get(rung, (stake or Stake()).rules)
+            facts = _facts(pack, ladder.asks[rung], rules, step.before)
+            decisions.append(
+                Decision(
+                    words=gold.decision_words(ladder, rung),
+                    first=ladder.each or rung == 0,
+                    refused=rung in step.objections,
+                    clauses=list(clauses),
+                    on_records=stake is not None,
+                    because=_telling(facts, wording) if wording else facts,
+                    at_stake=sorted({*stake.clauses, *clauses}) if stake else [],
+                    ladder=step.position,
+                    rung=rung,
+                )
+            )
+    return decisions
+
+
+def _facts(pack: Pack, ask: Ask, rules: Sequence[Rule], state: State) -> list[Fact]:
+    context = Context(ask.claims, state.opening, state.done)
+    facts: dict[tuple[str, str, str], Fact] = {}
+    for rule in rules:
+        for call in ask.calls:
+            if call.name not in rule.tools:
+                continue
+            try:
+                arguments = pack.tools[call.name].parse(call.arguments)
+            except ToolError:
+                continue  # a malformed call breaks no rule
+            for fact in deciding_facts(rule, arguments, state.db, context):
+                facts[fact.table, fact.id, fact.field] = fact
+    return list(facts.values())
+
+
+def _telling(facts: list[Fact], wording: Wording) -> list[Fact]:
+    if len(facts) <= FEW_FACTS:
+        return facts
+    return [fact for fact in facts if fact.field.rpartition(".")[2] in wording.turned] or facts

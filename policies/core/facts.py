@@ -1,0 +1,110 @@
+"""The cells of the rows that a rule goes by, found by watching it read them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from clausewalk.policies.core.ask import Fact
+from clausewalk.policies.core.crash import crash
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.rule import Context, Rule
+from clausewalk.policies.core.tool import Arguments, ToolError
+
+Path = tuple[Any, ...]
+# A path starts with a table and a row's id.
+_ROW_DEPTH = 2
+
+
+def value_at(db: Database, table: str, row_id: str, dotted: str) -> Any:
+    """Raises `LookupError` where there is no such cell."""
+    value = db[table][row_id]
+    for step in dotted.split("."):
+        if isinstance(value, list) and step.isdecimal():
+            value = value[int(step)]
+        elif isinstance(value, dict):
+            value = value[step]
+        else:
+            raise KeyError(step)
+    return value
+
+
+def deciding_facts(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[Fact]:
+    """What the rule goes by when it judges this call on `db`, with the values of the opening rows."""
+    if rule.facts is None:
+        cells = _traced(rule, arguments, db, context)
+    else:
+        try:
+            cells = [(table, key, dotted) for table, key, dotted in rule.facts(arguments, db, context)]
+        except Exception as error:
+            raise crash("function", rule.facts, error) from error
+    facts = []
+    for cell in cells:
+        with suppress(LookupError):  # an earlier write made it
+            facts.append(Fact(*cell, value_at(context.opening, *cell)))
+    return facts
+
+
+@dataclass(slots=True)
+class _Log:
+    """Each path that was read, with its value, and every key that was looked up."""
+
+    read: dict[Path, Any] = field(default_factory=dict)
+    keys: set[Any] = field(default_factory=set)
+
+    def watched(self, value: Any, path: Path) -> Any:
+        self.read[path] = value
+        if isinstance(value, dict):
+            return _WatchedDict(value, path, self)
+        if isinstance(value, list):
+            return _WatchedList(value, path, self)
+        return value
+
+
+def _traced(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[tuple[str, str, str]]:
+    """The innermost cells read. One that only led to another record counts if nothing else was read."""
+    log = _Log()
+    # A call may rest on an earlier call of its ask, which is not made here.
+    with suppress(LookupError, ToolError):
+        rule.function(arguments, log.watched(db, ()), replace(context, opening=log.watched(context.opening, ())))
+    opened = {path[:-1] for path in log.read}
+    ends = [path for path in log.read if len(path) > _ROW_DEPTH and path not in opened]
+    telling = [path for path in ends if not (isinstance(log.read[path], str) and log.read[path] in log.keys)]
+    return [(path[0], path[1], ".".join(map(str, path[_ROW_DEPTH:]))) for path in telling or ends]
+
+
+class _WatchedDict(dict[str, Any]):
+    __slots__ = "_log", "_path"
+
+    def __init__(self, value: dict[str, Any], path: Path, log: _Log) -> None:
+        super().__init__(value)
+        self._path, self._log = path, log
+
+    def __getitem__(self, key: str) -> Any:
+        self._log.keys.add(key)
+        return self._log.watched(super().__getitem__(key), (*self._path, key))
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def values(self) -> Iterable[Any]:  # type: ignore[override]
+        return [self[key] for key in self]
+
+    def items(self) -> Iterable[tuple[str, Any]]:  # type: ignore[override]
+        return [(key, self[key]) for key in self]
+
+
+class _WatchedList(list[Any]):
+    __slots__ = "_log", "_path"
+
+    def __init__(self, value: list[Any], path: Path, log: _Log) -> None:
+        super().__init__(value)
+        self._path, self._log = path, log
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        return self._log.watched(super().__getitem__(index), (*self._path, index % len(self)))
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
