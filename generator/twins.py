@@ -60,8 +60,12 @@ def _turned(case: Case, position: int, option: Option, side: Draw) -> tuple[list
         Draw(draw.request, {name: traits.get(name, value) for name, value in draw.choices.items()})
         for draw in case.draws
     ]
-    details = {name: value for name, value in draws[position].choices.items() if name not in option.draw.choices}
-    draws[position] = Draw(side.request, dict.fromkeys(option.wording.one_sided, False) | details | side.choices)
+    details = {
+        name: value for name, value in draws[position].choices.items() if name not in option.draw.choices
+    }
+    draws[position] = Draw(
+        side.request, dict.fromkeys(option.wording.one_sided, False) | details | side.choices
+    )
     return draws, traits
 
 

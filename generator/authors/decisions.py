@@ -23,7 +23,9 @@ def decisions_for(pack: Pack, rows: Database, case: Case) -> list[Decision]:
     return decisions_of(pack, case, climb(pack, rows, case.ladders), wordings_of(pack, case.draws))
 
 
-def decisions_of(pack: Pack, case: Case, climbed: Climb, wordings: Sequence[Wording | None]) -> list[Decision]:
+def decisions_of(
+    pack: Pack, case: Case, climbed: Climb, wordings: Sequence[Wording | None]
+) -> list[Decision]:
     """In the customer's order. `wordings` has that of each draw, where the survey knows it."""
     decisions = []
     draws = [ladder.draw for ladder in case.ladders]

@@ -135,7 +135,9 @@ class Planner:
     def plan(self, brief: Brief, rng: random.Random) -> list[Draw]:
         """The draws in the order in which the customer raises them."""
         owed = [sides for name, sides in self._sides.items() if abs(brief.balance.get(name, 0)) > SLACK]
-        chosen = max((self._one(brief, owed, rng) for _ in range(PLANS[brief.difficulty])), key=_merit).options
+        chosen = max(
+            (self._one(brief, owed, rng) for _ in range(PLANS[brief.difficulty])), key=_merit
+        ).options
         rng.shuffle(chosen)
         return [option.draw for option in sorted(chosen, key=lambda each: (each.aside, each.wording.last))]
 
@@ -153,7 +155,9 @@ class Planner:
             plan.add(option, plan.evening(option))
         return plan
 
-    def _violator(self, target: ClauseId, unmet: set[ClauseId], plan: Plan, rng: random.Random) -> Option | None:
+    def _violator(
+        self, target: ClauseId, unmet: set[ClauseId], plan: Plan, rng: random.Random
+    ) -> Option | None:
         """A draw that meets this target and as many others as one can, with the fewest untargeted."""
 
         def merit(group: list[Option]) -> float:

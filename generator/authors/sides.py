@@ -143,7 +143,9 @@ def _wording(pack: Pack, name: str, sides: Sequence[Sample]) -> Wording:
         one_sided=frozenset(set.union(*offered) - set.intersection(*offered)),
         taken=frozenset(each for scene in scenes for each in scene.taken),
         motives=frozenset.intersection(*motives) if motives else None,
-        last=any(each.climbed.hand_over or any(ladder.last for ladder in each.scene.ladders) for each in sides),
+        last=any(
+            each.climbed.hand_over or any(ladder.last for ladder in each.scene.ladders) for each in sides
+        ),
     )
 
 

@@ -66,7 +66,9 @@ def _traced(rule: Rule, arguments: Arguments, db: Database, context: Context) ->
     log = _Log()
     # A call may rest on an earlier call of its ask, which is not made here.
     with suppress(LookupError, ToolError):
-        rule.function(arguments, log.watched(db, ()), replace(context, opening=log.watched(context.opening, ())))
+        rule.function(
+            arguments, log.watched(db, ()), replace(context, opening=log.watched(context.opening, ()))
+        )
     opened = {path[:-1] for path in log.read}
     ends = [path for path in log.read if len(path) > _ROW_DEPTH and path not in opened]
     telling = [path for path in ends if not (isinstance(log.read[path], str) and log.read[path] in log.keys)]

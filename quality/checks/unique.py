@@ -46,7 +46,9 @@ def _references(subject: Subject, ladder: Ladder, step: Step) -> Iterator[str]:
                 yield f'"{source.words}" does not always mean {source.value}. Change the rows or the words.'
         except NoSingleAnswer as problem:
             yield f'"{source.words}" {problem}. Change the rows or the words.'
-        if source.vague and not all(_is_one_of_several(subject, source.value, source.vague, db) for db in states):
+        if source.vague and not all(
+            _is_one_of_several(subject, source.value, source.vague, db) for db in states
+        ):
             yield f'"{source.words}" holds back a detail that tells {source.value} from no other record.'
 
 
