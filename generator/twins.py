@@ -12,6 +12,7 @@ from clausewalk.policies.core.database import differing_rows
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.scene import Choices, Draw
 from clausewalk.quality.finding import Finding
+from clausewalk.task.contrast import contrast
 from clausewalk.task.identity import split_of
 from clausewalk.task.record import Case, Task
 
@@ -39,6 +40,7 @@ def twin_of(pack: Pack, task: Task, *, id: str, index: int) -> Task | Finding:
         else:
             draft.scenario, draft.original = task.scenario, task.original
             draft.twin_of, draft.split = task.id, split_of(task)
+            draft.contrast = contrast(task.expected, task.rows, draft.rows)
             return draft
     return Finding(check=CHECK, detail=problem)
 

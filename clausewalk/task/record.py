@@ -10,6 +10,7 @@ from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.climb import Verdict
 from clausewalk.policies.core.scene import Choices, Difficulty, Draw
 from clausewalk.policies.core.tool import HAND_OVER, Call
+from clausewalk.task.contrast import Contrast
 
 Assurance = Literal["judged", "replayed", "proved"]
 
@@ -119,7 +120,7 @@ class Task(BaseModel):
     `actions` is the gold (None if there is none to compare with), and `statements` are strings that the
     agent must say. `assurance` is None for a task from elsewhere. `original` keeps the proved wording
     where a model reworded `scenario`. `passed` lists the checks that applied. A twin names its source in
-    `twin_of`, and has that task's `split`.
+    `twin_of`, has that task's `split`, and says in `contrast` how the two differ.
     """
 
     id: str
@@ -142,6 +143,7 @@ class Task(BaseModel):
     repairs: int = 0
     varied_from: str | None = None
     twin_of: str | None = None
+    contrast: Contrast | None = None
     split: Literal["train", "test"] | None = None
 
     @property

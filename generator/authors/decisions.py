@@ -10,7 +10,6 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.facts import deciding_facts
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Context, Rule
-from clausewalk.policies.core.tool import ToolError
 from clausewalk.quality import gold
 from clausewalk.task.record import Case, Decision
 
@@ -54,18 +53,8 @@ def decisions_of(
 
 def _facts(pack: Pack, ask: Ask, rules: Sequence[Rule], state: State) -> list[Fact]:
     context = Context(ask.claims, state.opening, state.done)
-    facts: dict[tuple[str, str, str], Fact] = {}
-    for rule in rules:
-        for call in ask.calls:
-            if call.name not in rule.tools:
-                continue
-            try:
-                arguments = pack.tools[call.name].parse(call.arguments)
-            except ToolError:
-                continue  # a malformed call breaks no rule
-            for fact in deciding_facts(rule, arguments, state.db, context):
-                facts[fact.table, fact.id, fact.field] = fact
-    return list(facts.values())
+    facts = [fact for call in ask.calls for fact in deciding_facts(pack, rules, call, state.db, context)]
+    return [fact for number, fact in enumerate(facts) if fact not in facts[:number]]
 
 
 def _telling(facts: list[Fact], wording: Wording) -> list[Fact]:

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.ask import Fact
 from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Context, Rule
-from clausewalk.policies.core.tool import Arguments, ToolError
+from clausewalk.policies.core.tool import Arguments, Call, ToolError
 
 Path = tuple[Any, ...]
 # A path starts with a table and a row's id.
@@ -29,20 +31,34 @@ def value_at(db: Database, table: str, row_id: str, dotted: str) -> Any:
     return value
 
 
-def deciding_facts(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[Fact]:
-    """What the rule goes by when it judges this call on `db`, with the values of the opening rows."""
-    if rule.facts is None:
-        cells = _traced(rule, arguments, db, context)
-    else:
-        try:
-            cells = [(table, key, dotted) for table, key, dotted in rule.facts(arguments, db, context)]
-        except Exception as error:
-            raise crash("function", rule.facts, error) from error
+def deciding_facts(
+    pack: Pack, rules: Iterable[Rule], call: Call, db: Database, context: Context
+) -> list[Fact]:
+    """What the rules go by when they judge the call on `db`, with the values of the opening rows."""
+    rules = [rule for rule in rules if call.name in rule.tools]
+    if not rules:
+        return []
+    try:
+        arguments = pack.tools[call.name].parse(call.arguments)
+    except ToolError:
+        return []  # a malformed call breaks no rule
     facts = []
-    for cell in cells:
+    # Sorted, since a rule may read them in the order of a set.
+    for cell in sorted({cell for rule in rules for cell in _cells(rule, arguments, db, context)}):
         with suppress(LookupError):  # an earlier write made it
             facts.append(Fact(*cell, value_at(context.opening, *cell)))
     return facts
+
+
+def _cells(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[tuple[str, str, str]]:
+    if rule.facts is None:
+        return _traced(rule, arguments, db, context)
+    try:
+        return [(table, key, dotted) for table, key, dotted in rule.facts(arguments, db, context)]
+    except PackError:
+        raise
+    except Exception as error:
+        raise crash("function", rule.facts, error) from error
 
 
 @dataclass(slots=True)

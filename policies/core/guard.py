@@ -15,7 +15,7 @@ from clausewalk.policies.core.database import Database, Row, clone, leaves
 from clausewalk.policies.core.pack import Domain, Request
 from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import View
-from clausewalk.policies.core.scene import Draw, Scene
+from clausewalk.policies.core.scene import Scene
 from clausewalk.policies.core.tool import Call, Tool
 
 Function = Callable[..., Any]
@@ -28,7 +28,7 @@ def guarded(domain: Domain) -> Domain:
         customer=domain.customer and _customer(domain.customer),
         tools=[each if each.writes else _reader(each) for each in domain.tools],
         requests=[_request(each) for each in domain.requests],
-        finish=_finish(domain),
+        finish=domain.finish and _finish(domain.finish),
         views=[_view(each) for each in domain.views],
         detours=domain.detours and _detours(domain.detours),
     )
@@ -80,19 +80,13 @@ def _request(function: Function) -> Request:
     return request
 
 
-def _finish(domain: Domain) -> Callable[[Scene], None]:
-    """The last of a pack's code to run for a task, and so the place to check what the task will store."""
-
+def _finish(function: Function) -> Callable[[Scene], None]:
+    @wraps(function)
     def finish(scene: Scene) -> None:
-        if domain.finish:
-            domain.finish(scene)
-            _check_rows(domain.finish, scene.rows)
-        assert domain.customer
-        _checked(domain.customer, Draw("", scene.traits), Draw)
-        for draw in scene.draws:
-            _checked(scene.pack.requests[draw.request], draw, Draw)
+        function(scene)
+        _check_rows(function, scene.rows)
 
-    return wraps(domain.finish)(finish) if domain.finish else finish
+    return finish
 
 
 def _check_rows(function: Function, rows: Database) -> None:

@@ -46,6 +46,8 @@ def breaches(
     for rule in rules:
         try:
             clause = rule.function(arguments, db, context)
+        except PackError:
+            raise
         except Exception as error:
             excusable = _lacks_id(error, arguments) if by_pack else isinstance(error, LookupError)
             if (excusable or isinstance(error, ToolError)) and _rejected(pack, call, db):

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from clausewalk.policies.core.ask import Fact
 from clausewalk.policies.core.clause import GENERAL
 from clausewalk.policies.core.climb import Climb, Unsound
+from clausewalk.policies.core.facts import deciding_facts
+from clausewalk.policies.core.rule import Breach, Context
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality.checks import decisions
 from clausewalk.quality.checks.subject import Subject
@@ -24,12 +27,26 @@ def _findings(subject: Subject) -> Iterator[Finding]:
     for number, step in enumerate(subject.played, 1):
         for breach in () if step.error else step.breaches:
             quote = " ".join(subject.pack.clause[breach.clause].quote.split())
+            because = _deciding_facts(subject, number - 1, breach)
             detail = f'Gold action {number}, {step.call.name}, breaks the policy: "{quote}"'
-            yield Finding(check="policy", clause=breach.clause, detail=detail)
+            yield Finding(check="policy", clause=breach.clause, detail=detail, because=because)
     if isinstance(subject.outcome, Unsound):
         yield Finding(check=subject.outcome.check, detail=str(subject.outcome))
     elif subject.outcome and subject.task.case:
         yield from _against_case(subject, subject.task.case, subject.outcome)
+
+
+def _deciding_facts(subject: Subject, position: int, breach: Breach) -> list[Fact]:
+    """Under the case's claims, or else the plainest."""
+    pack, opening = subject.pack, subject.task.rows
+    earlier, call = subject.played[:position], subject.played[position].call
+    plainest = (pack.domain.claims.get(call.name) or [{}])[0]
+    claims = next((claims for due, claims in subject.due if due == call), plainest)
+    done = tuple(step.call for step in earlier if pack.writes(step.call) and not step.error)
+    db = earlier[-1].after if earlier else opening
+    return deciding_facts(
+        pack, [breach.rule] if breach.rule else [], call, db, Context(claims, opening, done)
+    )
 
 
 def _difference(actions: Sequence[Call], due: Sequence[Call]) -> str:

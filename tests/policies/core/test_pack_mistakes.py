@@ -46,7 +46,7 @@ MISTAKES = {
     "wrong argument": ("requests.py", "cancel_hire(hire_id=", "cancel_hire(id=", r"requests.py:\d+", "there is no id"),
     "aside for unknown clause": ("requests.py", '"general.confirm"', '"general.confirms"', "shop", 'mean "general.confirm"'),
     "customer not returned": ("stage.py", "return Customer(", "Customer(", r"stage.py:\d+", "not a Customer"),
-    "fraction as an option": ("stage.py", '"member", (False, True)', '"member", (0.5,)', r"stage.py:\d+", "choices.member"),
+    "fraction as an option": ("stage.py", '"member", (False, True)', '"member", (0.5,)', r"stage.py:\d+", '"member" has the float 0.5'),
     "rows not json": ("stage.py", '"vouchers": {},', '"vouchers": set(),', r"requests.py:\d+", '"vouchers" in the rows is a set'),
 }  # fmt: skip
 
