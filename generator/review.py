@@ -32,7 +32,7 @@ class Review:
         self.store = store
         self.recorded = 0
         self.rejected_now = False
-        self._quotes = {clause.id: clause.quote for clause in store.clauses}
+        self._quotes = {clause.id: clause.text for clause in store.clauses}
         self._standing: dict[str, TaskVerdict] = {}
         for verdict in store.verdicts():
             self._standing[verdict.task] = self._after(verdict)
@@ -67,9 +67,7 @@ class Review:
 
     def quoted(self, task: Task) -> str:
         """The clauses that the task violates, in the policy's words, one a line."""
-        return "\n".join(
-            f"{clause}: {' '.join(self._quotes.get(clause, '').split())}" for clause in task.violations
-        )
+        return "\n".join(f"{clause}: {self._quotes.get(clause, '')}" for clause in task.violations)
 
     def record(self, verdict: TaskVerdict) -> None:
         """On disk when this returns. A verdict that changes nothing is not stored."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from clausewalk.formats.exports.splits import train_or_test
 from clausewalk.generator.authors.plan import Planner
 from clausewalk.generator.authors.rules import compose
 from clausewalk.generator.authors.survey import survey
@@ -16,7 +15,7 @@ from clausewalk.generator.streams import stream
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.checks.duplicate import Seen
 from clausewalk.quality.finding import Finding
-from clausewalk.task.identity import reached
+from clausewalk.task.identity import reached, split_of
 from clausewalk.task.record import Case, Task
 
 # Chance spoils some drafts. A stored case cannot be swapped for another, as a new task's plan can, so it
@@ -63,7 +62,7 @@ class Variation:
 
         varied = self._first_sound(original, write, CHECK, same_violations=not self.other_terms)
         if isinstance(varied, Task):
-            varied.split = train_or_test(original)
+            varied.split = split_of(original)
         return varied
 
     def _same_violations(self, original: Task, brief: Brief) -> Task | Finding:
@@ -74,7 +73,7 @@ class Variation:
 
         def write(structure: Random, surface: Random) -> Task | Finding:
             targets = structure.sample(original.violations, len(original.violations))
-            aimed = Brief(brief.index, brief.id, brief.difficulty, targets)
+            aimed = Brief(brief.index, brief.id, brief.difficulty, targets, needed=wanted)
             draws = planner.plan(aimed, structure)
             return compose(self.pack, aimed, draws, structure, surface, None, self.avoid)
 

@@ -17,6 +17,7 @@ from clausewalk.generator.run_pack import check_policy_fits, keeps_its_policy, r
 from clausewalk.generator.sources import TermChoice
 from clausewalk.generator.steps import FinishedStep
 from clausewalk.generator.store import REJECTED, Store, holds_run, locked
+from clausewalk.generator.twins import twin_of
 from clausewalk.generator.variation import Variation, difference, record_ids
 from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.paths import PathLike
@@ -118,8 +119,6 @@ class _Twins:
         self.seen, self.tag = Seen(), "twin"
 
     def make(self, original: Task, id: str, index: int) -> Task | Finding:
-        from clausewalk.generator.twins import twin_of
-
         twin = twin_of(self._pack, original, id=id, index=index)
         if isinstance(twin, Finding):
             return twin

@@ -9,7 +9,8 @@ from clausewalk.task.record import Task
 
 def why_gold_differs(pack: Pack, task: Task) -> str | None:
     """Only the answer counts. A task that a stricter gate would now turn away is still graded rightly."""
-    reason = guarded(pack, lambda: _difference(Subject(pack, task)))
+    subject = Subject(pack, task.model_copy(update={"decisions": None}))
+    reason = guarded(pack, lambda: _difference(subject))
     return reason.findings[0].detail if isinstance(reason, Inspection) else reason
 
 

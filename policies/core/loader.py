@@ -1,6 +1,7 @@
-"""Finding and loading packs. Loading runs the pack's code."""
+"""Finding and loading packs. Loading a Python pack runs its code."""
 
 import hashlib
+from importlib import import_module
 from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError, PackError, suggestion
@@ -9,13 +10,22 @@ from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.clause import read_clauses
 from clausewalk.policies.core.declarations import check_tool_names
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.pack_code import BUILT_IN, CODE, load_domain, pack_files
+from clausewalk.policies.core.pack_code import (
+    BUILT_IN,
+    CODE,
+    DATA_LOADING,
+    SPEC,
+    is_data_pack,
+    load_domain,
+    pack_files,
+)
+from clausewalk.policies.core.pack_code import CLAUSES as CLAUSES
+from clausewalk.policies.core.pack_code import POLICY as POLICY
 from clausewalk.policies.core.restate import restated, stated_terms
 from clausewalk.policies.core.terms import Terms, changed_terms
 
 # What `gen init` copies. It is a guide, so it is no domain until it has been copied.
 STARTER = BUILT_IN / "starter"
-POLICY, CLAUSES = "policy.md", "clauses.toml"
 
 
 def built_in_names() -> list[str]:
@@ -39,7 +49,7 @@ def load_pack(given: PathLike, terms: Terms | None = None) -> Pack:
     A pack in the working directory goes before a built-in one of its name, so that a new built-in pack
     never takes a name from its user. The stock packs have always gone first: write `./name` for those.
     """
-    if given in built_in_names() and any(Path(given, name).is_file() for name in (CLAUSES, CODE)):
+    if given in built_in_names() and any(Path(given, name).is_file() for name in (CLAUSES, CODE, SPEC)):
         given = given if load_recorded_pack(given).domain.stock else Path(given)
     return load_recorded_pack(given, terms)
 
@@ -68,31 +78,40 @@ def load_recorded_pack(reference: PathLike, terms: Terms | None = None) -> Pack:
             f'Unknown domain "{reference}". Give one of {", ".join(names)}, or the folder of a pack.'
             + suggestion(str(reference).lower(), names)
         )
-    for name in (POLICY, CLAUSES):
+    for name in _declarations(folder):
         if not (folder / name).is_file():
             raise PackError(f"{folder}: not a pack, since it has no {name}. `gen init` writes one to copy.")
-    encoding = _encoding(folder)
+    encoding = pack_encoding(folder)
     policy = read_text(folder / POLICY, limit=MAX_POLICY_BYTES, encoding=encoding)
-    clauses = read_clauses(folder / CLAUSES, policy, encoding)
-    digest = pack_digest(folder)
-    domain = load_domain(folder, terms)
-    if domain.tools:
-        for clause in clauses:
+    if is_data_pack(folder):
+        text = read_text(folder / SPEC, limit=MAX_POLICY_BYTES, encoding=encoding)
+        data, domain, clauses = import_module(DATA_LOADING).for_writing(
+            text, str(folder / SPEC), terms or {}, policy
+        )
+    else:
+        data, clauses = None, read_clauses(folder / CLAUSES, policy, encoding)
+        domain = load_domain(folder, terms)
+        for clause in clauses if domain.tools else ():
             check_tool_names(domain, clause.tools, f'{folder / CLAUSES}: "{clause.id}"')
     changed = changed_terms(domain.terms, terms or {})
     policy, clauses = restated(policy, clauses, domain.terms, changed, str(folder / POLICY))
     reference = str(reference if built_in else folder)
-    return Pack(folder.name, policy, clauses, domain, reference, digest, folder, changed)
+    return Pack(folder.name, policy, clauses, domain, reference, pack_digest(folder), folder, changed, data)
 
 
 def pack_digest(folder: Path) -> str:
     """A hash of the policy, the clauses and the code."""
     digest = hashlib.sha256()
-    for path in [folder / POLICY, folder / CLAUSES, *(p for p in pack_files(folder) if p.suffix == ".py")]:
-        text = read_text(path, encoding=_encoding(folder))
+    code = [] if is_data_pack(folder) else [path for path in pack_files(folder) if path.suffix == ".py"]
+    for path in [*(folder / name for name in _declarations(folder)), *code]:
+        text = read_text(path, encoding=pack_encoding(folder))
         digest.update(f"{path.relative_to(folder).as_posix()}\0{text}\0".encode())
     return digest.hexdigest()[:16]
 
 
-def _encoding(folder: Path) -> str | None:
+def _declarations(folder: Path) -> tuple[str, str]:
+    return POLICY, (SPEC if is_data_pack(folder) else CLAUSES)
+
+
+def pack_encoding(folder: Path) -> str | None:
     return UTF8 if folder.parent == BUILT_IN else None

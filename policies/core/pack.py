@@ -87,6 +87,7 @@ class Pack:
     digest: str = ""
     folder: Path | None = None
     changed_terms: Terms = field(default_factory=dict)
+    data: Any = None  # a data pack's `DataPack`
 
     @property
     def terms(self) -> dict[str, TermValue]:

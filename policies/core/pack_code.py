@@ -1,6 +1,6 @@
 """Running a pack's code to get its `Domain`.
 
-An export's launcher calls this where only pydantic is installed, so nothing here decodes a file.
+An export's launcher calls this where only pydantic is installed, so nothing here guesses an encoding.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clausewalk.plumbing.errors import PackError, one_line
-from clausewalk.plumbing.files import read_bytes
+from clausewalk.plumbing.files import UTF8, read_bytes, read_text
 from clausewalk.policies.core.crash import deepest_line
 from clausewalk.policies.core.declarations import check_declarations
 from clausewalk.policies.core.guard import guarded
@@ -19,14 +19,25 @@ from clausewalk.policies.core.pack_imports import PACKAGE_PREFIX, add_package
 from clausewalk.policies.core.terms import Terms, changed_terms, choose_for_package, declared_in_package
 
 BUILT_IN = Path(__file__).parent.parent
-CODE = "pack.py"
+POLICY, CLAUSES, CODE, SPEC = "policy.md", "clauses.toml", "pack.py", "pack.toml"
+# The compiler stands on the core, like a pack's code, and so is imported by name like one.
+DATA_LOADING = "clausewalk.policies.data.loading"
 _SUFFIXES = {".py", ".md", ".toml", ".json", ".csv", ".txt"}
 # A folder that holds one of these is a run, an export or a virtual environment.
 _NOT_THE_PACK = ("manifest.json", "export.json", "pyvenv.cfg")
 
 
 def load_domain(folder: Path, terms: Terms | None = None) -> Domain:
-    """The checked `domain` of the folder's pack.py under these terms, or an empty one without that file."""
+    """The checked `domain` of the folder under these terms, or an empty one if it has no tools.
+
+    That of a data pack can play and grade tasks, but not write them.
+    """
+    if is_data_pack(folder):
+        text = read_text(folder / SPEC, encoding=UTF8)
+        domain: Domain = importlib.import_module(DATA_LOADING).for_playing(
+            text, str(folder / SPEC), terms or {}
+        )
+        return domain
     if not (folder / CODE).is_file():
         return Domain()
     default = _imported(folder, {})
@@ -49,8 +60,13 @@ def _imported(folder: Path, terms: Terms) -> Domain:
     return domain if built_in else guarded(domain)
 
 
+def is_data_pack(folder: Path) -> bool:
+    """No Python file in one is ever run. Only a whole Python pack may have a pack.toml of its own."""
+    return (folder / SPEC).is_file() and not ((folder / CLAUSES).is_file() and (folder / CODE).is_file())
+
+
 def has_tools(folder: Path) -> bool:
-    return (folder / CODE).is_file()
+    return (folder / CODE).is_file() or (folder / SPEC).is_file()
 
 
 def pack_files(folder: Path) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from clausewalk.plumbing.errors import PackError
-from clausewalk.policies.core.clause import Clause, locate
+from clausewalk.policies.core.clause import CONTEXT, Clause, locate
 from clausewalk.policies.core.terms import Term, Terms, TermValue
 
 
@@ -32,7 +32,10 @@ def restated(
                 f'"{policy[second.start : first.end]}". Shorten one.'
             )
     edits = [place for place in places if place.term in changed]
-    return _edited(policy, edits, 0, len(policy)), tuple(_requoted(policy, edits, each) for each in clauses)
+    if not edits:
+        return policy, tuple(clauses)
+    new_clauses = tuple(_restated_clause(policy, edits, each) for each in clauses)
+    return _edited(policy, edits, 0, len(policy)), new_clauses
 
 
 def _places(policy: str, term: Term, changed: Terms, where: str) -> list[_Place]:
@@ -64,11 +67,20 @@ def _edited(policy: str, edits: Sequence[_Place], start: int, end: int) -> str:
     return "".join([*pieces, policy[start:end]])
 
 
-def _requoted(policy: str, edits: Sequence[_Place], clause: Clause) -> Clause:
+def _restated_clause(policy: str, edits: Sequence[_Place], clause: Clause) -> Clause:
+    fields = {"quote": _requoted(policy, edits, clause.quote)}
+    for name in CONTEXT:
+        fields[name] = "\n".join(
+            _requoted(policy, edits, line) for line in getattr(clause, name).splitlines()
+        )
+    return clause.model_copy(update=fields)
+
+
+def _requoted(policy: str, edits: Sequence[_Place], quote: str) -> str:
     """A quote that holds a part of a replaced phrase grows to hold all of it."""
-    start, end = locate(policy, clause.quote) or (0, 0)
+    start, end = locate(policy, quote) or (0, 0)
     touched = [edit for edit in edits if edit.start < end and start < edit.end]
-    return clause.model_copy(update={"quote": _edited(policy, touched, start, end)}) if touched else clause
+    return _edited(policy, touched, start, end) if touched else quote
 
 
 def stated_terms(declared: Sequence[Term], policy: str) -> dict[str, TermValue]:

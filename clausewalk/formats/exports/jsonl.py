@@ -10,9 +10,10 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from clausewalk.formats.exports.splits import Splits, train_or_test
+from clausewalk.formats.exports.splits import Splits
 from clausewalk.formats.exports.tau2 import FILES, RunFacts
 from clausewalk.plumbing.files import replacing, write_text
+from clausewalk.task.identity import split_of
 from clausewalk.task.record import Task
 from clausewalk.task.reward import reward_basis
 
@@ -35,7 +36,7 @@ def as_line(task: Task, run: RunFacts, grade_talk: bool) -> dict[str, Any]:
         "domain": run.domain,
         "difficulty": task.difficulty or "",
         "assurance": task.assurance or "",
-        "split": train_or_test(task),
+        "split": split_of(task),
         "policy": run.policy,
         "scenario": task.scenario,
         "expected": task.expected,
@@ -47,6 +48,9 @@ def as_line(task: Task, run: RunFacts, grade_talk: bool) -> dict[str, Any]:
         "rows": _text(task.rows),
         "case": _text(task.case),
         "original": _text(task.original),
+        "decisions": _text(task.decisions),
+        "twin_of": task.twin_of or "",
+        "terms": _text(run.terms),
         "canary": run.canary,
     }
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
-from clausewalk.plumbing.files import write_text
-from clausewalk.policies.core.loader import built_in_names, pack_digest
+from clausewalk.plumbing.files import read_text, write_text
+from clausewalk.policies.core.loader import built_in_names, pack_digest, pack_encoding
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.pack_code import BUILT_IN, has_tools, pack_files
+from clausewalk.policies.core.pack_code import BUILT_IN, POLICY, SPEC, has_tools, is_data_pack, pack_files
 
 PACK, ENGINE = "pack", "engine"
 _PACKAGE = Path(__file__).parents[2]
@@ -21,6 +21,7 @@ _ENGINE_FILES = (
     "policies/devices/*.py",
     "formats/exports/files/tau2_domain.py",
 )
+_DATA_RUN_TIME = "policies/data/*.py"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +63,23 @@ def copy_toolset(toolset: Toolset, out: Path) -> None:
     if toolset.folder is None or toolset.folder.resolve() != (out / PACK).resolve():
         shutil.rmtree(out / PACK, ignore_errors=True)
         if toolset.folder is not None:
-            _copy(pack_files(toolset.folder), toolset.folder, out / PACK)
+            _copy_pack(toolset.folder, out / PACK)
     if not toolset.stock:
         _copy_engine(out)
 
 
+def _copy_pack(folder: Path, target: Path) -> None:
+    if not is_data_pack(folder):
+        _copy(pack_files(folder), folder, target)
+        return
+    for name in (POLICY, SPEC):  # as UTF-8, which is all that a launcher reads
+        write_text(target / name, read_text(folder / name, encoding=pack_encoding(folder)))
+
+
 def _copy_engine(out: Path) -> None:
     package = out / ENGINE / "clausewalk"
-    for pattern in _ENGINE_FILES:
+    patterns = (*_ENGINE_FILES, _DATA_RUN_TIME) if is_data_pack(out / PACK) else _ENGINE_FILES
+    for pattern in patterns:
         # In an editable install, the policies lie beside the package and not in it.
         root = BUILT_IN.parent if pattern.startswith("policies/") else _PACKAGE
         _copy(root.glob(pattern), root, package)

@@ -4,17 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from clausewalk.plumbing.files import write_json
-from clausewalk.task.identity import case_key
+from clausewalk.task.identity import split_of
 from clausewalk.task.record import Task
-
-TEST_SHARE = 5  # one case in five
-
-
-def train_or_test(task: Task) -> str:
-    """The case alone decides, so no case is in both, even across runs. A twin goes with its source."""
-    if task.split:
-        return task.split
-    return "train" if case_key(task) % TEST_SHARE else "test"
 
 
 class Splits:
@@ -26,7 +17,7 @@ class Splits:
         return len(self._ids["base"])
 
     def add(self, task: Task) -> None:
-        for split in ("base", train_or_test(task), task.difficulty):
+        for split in ("base", split_of(task), task.difficulty):
             if split:
                 self._ids[split].append(task.id)
 

@@ -91,10 +91,10 @@ def load_tools(benchmark: dict[str, Any]) -> list[Any]:
     sys.path.insert(0, str(HERE / "engine"))
     try:
         from clausewalk.plumbing.errors import ClausewalkError
-        from clausewalk.policies.core.pack_code import load_domain
+        from clausewalk.policies.core.pack_code import has_tools, load_domain
     except ImportError as error:
         stop(f"{HERE / 'engine'} is incomplete ({error}). Keep the export's files together, or export again.")
-    if not (HERE / "pack" / "pack.py").is_file():
+    if not has_tools(HERE / "pack"):
         stop(f"{HERE / 'pack'} lacks the pack's code. Keep the export's files together, or export again.")
     try:
         domain = load_domain(HERE / "pack", benchmark["terms"])
