@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -38,11 +38,13 @@ Columns = Sequence[str] | Mapping[str, Sequence[str]]
 class SheetRow:
     """`where` is the file and the row's number in a spreadsheet, to begin an error message with.
 
-    `cells` has the stripped text of each column that was asked for and that the sheet has.
+    `cells` has the stripped text of each column that was asked for and that the sheet has, and `others`
+    that of the rest, under their headings as written.
     """
 
     where: str
     cells: dict[str, str]
+    others: dict[str, str] = field(default_factory=dict)
 
     def text(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -139,6 +141,8 @@ def _under(
     for name, found in places.items():
         if len(found) > 1:
             raise InputError(f'{path}: two columns are headed "{name}". Rename or remove one.')
+    asked_for = {found[0] for found in places.values()}
+    rest = {name.strip(): place for place, name in enumerate(header) if place not in asked_for}
     for number, row in rows:
         if any(cell.strip() for cell in row[len(header) :]):
             raise InputError(
@@ -148,7 +152,8 @@ def _under(
         padded = row + [""] * (len(header) - len(row))
         cells = {name: _GUARDED.sub(r"\1", padded[place].strip()) for name, (place,) in places.items()}
         if row != header and any(cells.values()):
-            yield SheetRow(f"{path}: row {number}", cells)
+            others = {name: padded[place].strip() for name, place in rest.items()}
+            yield SheetRow(f"{path}: row {number}", cells, others)
 
 
 def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
