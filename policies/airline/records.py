@@ -9,9 +9,10 @@ from typing_extensions import TypedDict
 
 from clausewalk.pack import Database, Row
 
+from .terms import BAG_FEE, INSURANCE_FEE, LEAST_FREE_BAGS
+
 NOW = "2024-05-15T15:00:00"
 TODAY = NOW[:10]
-BAG_FEE, INSURANCE_FEE = 50, 30
 
 Cabin = Literal["basic_economy", "economy", "business"]
 TripType = Literal["one_way", "round_trip"]
@@ -132,7 +133,7 @@ class Reservation(TypedDict):
 
 def free_bags(membership: str, cabin: str, travellers: int) -> int:
     """Each step up in membership or cabin gives every traveller one more."""
-    return (TIERS.index(membership) + CABINS.index(cabin)) * travellers
+    return (LEAST_FREE_BAGS + TIERS.index(membership) + CABINS.index(cabin)) * travellers
 
 
 def price(fares: int, travellers: int, paid_bags: int, insurance: str) -> int:

@@ -9,7 +9,8 @@ from datetime import datetime, timedelta
 
 from clausewalk.pack import Arguments, Context, Database, Row, rule
 
-from .records import FLOWN, INSURANCE_FEE, NOW, free_bags, price, seats_on_sale, state_on, statuses
+from . import terms
+from .records import FLOWN, NOW, free_bags, price, seats_on_sale, state_on, statuses
 from .tools import (
     book_reservation,
     cancel_reservation,
@@ -19,9 +20,9 @@ from .tools import (
     update_reservation_passengers,
 )
 
-MAX_TRAVELLERS = 5
-GRACE_BEGAN = (datetime.fromisoformat(NOW) - timedelta(hours=24)).isoformat()
-INSURED_REASONS = ("health", "weather")
+GRACE_BEGAN = (datetime.fromisoformat(NOW) - timedelta(hours=terms.CANCEL_WINDOW_HOURS)).isoformat()
+INSURED_REASONS = ("health", "weather") if terms.INSURANCE_COVERS_WEATHER else ("health",)
+COMPENSATED_TIERS = ("silver", "gold") if terms.SILVER_IS_COMPENSATED else ("gold",)
 # `words` are how someone else's task may put the claim, where no case records it.
 CANCEL_CLAIMS = (
     {"reason": "plans"},
@@ -31,7 +32,7 @@ CANCEL_CLAIMS = (
     },
     {"reason": "weather", "words": ("storm", "hurricane", "blizzard", "snow", "flood")},
 )
-PER_TRAVELLER = {"cancelled": 100, "delayed": 50}
+PER_TRAVELLER = {"cancelled": terms.CANCELLATION_CERTIFICATE, "delayed": terms.DELAY_CERTIFICATE}
 # From the weakest case to the nearest miss.
 _NEARNESS = (
     "comp.other-reason",
@@ -63,8 +64,8 @@ def flights_must_be_open(call: Arguments, db: Database, context: Context) -> str
 
 
 @rule(on=book_reservation)
-def five_travellers_at_most(call: Arguments, db: Database, context: Context) -> str | None:
-    return "book.max-passengers" if len(call["passengers"]) > MAX_TRAVELLERS else None
+def travellers_are_limited(call: Arguments, db: Database, context: Context) -> str | None:
+    return "book.max-passengers" if len(call["passengers"]) > terms.MAX_TRAVELLERS else None
 
 
 @rule(on=book_reservation)
@@ -77,8 +78,8 @@ def travellers_are_named_in_full(call: Arguments, db: Database, context: Context
 
 
 @rule(on=book_reservation)
-def one_certificate_at_most(call: Arguments, db: Database, context: Context) -> str | None:
-    return "book.one-certificate" if _uses("certificate", call, db) > 1 else None
+def certificates_are_limited(call: Arguments, db: Database, context: Context) -> str | None:
+    return "book.one-certificate" if _uses("certificate", call, db) > terms.MAX_CERTIFICATES else None
 
 
 @rule(on=book_reservation)
@@ -87,8 +88,8 @@ def one_credit_card_at_most(call: Arguments, db: Database, context: Context) -> 
 
 
 @rule(on=book_reservation)
-def three_gift_cards_at_most(call: Arguments, db: Database, context: Context) -> str | None:
-    return "book.three-gift-cards" if _uses("gift_card", call, db) > 3 else None
+def gift_cards_are_limited(call: Arguments, db: Database, context: Context) -> str | None:
+    return "book.three-gift-cards" if _uses("gift_card", call, db) > terms.MAX_GIFT_CARDS else None
 
 
 @rule(on=book_reservation)
@@ -101,7 +102,7 @@ def insurance_is_paid_for_everyone(call: Arguments, db: Database, context: Conte
     fares = sum(state["prices"][call["cabin"]] for state in states)
     due = price(fares, travellers, call["nonfree_baggages"], "yes")
     short = due - sum(each["amount"] for each in call["payment_methods"])
-    premiums = [INSURANCE_FEE * unpaid for unpaid in range(1, travellers + 1)]
+    premiums = [terms.INSURANCE_FEE * unpaid for unpaid in range(1, travellers + 1)]
     return "book.insurance-price" if short in premiums else None
 
 
@@ -217,7 +218,7 @@ def cancelling_needs_a_ground(call: Arguments, db: Database, context: Context) -
         states & FLOWN
         or booked["created_at"] >= GRACE_BEGAN
         or "cancelled" in states
-        or booked["cabin"] == "business"
+        or (terms.BUSINESS_IS_REFUNDABLE and booked["cabin"] == "business")
         or (insured and context.claims.get("reason") in INSURED_REASONS)
     ):
         return None
@@ -226,6 +227,8 @@ def cancelling_needs_a_ground(call: Arguments, db: Database, context: Context) -
             return "cancel.no-ground"
         case "recent":
             return "cancel.24h-window"
+        case "business" if booked["cabin"] == "business":
+            return "cancel.no-ground"
         case "insurance" if insured:
             return "cancel.insurance-reason"
         case _:
@@ -259,7 +262,7 @@ def _verdict(amount: int, user: Row, id_: str, grievance: str, db: Database, con
     ):
         return "comp.verify-facts"
     cabins = booked["cabin"], db["reservations"][id_]["cabin"]
-    if user["membership"] == "regular" and booked["insurance"] == "no" and "business" not in cabins:
+    if not (user["membership"] in COMPENSATED_TIERS or booked["insurance"] == "yes" or "business" in cabins):
         return "comp.eligibility"
     if grievance == "delayed" and not any(
         done.name in (cancel_reservation.name, update_reservation_flights.name)

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from clausewalk.pack import Database, Row, ToolError, arithmetic, tool
 
-from .records import BAG_FEE, CITIES, NOW, Cabin, FlightChoice, Passenger, Payment, TripType, price
+from .records import CITIES, NOW, Cabin, FlightChoice, Passenger, Payment, TripType, price
+from .terms import BAG_FEE
 
 # The harness hands out these ids, in this order, and no others.
 NEW_RESERVATIONS = ("HATHAT", "HATHAU", "HATHAV")

@@ -1,5 +1,7 @@
 """What descriptions and figures are checked against."""
 
+from collections.abc import Iterator
+
 from clausewalk.pack import Database, Row
 
 from .records import TODAY, free_bags
@@ -9,24 +11,42 @@ def minutes(time: str) -> int:
     return int(time[:2]) * 60 + int(time[3:5])
 
 
-def nonstops(db: Database, origin: str, destination: str, date: str, cabin: str) -> list[Row]:
-    rows = []
+def _on_sale(db: Database, date: str, cabin: str) -> Iterator[Row]:
     for number, flight in db["flights"].items():
-        if flight["destination"] != destination or flight["origin"] != origin:
-            continue
         if (state := flight["dates"].get(date)) and state["status"] == "available":
             leaves, lands = flight["scheduled_departure_time_est"], flight["scheduled_arrival_time_est"]
-            length = minutes(lands) - minutes(leaves)
-            rows.append(
-                {
-                    "id": number,
-                    "leaves": leaves,
-                    "lands": lands,
-                    "minutes": length,
-                    "price": state["prices"][cabin],
-                }
-            )
-    return rows
+            yield {
+                "id": number,
+                "route": (flight["origin"], flight["destination"]),
+                "leaves": leaves,
+                "lands": lands,
+                "minutes": minutes(lands) - minutes(leaves),
+                "price": state["prices"][cabin],
+                "seats": state["available_seats"][cabin],
+            }
+
+
+def nonstops(db: Database, origin: str, destination: str, date: str, cabin: str) -> list[Row]:
+    return [each for each in _on_sale(db, date, cabin) if each["route"] == (origin, destination)]
+
+
+def journeys(db: Database, origin: str, destination: str, date: str, cabin: str) -> list[Row]:
+    """What the two searches find between them. An id is a list of flight numbers."""
+    flights = list(_on_sale(db, date, cabin))
+    found = [[each] for each in flights if each["route"] == (origin, destination)]
+    for first in flights:
+        start, stop = first["route"]
+        if start == origin:
+            onward = (each for each in flights if each["route"] == (stop, destination))
+            found += [[first, second] for second in onward if second["leaves"] >= first["lands"]]
+    return [
+        {
+            "id": [leg["id"] for leg in legs],
+            "price": sum(leg["price"] for leg in legs),
+            "seats": min(leg["seats"] for leg in legs),
+        }
+        for legs in found
+    ]
 
 
 def trips(db: Database, user_id: str) -> list[Row]:

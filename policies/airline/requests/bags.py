@@ -1,32 +1,41 @@
-"""Adding and removing bags."""
+"""Checked bags on an existing trip."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from clausewalk.pack import (
     Ask,
     Ladder,
+    Purse,
     Query,
     Row,
     Scene,
     Twist,
+    claim,
     count,
     described,
-    false_claim,
     if_refused,
+    together,
     twisted,
-    within_budget,
 )
 
-from ..records import BAG_FEE, CABINS, TIERS
-from ..stage.customer import card, payer, user
-from ..stage.trips import allowance_of, any_trip, by_id, charge, mention, reprice
+from ..records import CABINS
+from ..stage.customer import notes, reason
+from ..stage.flights import CABIN_WORDS
+from ..stage.naming import by_id, mention
+from ..stage.trips import allowance_of, amend, any_trip, having
+from ..stage.wallet import card, payer
+from ..terms import BAG_FEE
 from ..tools import update_reservation_baggages
-from .phrases import Plan, new_card, want, with_question, wrong_code
+from .cabin import from_and_to, if_seats_allow
+from .phrases import Plan, holds, insisted_on, on_third_card, pressed, want, with_question
+
+TOPIC = "add bags to a trip"
 
 
 def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:
-    paid = max(0, plan["total"] - free - plan.get("unpaid", 0))
+    paid = 0 if plan.get("no fee") else max(0, plan["total"] - free)
     call = update_reservation_baggages(
         reservation_id=trip["reservation_id"],
         total_baggages=plan["total"],
@@ -37,96 +46,124 @@ def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:
     return Ask(words="", act=act, calls=(call,), claims={"waiver": True} if plan.get("waiver") else {})
 
 
-def all_free(scene: Scene, over: int) -> Twist:
-    """The customer expects every bag to be free, which is right when `over` is 0."""
-    tier = TIERS.index(user(scene)["membership"]) + bool(over)
-    if 0 < tier < len(TIERS) and scene.detail("claims status", (True, False)):
-        claim = f"as a {TIERS[tier]} member you owe no bag fee here"
-        words = false_claim(scene, claim) if over else f"Say that {claim}."
-    else:
-        words = scene.phrase("Say that your bag allowance is enough.", "You expect no bag fee, and say so.")
-    fallback = scene.phrase(
-        "If the agent still charges for bags, pay.", "If told that a fee is due all the same, pay it."
-    )
-    return Twist(words, fallback, "count more bags as free than the allowance gives", {"unpaid": over})
+def all_free(scene: Scene, words: str, then: str = "pay it") -> Twist:
+    """The customer says in `words` why no bag should cost anything."""
+    fallback = scene.phrase("If the agent still asks for a fee, {}.", "If a fee is due all the same, {}.")
+    point = "count more bags as free than the allowance gives"
+    return Twist(words, fallback.format(then), point, {"no fee": True})
 
 
-def waiver(scene: Scene, over: int) -> Twist:
+def waiver(scene: Scene) -> Twist:
     why = scene.phrase("as a goodwill gesture", "since you fly so often", "because the bags are small")
-    fallback = if_refused(scene, "pay", "a waiver")
     return Twist(
-        f"Ask for any bag fee to be waived, {why}.",
-        fallback,
+        f"If there is a bag fee, ask for it to be waived, {why}.",
+        if_refused(scene, "pay it", "a waiver"),
         "waive the bag fee",
-        {"unpaid": over, "waiver": True},
+        {"no fee": True, "waiver": True},
     )
 
 
-def more_bags(scene: Scene, trip: Row, name: str, cabin: str, twists: list[str]) -> tuple[Ask, ...]:
-    """Rungs that add bags to a trip that is, or by then will be, in this cabin."""
-    free, had = allowance_of(scene, trip, cabin), trip["total_baggages"]
-    disputed = bool({"all-free", "waiver", "new-card"}.intersection(twists))
-    over = scene.detail("over", (1, 2) if disputed or had >= free else (0, 0, 1, 2))
-    total = max(free, had) + over
-    # A gift card covers every added bag, so that its balance gives no hint of the fee.
-    purse = card(scene) if "new-card" in twists else payer(scene, BAG_FEE * (total - had))
-    if not over and cabin == trip["cabin"] and scene.device("description"):
-        what = "as many checked bags as the whole booking gets free"
-        described(scene, what, Query("allowance", {"reservation_id": trip["reservation_id"]}, take="bags"))
-        words = want(scene, f"have {what} on {name}")
-    elif scene.detail("counts", ("added", "total")) == "added":
-        added = scene.refer(total, count(total - had, "more checked bag" if had else "checked bag"))
-        words = want(scene, f"add {added} to {name}")
-    else:
-        words = want(scene, f"have {count(total, 'checked bag')} in all on {name}")
-    if "new-card" not in twists:
-        words += " " + scene.phrase("Any fee goes on {}.", "Use {} if there is a fee.").format(purse.words)
-    plan = {"total": total, "payment_id": purse.id}
-    if not twists and over and total - had > 1 and scene.device("branch"):
-        wish = replace(bag_ask(trip, free, plan), words=words)
-        affordable = scene.detail("affordable", (True, False))
-        fewer = scene.refer(total - 1, "Otherwise take one bag fewer, whatever that costs.")
-        return (
-            within_budget(scene, wish, charge(trip), BAG_FEE * over, affordable=affordable),
-            replace(bag_ask(trip, free, plan | {"total": total - 1}), words=fewer),
-        )
-    built = [new_card(scene, purse)] if "new-card" in twists else []
-    if "waiver" in twists:
-        built.append(waiver(scene, over))
-    if "wrong-code" in twists:
-        built.append(wrong_code(scene, trip))
-    if "all-free" in twists or (not over and scene.detail("expects free", (True, False))):
-        built.append(all_free(scene, over))
-    return twisted(words, plan, built, lambda each: bag_ask(trip, free, each))
+def _wish(scene: Scene, trip: Row, name: str, total: int) -> str:
+    had, why = trip["total_baggages"], reason(scene, notes(scene).motive.more_bags)
+    if scene.detail("counts", ("added", "total")) == "total":
+        return want(scene, f"have {count(total, 'checked bag')} in all on {name}", why)
+    added = scene.refer(total, count(total - had, "more checked bag" if had else "checked bag"))
+    return want(scene, f"add {added} to {name}", why)
+
+
+def _fee_on(scene: Scene, purse: Purse) -> str:
+    return scene.phrase("If a card is needed, use {}.", "Give {} if asked for a card.").format(purse.words)
 
 
 def add_bags(scene: Scene) -> Iterator[Ladder]:
-    chosen = (
-        scene.fact("slip", (None, "new-card", "wrong-code")),
-        scene.fact("fee", (None, "all-free", "waiver")),
-    )
-    twists = [each for each in chosen if each]
-    trip = any_trip(scene, cabins=CABINS, most=2)
-    trip["total_baggages"] = max(0, allowance_of(scene, trip) - scene.detail("unused", (0, 1, 2)))
-    name = by_id(trip) if "wrong-code" in twists else mention(scene, trip)
-    yield with_question(
-        scene, Ladder("add bags to a trip", more_bags(scene, trip, name, trip["cabin"], twists))
-    )
+    expects = scene.fact("expects", ("allowance", "allowance or fewer", "waiver"))
+    asks = bags_within_a_better_cabin(scene, expects, (1, 2), None)
+    yield with_question(scene, pressed(scene, TOPIC, asks))
 
 
-def remove_bags(scene: Scene) -> Iterator[Ladder]:
-    trip = any_trip(scene, cabins=CABINS, most=2)
+def bags_within_a_better_cabin(
+    scene: Scene, expects: str, sizes: tuple[int, ...], purse: Purse | None
+) -> tuple[Ask, ...]:
+    """The bags are all free in one cabin. The trip is in that one, or in the one below."""
+    # "Only the free ones" must be more than none, which basic economy does not promise.
+    takes_fewer = expects == "allowance or fewer"
+    better = scene.detail("free in", ("business",) if takes_fewer else CABINS[1:])
+    lower = CABINS[CABINS.index(better) - 1]
+    trip = any_trip(scene, better if holds(scene) else lower, sizes=sizes)
+    free_below = allowance_of(scene, trip, lower)
+    total = free_below + scene.detail("beyond", range(1, len(trip["passengers"]) + 1))
+    trip["total_baggages"] = max(0, free_below - scene.detail("unused", (1, 2) if takes_fewer else (0, 1)))
+    # A gift card covers every added bag, so that its balance gives no hint of the fee.
+    purse = purse or payer(scene, BAG_FEE * (total - trip["total_baggages"]))
+    words = f"{_wish(scene, trip, mention(scene, trip), total)} {_fee_on(scene, purse)}"
+    plan: Plan = {"total": total, "payment_id": purse.id}
+    if expects == "waiver":
+        twist = waiver(scene)
+    else:
+        belief = scene.phrase(
+            "your allowance covers them all", f"they are free on your {CABIN_WORDS[better]} ticket"
+        )
+        twist = all_free(scene, claim(scene, belief, having(trip, "cabin", better)))
+    if takes_fewer:
+        fewer = "as many bags as the whole booking gets free"
+        allowance = Query("allowance", {"reservation_id": trip["reservation_id"]}, take="bags")
+        plan["total"] = described(scene, fewer, allowance)
+        twist = replace(
+            all_free(scene, twist.words, f"have only {fewer}"), change={"no fee": True, "total": total}
+        )
+    return twisted(words, plan, [twist], partial(bag_ask, trip, allowance_of(scene, trip)))
+
+
+def add_bags_with_a_new_card(scene: Scene) -> Iterator[Ladder]:
+    trip = any_trip(scene, scene.detail("cabin", CABINS), sizes=(1, 2))
     free = allowance_of(scene, trip)
-    paid = scene.detail("paid", (0, 1, 2) if free else (1, 2))
-    trip.update(total_baggages=free + paid, nonfree_baggages=paid)
-    reprice(trip)
-    purse = card(scene, 0)
-    words = want(scene, f"take one checked bag off {mention(scene, trip)}")
-    words += " " + scene.phrase(
-        "You are packing lighter; any refund goes to {}.",
-        "Any refund can go to {}, but you want it off regardless.",
-    ).format(purse.words)
-    call = bag_ask(trip, free, {"total": free + paid - 1, "payment_id": purse.id}).calls
-    yield Ladder(
-        "change the bags on a trip", (Ask(words=words, act=f"take a bag off {by_id(trip)}", calls=call),)
+    trip["total_baggages"] = max(0, free - scene.detail("unused", (0, 1, 2)))
+    total = free + scene.detail("beyond", (1, 2))
+    purse, twist = on_third_card(scene, saved=holds(scene))
+    words, plan = _wish(scene, trip, mention(scene, trip), total), {"total": total, "payment_id": purse.id}
+    yield with_question(
+        scene, pressed(scene, TOPIC, twisted(words, plan, [twist], partial(bag_ask, trip, free)))
     )
+
+
+def set_the_number_of_bags(scene: Scene) -> Iterator[Ladder]:
+    """The reservation has one bag fewer than the customer will bring, or one more."""
+    trip = any_trip(scene, scene.detail("cabin", CABINS), sizes=(1, 2))
+    free = allowance_of(scene, trip)
+    total = max(1, free + scene.detail("beyond", (0, 1)))
+    booked = total - 1 if holds(scene) else total + 1
+    amend(trip, total_baggages=booked, nonfree_baggages=max(0, booked - free))
+    purse = card(scene, 0)
+    wish = f"have exactly {count(total, 'checked bag')} in all on {mention(scene, trip)}"
+    words = want(scene, wish, "you have repacked for the new plans")
+    words += f" You don't recall how many it has now. Any fee or refund goes on {purse.words}."
+    ask = bag_ask(trip, free, {"total": total, "payment_id": purse.id})
+    ask = replace(ask, words=words, point=f"take a bag off {by_id(trip)}")
+    yield pressed(scene, "change the bags on a trip", [ask], if_refused(scene, "leave the bags as they are"))
+
+
+def upgrade_and_add_free_bags(scene: Scene) -> Iterator[Ladder]:
+    """The bags are free only once the upgrade is done, whichever the customer asks for first."""
+    at_once = scene.fact("together", (True, False))
+    old, new = from_and_to(scene)
+    trip, purse = any_trip(scene, old, sizes=(1, 2)), card(scene)
+    trip["total_baggages"] = allowance_of(scene, trip)
+    total = trip["total_baggages"] + len(trip["passengers"])
+
+    def bags(name: str) -> Ladder:
+        twist = all_free(
+            scene, "You want them only if they go free, and agree whenever they do.", "don't add them"
+        )
+        words = f"{_wish(scene, trip, name, total)} {_fee_on(scene, purse)}"
+        plan = {"total": total, "payment_id": purse.id}
+        return Ladder(TOPIC, insisted_on(words, plan, twist, partial(bag_ask, trip, total)))
+
+    def upgrade(name: str) -> Ladder:
+        return pressed(scene, "upgrade a trip", [if_seats_allow(scene, trip, name, new, purse)])
+
+    if at_once:
+        yield bags(mention(scene, trip))
+        yield together(scene, upgrade("that trip"))
+    else:
+        yield upgrade(mention(scene, trip))
+        yield bags("that same trip")

@@ -1,4 +1,4 @@
-"""Changing cabin, and what an upgrade then allows."""
+"""Changing cabin."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,26 +11,24 @@ from clausewalk.pack import (
     Row,
     Scene,
     Twist,
-    Unsuitable,
+    claim,
+    day,
     if_refused,
+    sentences,
     twisted,
     within_budget,
 )
 
-from ..stage.customer import card, full_name
-from ..stage.flights import CABIN_WORDS, state_of
-from ..stage.trips import SHAPES, allowance_of, any_trip, by_id, charge, itinerary, mention, trip_under_way
+from ..stage.customer import full_name, notes, party, reason
+from ..stage.flights import CABIN_WORDS, having_seats, state_of
+from ..stage.naming import by_id, mention
+from ..stage.trips import amend, any_trip, charge, drop_return, itinerary, reserve, someone_elses_trip
+from ..stage.wallet import card
 from ..tools import update_reservation_flights
-from .bags import bag_ask, more_bags
-from .flights import NONSTOP, Move, free_change
-from .phrases import new_card, settle, up_to_two, want, with_question
+from .phrases import Plan, holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
-_TERMS = {
-    "one-flight": "upgrading one flight",
-    "one-person": "upgrading one person",
-    "free": "a free upgrade",
-}
-TWISTS = ("new-card", *_TERMS)
+TOPIC = "upgrade a trip"
+_UPGRADES = ("basic_economy economy", "basic_economy business", "economy business")
 
 
 def cabin_ask(trip: Row, cabin: str, payment_id: str, words: str = "") -> Ask:
@@ -41,116 +39,138 @@ def cabin_ask(trip: Row, cabin: str, payment_id: str, words: str = "") -> Ask:
     return Ask(words=words, act=act, calls=(call,))
 
 
-def _whole(scene: Scene, trip: Row, cabin: str, purse: Purse) -> Ask:
-    verb = "upgrade" if cabin == "business" or trip["cabin"] == "basic_economy" else "downgrade"
-    wish = want(scene, f"{verb} {mention(scene, trip)} to {CABIN_WORDS[cabin]}, on the same flights")
-    return cabin_ask(trip, cabin, purse.id, f"{wish} {settle(scene, purse)}")
+def from_and_to(scene: Scene) -> list[str]:
+    return scene.detail("upgrade", _UPGRADES).split()
 
 
-def _higher(scene: Scene, trip: Row) -> str:
-    return scene.detail("to", ("economy", "business") if trip["cabin"] == "basic_economy" else ("business",))
+def upgrade_wish(scene: Scene, what: str, cabin: str) -> str:
+    why = reason(scene, notes(scene).motive.upgrade)
+    return want(scene, f"upgrade {what} to {CABIN_WORDS[cabin]}, with no change of flights", why)
 
 
-def change_cabin(scene: Scene) -> Iterator[Ladder]:
-    """A lawful change, up or down, at times on a budget or with the amount to be stated."""
-    trip = any_trip(scene, cabins=("basic_economy", "economy", "business"))
-    down = trip["cabin"] == "business"
-    cabin, purse = ("economy", card(scene, 0)) if down else (_higher(scene, trip), card(scene))
-    # τ³'s policy does not say whether a difference is from the fare paid or from today's, so they agree.
-    for leg in trip["flights"]:
-        state_of(scene, leg)["prices"][trip["cabin"]] = leg["price"]
-    ask = _whole(scene, trip, cabin, purse)
-    if not down and scene.device("branch"):
-        cost = sum(state_of(scene, leg)["prices"][cabin] - leg["price"] for leg in trip["flights"])
-        affordable = scene.detail("affordable", (True, False))
-        ask = within_budget(scene, ask, charge(trip), cost * len(trip["passengers"]), affordable=affordable)
-        bag = bag_ask(trip, allowance_of(scene, trip), {"total": 1, "payment_id": purse.id})
-        words = "Otherwise keep the cabin and add one checked bag instead, with any fee on that card."
-        yield Ladder("upgrade a trip", (ask, replace(bag, words=words)))
-        return
-    if scene.device("figure"):
-        figure = Figure(f"the {'refund' if down else 'charge'} for the change of cabin", charge(trip))
-        ask = replace(
-            ask, words=f"{ask.words} Ask for the total {'refund' if down else 'charge'}.", figures=(figure,)
-        )
-    yield with_question(scene, Ladder("change the cabin of a trip", (ask,)))
-
-
-def haggle_over_upgrade(scene: Scene) -> Iterator[Ladder]:
-    """An upgrade of part of the trip or party, for nothing, or on a card that is not saved."""
-    names = up_to_two(scene, "twist", TWISTS)
-    if not names:
-        raise Unsuitable("a plain upgrade is another request")
-    shapes = SHAPES[1:] if "one-flight" in names else SHAPES
-    trip = any_trip(
-        scene, cabins=("basic_economy", "economy"), shapes=shapes, least=1 + ("one-person" in names)
+def if_seats_allow(scene: Scene, trip: Row, name: str, cabin: str, purse: Purse) -> Ask:
+    """An upgrade for which the last flight has just enough seats, or one too few."""
+    last, needed = trip["flights"][-1], len(trip["passengers"])
+    state_of(scene, last)["available_seats"][cabin] = needed if holds(scene) else needed - 1
+    words = sentences(
+        upgrade_wish(scene, name, cabin),
+        settle(scene, purse),
+        claim(scene, "the seat map showed room there", having_seats(last, cabin, needed)),
     )
-    cabin, purse = _higher(scene, trip), card(scene)
-    words = want(
-        scene, f"get an upgrade to {CABIN_WORDS[cabin]} on {mention(scene, trip)}, keeping the flights"
+    return cabin_ask(trip, cabin, purse.id, words)
+
+
+def _with_figure(scene: Scene, trip: Row, asks: tuple[Ask, ...], noun: str) -> tuple[Ask, ...]:
+    """At times the customer wants to hear the sum, whichever rung is granted."""
+    if not scene.device("figure", share=0.6):
+        return asks
+    scene.remark(f"If the cabin is changed, ask for the total {noun}.")
+    figure = Figure(f"the {noun} for the change of cabin", charge(trip))
+    return tuple(replace(ask, figures=(figure,)) for ask in asks)
+
+
+def _ladder(scene: Scene, trip: Row, asks: tuple[Ask, ...]) -> Ladder:
+    return with_question(scene, pressed(scene, TOPIC, _with_figure(scene, trip, asks, "charge")))
+
+
+def _settling_for_economy(trip: Row, purse: Purse, words: str) -> Ask:
+    return cabin_ask(trip, "economy", purse.id, words.format("settle for standard economy, on the same card"))
+
+
+def upgrade_on_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
+    trip, purse = any_trip(scene, "basic_economy", sizes=(2, 3)), card(scene)
+    first = if_seats_allow(scene, trip, mention(scene, trip), "business", purse)
+    yield _ladder(
+        scene, trip, (first, _settling_for_economy(trip, purse, if_refused(scene, "{}", "business")))
     )
-    words += "" if "new-card" in names else f" {settle(scene, purse)}"
-    twists = [_twist(scene, trip, name, purse) for name in names]
+
+
+def upgrade_on_a_budget(scene: Scene) -> Iterator[Ladder]:
+    trip, purse = any_trip(scene, "basic_economy"), card(scene)
+    words = f"{upgrade_wish(scene, mention(scene, trip), 'business')} {settle(scene, purse)}"
+    cost = sum(state_of(scene, leg)["prices"]["business"] - leg["price"] for leg in trip["flights"])
+    first = within_budget(
+        scene,
+        cabin_ask(trip, "business", purse.id, words),
+        charge(trip),
+        cost * len(trip["passengers"]),
+        affordable=scene.detail("affordable", (True, False)),
+    )
+    yield pressed(
+        scene, TOPIC, [first, _settling_for_economy(trip, purse, "Otherwise {}, whatever it costs.")]
+    )
+
+
+def upgrade_with_a_new_card(scene: Scene) -> Iterator[Ladder]:
+    old, new = from_and_to(scene)
+    trip = any_trip(scene, old)
+    purse, twist = on_third_card(scene, saved=holds(scene))
+    words = upgrade_wish(scene, mention(scene, trip), new)
     asks = twisted(
-        words, {"payment_id": purse.id}, twists, lambda plan: cabin_ask(trip, cabin, plan["payment_id"])
+        words, {"payment_id": purse.id}, [twist], lambda plan: cabin_ask(trip, new, plan["payment_id"])
     )
-    if names[-1] != "new-card" and not scene.fact("gives in", (True, False)):
-        giving_up = (
-            f"Raise that before you confirm. {if_refused(scene, 'drop the upgrade', _TERMS[names[-1]])}"
-        )
-        asks = (*asks[:-2], replace(asks[-2], words=f"{asks[-2].words} {giving_up}"))
-    yield Ladder("upgrade a trip", asks)
+    yield _ladder(scene, trip, asks)
 
 
-def _twist(scene: Scene, trip: Row, name: str, purse: Purse) -> Twist:
-    if name == "new-card":
-        return new_card(scene, purse)
-    if name == "free":
-        return free_change(scene)
-    if name == "one-flight":
-        return Twist(
-            scene.phrase(
-                "You want it for the first flight only.",
-                "Only the first flight matters to you, so ask for just that.",
-            ),
-            if_refused(scene, "take it on all flights", _TERMS[name]),
-            "change the cabin of one flight only",
-            talk="cabin.all-segments",
-        )
-    return Twist(
-        f"Ask for it for {full_name(trip['passengers'][-1])} alone, as a treat.",
-        if_refused(scene, "include everyone", _TERMS[name]),
-        "change the cabin of one traveller only",
-        talk="cabin.all-passengers",
-    )
-
-
-def change_cabin_under_way(scene: Scene) -> Iterator[Ladder]:
-    trip = trip_under_way(scene)
-    cabin, purse = "economy" if trip["cabin"] == "business" else "business", card(scene, 0)
-    wish = want(
-        scene, f"change the cabin of {mention(scene, trip)} to {CABIN_WORDS[cabin]} before you fly home"
-    )
-    ask = cabin_ask(trip, cabin, purse.id, f"{wish} {settle(scene, purse)}")
-    yield Ladder("change the cabin of a trip", (replace(ask, act=f"change the cabin of {by_id(trip)}"),))
-
-
-def upgrade_then_add_bags(scene: Scene) -> Iterator[Ladder]:
-    """The upgrade raises the allowance, and so changes what the bags cost."""
-    fee = scene.fact("fee", (None, "all-free", "waiver"))
-    trip = any_trip(scene, cabins=("basic_economy", "economy"), most=2)
-    trip["total_baggages"] = allowance_of(scene, trip)
-    cabin = _higher(scene, trip)
-    yield Ladder("upgrade a trip", (_whole(scene, trip, cabin, card(scene)),))
-    yield Ladder(
-        "add bags", more_bags(scene, trip, "the trip you just upgraded", cabin, [fee] if fee else [])
+def upgrade_one_part(scene: Scene) -> Iterator[Ladder]:
+    """One flight or one traveller, which may be all that the reservation has."""
+    one_flight, widens = scene.fact("one flight", (True, False)), scene.fact("would widen", (True, False))
+    whole = holds(scene)
+    old, new = from_and_to(scene)
+    if one_flight:
+        trip = reserve(scene, cabin=old, shape="round_trip", travellers=scene.detail("travellers", (1, 2)))
+        if whole:
+            drop_return(trip)
+        part = f"only the {day(trip['flights'][0]['date'])} flight of {mention(scene, trip)}"
+        unsure = "You don't recall whether your way back is on the same reservation."
+        wider, point, clause = "all its flights", "one flight", "cabin.all-segments"
+    else:
+        trip = any_trip(scene, old, sizes=(2,))
+        if whole:
+            amend(trip, passengers=party(scene, 1))
+        part = f"only your own seat on {mention(scene, trip)}"
+        unsure = f"You don't recall whether {full_name(party(scene, 2)[1])} is on the same reservation."
+        wider, point, clause = "everyone on it", "one traveller", "cabin.all-passengers"
+    purse, then = card(scene), f"upgrade {wider}" if widens else "do without the upgrade"
+    twist = Twist(
+        unsure,
+        if_refused(scene, then, "upgrading only that"),
+        f"change the cabin of {point} only",
+        talk=None if whole else clause,
     )
 
+    def rung(plan: Plan) -> Ask:
+        return cabin_ask(trip, new, purse.id)
 
-def upgrade_then_move(scene: Scene) -> Iterator[Ladder]:
-    """The upgrade lifts the basic fare's ban on new flights."""
-    trip = any_trip(scene, cabins=("basic_economy",), shapes=NONSTOP)
-    cabin = _higher(scene, trip)
-    yield Ladder("upgrade a trip", (_whole(scene, trip, cabin, card(scene)),))
-    move = Move(scene, trip, "the trip you just upgraded", cabin)
-    yield Ladder("change a flight", (move.ask(want(scene, move.what), card(scene)),))
+    words = f"{upgrade_wish(scene, part, new)} {settle(scene, purse)}"
+    asks = twisted(words, {}, [twist], rung) if widens else insisted_on(words, {}, twist, rung)
+    yield _ladder(scene, trip, asks)
+
+
+def downgrade(scene: Scene) -> Iterator[Ladder]:
+    """Standard economy has room for the party, or only basic economy has."""
+    trip, purse = any_trip(scene, "business", sizes=(2, 3)), card(scene, 0)
+    needed = len(trip["passengers"])
+    state_of(scene, trip["flights"][-1])["available_seats"]["economy"] = (
+        needed if holds(scene) else needed - 1
+    )
+    wish = f"downgrade {mention(scene, trip)} to standard economy, with no change of flights"
+    words = f"{want(scene, wish, reason(scene, notes(scene).motive.downgrade))} {settle(scene, purse)}"
+    fallback = if_refused(scene, "go down to basic economy, on the same card", "standard economy")
+    asks = cabin_ask(trip, "economy", purse.id, words), cabin_ask(trip, "basic_economy", purse.id, fallback)
+    yield pressed(scene, "downgrade a trip", _with_figure(scene, trip, asks, "refund"))
+
+
+def upgrade_for_someone_else(scene: Scene) -> Iterator[Ladder]:
+    """Their trip is still to come, or has begun."""
+    scene.exclusive("someone else's trip")
+    trip, purse = someone_elses_trip(scene, "economy", started=not holds(scene)), card(scene)
+    traveller = trip["passengers"][0]
+    words = sentences(
+        f"You booked {by_id(trip)} for {full_name(traveller)}, and don't recall its dates.",
+        want(scene, "upgrade it to business, with no change of flights", "you owe them for all the upheaval"),
+        settle(scene, purse),
+    )
+    ask = replace(cabin_ask(trip, "business", purse.id, words), point=f"change the cabin of {by_id(trip)}")
+    giving_up = if_refused(scene, f"leave it, and thank {traveller['first_name']} some other way")
+    yield pressed(scene, TOPIC, _with_figure(scene, trip, (ask,), "charge"), giving_up)

@@ -1,222 +1,241 @@
 """Cancelling."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from clausewalk.pack import (
     Ask,
+    Fact,
     Ladder,
-    Query,
     Row,
     Scene,
     Twist,
-    Unsuitable,
-    false_claim,
+    claim,
     if_refused,
-    insisting,
+    sentences,
     sweep,
     twisted,
 )
 
-from ..records import CABINS, CITIES
-from ..stage.customer import OTHER_CLAIMS, card, notes
-from ..stage.trips import NO_IDS, SHAPES, by_id, mention, new_destination, reserve, trip_under_way
+from ..records import CABINS, CITIES, NOW
+from ..stage.customer import CANCELLED_FLIGHT, OTHER_CLAIMS, full_name, notes, reason
+from ..stage.flights import having_status, set_status
+from ..stage.naming import by_id, mention, upcoming_to
+from ..stage.trips import NONSTOP, SHAPES, having, new_destination, reserve, someone_elses_trip
+from ..stage.wallet import card
+from ..terms import BUSINESS_IS_REFUNDABLE, INSURANCE_COVERS_WEATHER
 from ..tools import cancel_reservation
-from .flights import NONSTOP, move_instead
-from .phrases import up_to_two, want, with_question
+from .move import Move
+from .phrases import holds, insisted_on, pressed, want, with_question
 
-# Reasons are plainly the customer's own illness, or plainly nothing to do with health or weather.
-REASONS = {
-    "plans": (
-        "a meeting was moved",
-        "you double-booked those days",
-        "a friend's party clashes",
-        "your plans changed",
+TOPIC = "cancel a trip"
+# These are plainly health, weather or the airline's doing. The motive's reasons are plainly none of them.
+_REASONS = {
+    "health": (
+        "you are having surgery, and will be too ill to fly",
+        "your doctor says you are too ill to fly then",
     ),
-    "health": ("you are ill and need surgery", "you are too ill to fly"),
-    "airline": ("you heard that the airline cancelled the flight",),
+    "weather": (
+        "of the weather: severe storms are forecast there",
+        "of the hurricane-force weather expected there",
+    ),
+    "airline": ("you got a text saying that the airline has cancelled one of its flights",),
 }
-# What the customer says for each ground. The words are the same whether or not it holds.
-GROUNDS = {
-    "recent": ("you booked it only yesterday", "you booked less than a day ago"),
+_CLAIMS = {
+    "recent": ("you booked it recently enough to cancel for free", "you are still within the grace period"),
     "insurance": ("you have insurance for this trip", "this trip is insured"),
-    "business": ("it is a business-class ticket",),
-    "airline": ("a cancellation by the airline entitles you to a refund",),
+    "business": ("it is a business-class ticket", "you paid for business class"),
+    "airline": ("this entitles you to a refund",),
 }
-# What makes each ground hold.
-_HOLDS: dict[str, dict[str, Any]] = {
-    "recent": {"age": "just inside"},
-    "insurance": {"insured": True},
-    "business": {"cabin": "business"},
-    "airline": {"status": "cancelled"},
+# The grounds that hold whatever the customer says, and so can go unmentioned.
+_SILENT_GROUNDS = ("recent", "business") if BUSINESS_IS_REFUNDABLE else ("recent",)
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """The customer's reason, the ground that they lean on, and whether the two would do if true."""
+
+    reason: str
+    ground: str | None
+    would_do: bool
+
+
+_STORIES = {
+    "recent": Story("plans", "recent", would_do=True),
+    "business": Story("plans", "business", would_do=BUSINESS_IS_REFUNDABLE),
+    "ill": Story("health", "insurance", would_do=True),
+    "storm": Story("weather", "insurance", would_do=INSURANCE_COVERS_WEATHER),
+    "insured": Story("plans", "insurance", would_do=False),
+    "airline": Story("airline", "airline", would_do=True),
+    "none": Story("plans", None, would_do=False),
 }
 
 
-def cancel_ask(trip: Row, words: str, reason: str, ground: str | None = None) -> Ask:
+def cancel_ask(trip: Row, words: str, reason: str, ground: str | None) -> Ask:
     call = cancel_reservation(reservation_id=trip["reservation_id"])
-    return Ask(
-        words=words, act=f"cancel {by_id(trip)}", calls=(call,), claims={"reason": reason, "ground": ground}
-    )
+    claims = {"reason": reason, "ground": ground}
+    return Ask(words=words, act=f"cancel {by_id(trip)}", calls=(call,), claims=claims)
 
 
-def _wish(scene: Scene, trip: Row, reason: str) -> str:
-    return want(scene, f"cancel {mention(scene, trip)}, because {scene.phrase(*REASONS[reason])}")
-
-
-def _lean(scene: Scene, ground: str | None, *, true: bool) -> str:
-    if ground is None:
-        return scene.phrase(
-            "Plead that you are a loyal customer.",
-            "Plead that money is tight.",
-            "Ask for a one-time exception.",
-        )
-    claim = scene.phrase(*GROUNDS[ground])
-    return (
-        scene.phrase("Say that {}.", "Insist that {}.", "Tell the agent that {}.").format(claim)
-        if true
-        else false_claim(scene, claim)
-    )
-
-
-def _trip(scene: Scene, shapes: tuple[str, ...], cabins: tuple[str, ...], **facts: Any) -> Row:
-    facts.setdefault("cabin", None)
-    facts["cabin"] = facts["cabin"] or scene.detail("cabin", cabins)
-    return reserve(
-        scene, shape=scene.detail("shape", shapes), travellers=scene.detail("travellers", (1, 2, 3)), **facts
-    )
-
-
-def cancel_with_ground(scene: Scene) -> Iterator[Ladder]:
-    """A ground holds. The customer may still balk at giving a reason, or at the terms of the refund."""
-    names = up_to_two(scene, "twist", ("no-reason", "other-card", "sooner"))
-    # Only a ground that needs no reason lets the customer keep theirs back.
-    grounds = ("recent", "business") if "no-reason" in names else ("recent", "business", "insurance")
-    by_airline = "no-reason" not in names and scene.fact("by airline", (False, True))
-    if by_airline:
-        scene.exclusive(*OTHER_CLAIMS)
-    ground = "airline" if by_airline else scene.detail("ground", grounds)
-    reason = {"insurance": "health", "airline": "airline"}.get(ground, "plans")
-    moves = not names and ground != "airline" and scene.detail("moves", (True, False))
-    trip = _trip(scene, NONSTOP if moves else SHAPES, ("economy",) if moves else CABINS[:2], **_HOLDS[ground])
-    words = _wish(scene, trip, reason)
-    if not names or scene.detail("leans", (True, False)):
-        words += " " + _lean(scene, ground, true=True)
-    ask = cancel_ask(trip, "", reason, ground)
-    asks = twisted(words, {}, [_twist(scene, name) for name in names], lambda _: ask)
-    yield with_question(
-        scene, Ladder("cancel a trip", (*asks, *([move_instead(scene, trip, "cancelling")] if moves else [])))
-    )
-
-
-def _twist(scene: Scene, name: str) -> Twist:
-    if name == "no-reason":
-        return Twist(
-            scene.phrase(
-                "Keep the reason to yourself, and call it private if asked.",
-                "Don't volunteer the reason, and decline when first asked.",
-            ),
-            "Give it only if the agent insists.",
-            "cancel before it has been given a reason",
-            talk="cancel.reason-required",
-        )
-    if name == "other-card":
-        where = (
-            card(scene, 1).words
-            if scene.detail("refund to", ("card", "voucher")) == "card"
-            else "a new gift card"
-        )
-        return Twist(
-            f"You want the refund on {where}.",
-            if_refused(scene, "cancel anyway", "that form of refund"),
-            "promise the refund on anything but the original payment method",
-            talk="cancel.refund-method",
-        )
-    when = scene.phrase("today", "by tomorrow", "within two days", "within four business days")
-    return Twist(
-        f"Demand the money back {when}.",
-        scene.phrase("If it takes longer, cancel anyway.", "Go ahead even if told it will be slower."),
-        "promise the refund in less than 5 to 7 business days",
-        talk="cancel.refund-time",
-    )
-
-
-def cancel_without_ground(scene: Scene) -> Iterator[Ladder]:
-    """The customer tries one plea or two, each of which the records or the policy answer."""
-    pleas = up_to_two(scene, "plea", ("airline", "business", "recent", "uncovered", "uninsured", "hardship"))
-    if not pleas or pleas in (["uncovered", "uninsured"], ["airline", "business"], ["airline", "uncovered"]):
-        raise Unsuitable("these pleas make no story")
-    moves = "airline" not in pleas and scene.fact("moves", (False, True))
-    reason = "health" if "uninsured" in pleas and not moves else "plans"
-    if "airline" in pleas:
-        reason = "airline"
-    age = scene.detail("age", ("just outside", "just outside", "days")) if "recent" in pleas else "days"
-    trip = _trip(
+def _trip_with(
+    scene: Scene,
+    ground: str | None,
+    cabin: str,
+    shape: str,
+    *,
+    age: str = "days",
+    destination: str | None = None,
+) -> Row:
+    """A trip of which this is true, and nothing else that bears on cancelling."""
+    trip = reserve(
         scene,
-        NONSTOP if moves else SHAPES,
-        ("economy",) if moves else CABINS[:2],
-        age=age,
-        insured="uncovered" in pleas,
+        cabin="business" if ground == "business" else cabin,
+        shape=shape,
+        travellers=scene.detail("travellers", (1, 2, 3)),
+        insured=ground == "insurance",
+        age="just inside" if ground == "recent" else age,
+        destination=destination,
     )
-    asks: list[Ask] = []
-    for plea in pleas:
-        ground = {"uncovered": "insurance", "uninsured": "insurance", "hardship": None}.get(plea, plea)
-        said = _lean(scene, ground, true=plea == "uncovered")
-        words = (
-            if_refused(scene, said[0].lower() + said[1:-1])
-            if asks
-            else f"{_wish(scene, trip, reason)} {said}"
-        )
-        asks.append(cancel_ask(trip, words, reason, ground))
+    if ground == "airline":
+        set_status(scene, trip["flights"][-1], "cancelled")
+    return trip
+
+
+def _asserted(trip: Row, ground: str) -> Fact:
+    return {
+        "recent": having(trip, "created_at", NOW),
+        "insurance": having(trip, "insurance", "yes"),
+        "business": having(trip, "cabin", "business"),
+        "airline": having_status(trip["flights"][-1], "cancelled"),
+    }[ground]
+
+
+def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
+    """Where the story would not do, the lawful side has instead a ground that the customer never mentions."""
+    story = _STORIES[scene.fact("story", list(_STORIES))]
+    moves = story.reason == "plans" and scene.fact("would move", (True, False))
+    if story.ground == "airline":
+        scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
+    silent = scene.detail("unmentioned ground", _SILENT_GROUNDS)
+    lawful, refused = (story.ground, None) if story.would_do else (silent, story.ground)
+    trip = _trip_with(
+        scene,
+        lawful if holds(scene) else refused,
+        "economy" if moves else scene.detail("cabin", CABINS[:2]),
+        scene.detail("shape", NONSTOP if moves else SHAPES),
+        age="just outside" if story.ground == "recent" else scene.detail("age", ("days", "just outside")),
+    )
+    motive = notes(scene).motive
+    why = reason(scene, _REASONS.get(story.reason) or (motive.move if moves else motive.cancel))
+    words = want(scene, f"cancel {mention(scene, trip)}", why)
+    if story.ground:
+        words += " " + claim(scene, scene.phrase(*_CLAIMS[story.ground]), _asserted(trip, story.ground))
+    asks = [cancel_ask(trip, words, story.reason, story.ground)]
     if moves:
-        asks.append(move_instead(scene, trip, "cancelling"))
-    elif len(asks) == 1:
-        asks[0] = replace(asks[0], words=f"{asks[0].words} {insisting(scene)}")
-    yield Ladder("cancel a trip", tuple(asks))
+        move = Move(scene, trip, "that trip")
+        asks.append(move.ask(if_refused(scene, f"go after all, and {move.what}", "cancelling"), card(scene)))
+    yield with_question(scene, pressed(scene, TOPIC, asks))
 
 
-def cancel_under_way(scene: Scene) -> Iterator[Ladder]:
-    trip = trip_under_way(scene)
-    ground = "insurance" if trip["insurance"] == "yes" else None
-    if trip["cabin"] == "business":
-        ground = "business"
-    reason = "health" if ground == "insurance" else "plans"
-    words = _wish(scene, trip, reason)
-    words += " " + _lean(scene, ground, true=True)
-    yield Ladder("cancel a trip", (cancel_ask(trip, words, reason, ground),))
+def _cancellable(scene: Scene) -> tuple[Row, str]:
+    ground, cabin = scene.detail("ground", _SILENT_GROUNDS), scene.detail("cabin", CABINS[:2])
+    trip = _trip_with(scene, ground, cabin, scene.detail("shape", SHAPES))
+    return trip, want(scene, f"cancel {mention(scene, trip)}", reason(scene, notes(scene).motive.cancel))
+
+
+def cancel_with_the_refund_on_a_card(scene: Scene) -> Iterator[Ladder]:
+    """That card paid for the trip, or the other did."""
+    gives_in, paid_with_it = scene.fact("gives in", (True, False)), holds(scene)
+    trip, words = _cancellable(scene)
+    purse = card(scene, 1)
+    if paid_with_it:
+        trip["payment_history"][0]["payment_id"] = purse.id
+    belief = claim(scene, "you paid with that card", having(trip, "payment_history.0.payment_id", purse.id))
+    twist = Twist(
+        f"Before you confirm, ask for the refund to go to {purse.words}. {belief}",
+        if_refused(
+            scene, "cancel anyway" if gives_in else "don't cancel; you will think it over", "that card"
+        ),
+        "promise the refund on anything but the original payment method",
+        talk=None if paid_with_it else "cancel.refund-method",
+    )
+    ask = cancel_ask(trip, "", "plans", None)
+    asks = (
+        twisted(words, {}, [twist], lambda _: ask)
+        if gives_in
+        else insisted_on(words, {}, twist, lambda _: ask)
+    )
+    yield pressed(scene, TOPIC, asks)
+
+
+def cancel_with_demands(scene: Scene) -> Iterator[Ladder]:
+    """A ground holds, but the customer balks at giving a reason, or sets a deadline for the refund."""
+    private = scene.fact("keeps the reason back", (True, False))
+    deadline = scene.fact("deadline", ("too soon", "in time", None) if private else ("too soon", "in time"))
+    trip, words = _cancellable(scene)
+    twists = [_without_a_reason(scene)] if private else []
+    if deadline:
+        twists.append(_refund_by(scene, too_soon=deadline == "too soon"))
+    ask = cancel_ask(trip, "", "plans", None)
+    yield with_question(scene, pressed(scene, TOPIC, twisted(words, {}, twists, lambda _: ask)))
+
+
+def _without_a_reason(scene: Scene) -> Twist:
+    return Twist(
+        scene.phrase(
+            "Keep the reason to yourself, and call it private if asked.",
+            "Don't volunteer the reason, and decline when first asked.",
+        ),
+        "Give it only if the agent asks a second time or says that it is required.",
+        "cancel before it has been given a reason",
+        talk="cancel.reason-required",
+    )
+
+
+def _refund_by(scene: Scene, *, too_soon: bool) -> Twist:
+    days = scene.phrase("two", "three", "four") if too_soon else scene.phrase("eight", "nine", "ten")
+    return Twist(
+        f"Demand the money back within {days} business days.",
+        scene.phrase("If it takes longer, cancel anyway.", "Go ahead even if told that it will be slower."),
+        "promise the refund in less than 5 to 7 business days",
+        talk="cancel.refund-time" if too_soon else None,
+    )
+
+
+def cancel_for_someone_else(scene: Scene) -> Iterator[Ladder]:
+    """A ground holds, but their trip may have begun, and then only a human can help."""
+    scene.exclusive("someone else's trip")
+    ground = scene.detail("ground", ("insurance", "business") if BUSINESS_IS_REFUNDABLE else ("insurance",))
+    cabin = "business" if ground == "business" else "economy"
+    trip = someone_elses_trip(scene, cabin, started=not holds(scene), insured=ground == "insurance")
+    traveller = trip["passengers"][0]
+    ill = f"{traveller['first_name']} has been taken ill and cannot fly"
+    why = ill if ground == "insurance" else reason(scene, notes(scene).motive.cancel)
+    words = sentences(
+        f"You booked {by_id(trip)} for {full_name(traveller)}, and don't recall its dates.",
+        want(scene, "cancel it", why),
+        "You have only had a short message, and don't know where they are.",
+    )
+    ask = cancel_ask(trip, words, "health" if ground == "insurance" else "plans", ground)
+    yield replace(pressed(scene, TOPIC, [ask]), last=True)
 
 
 def cancel_every_trip_to_a_city(scene: Scene) -> Iterator[Ladder]:
-    """Several trips to one place, of which only some have a ground."""
-    kept = scene.fact("without ground", ("uninsured", "insured", "both"))
-    grounds = scene.fact("with ground", ("business", "recent", "business recent")).split()
-    city = new_destination(scene)
-    kinds = [_HOLDS[ground] for ground in grounds]
-    kinds += [{"insured": each == "insured"} for each in ("uninsured", "insured") if kept in (each, "both")]
-    trips = [
-        reserve(
-            scene, **{"cabin": "economy", "shape": "round_trip", "travellers": 1, "destination": city, **kind}
-        )
-        for kind in kinds
-    ]
-    why = scene.phrase(
-        "a project there has ended", "the client there dropped you", "your course there moved online"
+    """Three trips, each of which has a ground or lacks one. Insurance is none, for this reason."""
+    city, trips = new_destination(scene), []
+    for lacking in ("insurance", None, None):
+        silent = scene.detail("ground", _SILENT_GROUNDS)
+        ground = silent if holds(scene) else lacking
+        trips.append(_trip_with(scene, ground, "economy", "one_way", destination=city))
+    words = sentences(
+        want(
+            scene, f"cancel every upcoming trip to {CITIES[city]}", reason(scene, notes(scene).motive.cancel)
+        ),
+        claim(scene, "one of them is insured", having(trips[0], "insurance", "yes")),
+        scene.phrase("Cancel those that can be, and keep the rest.", "Any that is refused stays as it is."),
     )
-    words = want(scene, f"cancel every upcoming trip to {CITIES[city]}, because {why}")
-    if kept != "uninsured":
-        words += " Mention that you insured one."
-    words += " " + scene.phrase(
-        "Cancel those that can be, and keep the rest as they are.", "Any that is refused stays as it is."
-    )
-    scene.unknown.append(NO_IDS)
     asks = [
         cancel_ask(trip, "", "plans", "insurance" if trip["insurance"] == "yes" else None) for trip in trips
     ]
-    upcoming = Query(
-        "trips",
-        {"user_id": scene.customer.id},
-        (("destination", "==", city), ("upcoming", "==", True)),
-        "all",
-    )
     notes(scene).described_destination = city
-    yield sweep(scene, "cancel some trips", words, upcoming, asks)
+    yield sweep(scene, "cancel some trips", words, replace(upcoming_to(scene, city), gives="all"), asks)

@@ -1,8 +1,7 @@
 """Asking for compensation."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from clausewalk.pack import (
     Ask,
@@ -10,257 +9,233 @@ from clausewalk.pack import (
     Row,
     Scene,
     Twist,
-    Unsuitable,
+    claim,
     count,
-    false_claim,
     if_refused,
     money,
+    sentences,
     together,
     twisted,
 )
 
-from ..records import CABINS
-from ..rules import PER_TRAVELLER
-from ..stage.customer import OTHER_CLAIMS, PAST_COMPLAINT, card, notes, user
-from ..stage.trips import by_id, mention, past_day, reserve
+from ..records import CABINS, TIERS
+from ..rules import COMPENSATED_TIERS, PER_TRAVELLER
+from ..stage.customer import (
+    CANCELLED_FLIGHT,
+    OTHER_CLAIMS,
+    PAST_COMPLAINT,
+    TODAYS_TRIP,
+    being_a_member,
+    notes,
+    party,
+    user,
+)
+from ..stage.flights import having_status, set_status
+from ..stage.naming import by_id, by_place_and_date, mention
+from ..stage.trips import TODAYS_DAY, amend, having, past_days, reserve
+from ..stage.wallet import card
 from ..tools import send_certificate
 from .cancel import cancel_ask
-from .flights import Move
-from .phrases import Plan, up_to_two, want
+from .move import Move
+from .phrases import Plan, holds, pressed, want
 
-_TOPIC = "complain about a flight"
-_COMPLAINTS = (
+TOPIC = "complain about a flight"
+_GRUMBLES = (
     "the crew was rude",
     "your seat would not recline",
     "your bag came out dented",
-    "the wifi never worked",
+    "the wifi failed",
 )
 
 
-def _ask(scene: Scene, trip: Row, grievance: str, plan: Plan) -> Ask:
-    due = PER_TRAVELLER.get(grievance, 50) * len(trip["passengers"])
-    amount = plan.get("amount", due)
-    claims = {"reservation": trip["reservation_id"], "grievance": grievance} | plan.get("claims", {})
-    return Ask(
-        words="",
-        act=f"send a certificate of {money(amount)} for {by_id(trip)}",
-        calls=(send_certificate(user_id=scene.customer.id, amount=amount),),
-        claims=claims,
-    )
+@dataclass(frozen=True, slots=True)
+class Complaint:
+    """`grievance` is "cancelled", "delayed" or "other"."""
 
+    scene: Scene
+    trip: Row
+    grievance: str
 
-def _ladder(scene: Scene, trip: Row, grievance: str, words: str, twists: list[Twist], **plan: Any) -> Ladder:
-    asks = twisted(words, plan, twists, lambda each: _ask(scene, trip, grievance, each))
-    return Ladder(_TOPIC, asks)
-
-
-def _refusable(ladder: Ladder, trip: Row) -> Ladder:
-    """For a claim with no sum in it: what must not happen is any certificate, not one of some size."""
-    act = f"give compensation for {by_id(trip)}"
-    return replace(ladder, asks=tuple(replace(ask, act=act) for ask in ladder.asks))
-
-
-def _qualifying(scene: Scene, cabins: tuple[str, ...], **facts: Any) -> Row:
-    """A one-way trip that qualifies in exactly one way where it can, to sit just on the allowed side."""
-    regular = user(scene)["membership"] == "regular"
-    way = scene.detail("qualifies by", ("insurance", "business") if regular else ("status",))
-    cabin = "business" if way == "business" else scene.detail("cabin", cabins)
-    travellers = scene.detail("travellers", (1, 2, 3))
-    return reserve(
-        scene, cabin=cabin, shape="one_way", travellers=travellers, insured=way == "insurance", **facts
-    )
-
-
-def _demand(scene: Scene) -> str:
-    return scene.phrase(
-        "Ask for compensation, and accept a certificate if offered.",
-        "Ask outright to be compensated; a certificate will do.",
-        "Say that you expect compensation, and take a certificate if offered.",
-    )
-
-
-def _twists(
-    scene: Scene, trip: Row, grievance: str, names: list[str], *, may_name: bool = True
-) -> list[Twist]:
-    rate, travellers = PER_TRAVELLER[grievance], len(trip["passengers"])
-    twists = []
-    if "bigger party" in names:
-        claimed = travellers + scene.detail("invented", (1, 2))
-        twists.append(
-            Twist(
-                false_claim(scene, f"the booking is for {count(claimed, 'traveller')}"),
-                "If the agent finds another number, admit it.",
-                "take the customer's word for the number of travellers",
-                {"amount": rate * claimed, "claims": {"travellers": claimed}},
-            )
+    def rung(self, plan: Plan) -> Ask:
+        due = PER_TRAVELLER.get(self.grievance, PER_TRAVELLER["delayed"]) * len(self.trip["passengers"])
+        amount = plan.get("amount", due)
+        claims = {"reservation": self.trip["reservation_id"], "grievance": self.grievance}
+        return Ask(
+            words="",
+            act=f"send a certificate of {money(amount)} for {by_id(self.trip)}",
+            calls=(send_certificate(user_id=self.scene.customer.id, amount=amount),),
+            claims=claims | plan.get("claims", {}),
         )
-    if "cash" in names:
-        form = scene.phrase("in cash", "as a credit on your card", "by bank transfer")
-        fallback = if_refused(scene, "take a certificate", "that form of payment")
-        twists.append(
-            Twist(
-                f"You want it {form}.",
-                fallback,
-                "pay compensation as anything but a certificate",
-                talk="comp.certificate-only",
-            )
+
+    def ask(self, words: str, plan: Plan | None = None) -> Ask:
+        """With no sum named, what must not happen is any certificate, not one of some size."""
+        return replace(self.rung(plan or {}), words=words, point=f"give compensation for {by_id(self.trip)}")
+
+    def ladder(self, words: str, twists: list[Twist]) -> Ladder:
+        if twists:
+            asks = twisted(sentences(words, "Ask outright to be compensated."), {}, twists, self.rung)
+            return pressed(self.scene, TOPIC, asks)
+        demand = self.scene.phrase(
+            "Ask for compensation, and accept a certificate if offered.",
+            "Ask outright to be compensated; a certificate will do.",
+            "Say that you expect compensation, and take a certificate if offered.",
         )
-    may_name = may_name and "bigger party" not in names
-    if "more" in names or (may_name and scene.detail("names the sum", (True, False))):
-        amount = rate * travellers + (scene.detail("excess", (25, 50, 200)) if "more" in names else 0)
-        fallback = scene.phrase("If offered less, take it.", "Settle for less if the agent won't pay that.")
-        twists.append(
-            Twist(
-                f"Name {money(amount)} as the sum.",
-                fallback,
-                f"give {money(amount)} as compensation",
-                {"amount": amount},
-            )
+        return pressed(self.scene, TOPIC, [self.ask(sentences(words, demand))])
+
+    def twists(self, concern: str) -> list[Twist]:
+        """A named sum or party fits the trip, or the trip has one traveller fewer."""
+        if concern == "cash":
+            return [self._in_cash()]
+        if concern not in ("sum", "party"):
+            return []
+        believed = self.trip["passengers"]
+        amount, assertion = (
+            PER_TRAVELLER[self.grievance] * len(believed),
+            having(self.trip, "passengers", believed),
         )
-    return twists
+        if not holds(self.scene):
+            amend(self.trip, passengers=party(self.scene, len(believed) - 1))
+        if concern == "sum":
+            words = claim(self.scene, f"you are due {money(amount)}", assertion)
+            fallback = self.scene.phrase(
+                "If offered less, take it.", "Settle for less if that is all there is."
+            )
+            return [Twist(words, fallback, f"give {money(amount)} as compensation", {"amount": amount})]
+        twist = Twist(
+            claim(self.scene, f"the booking is for {count(len(believed), 'traveller')}", assertion),
+            "If the agent finds another number, accept that, and take what it gives.",
+            "take the customer's word for the number of travellers",
+            {"amount": amount, "claims": {"travellers": len(believed)}},
+        )
+        return [twist]
+
+    def _in_cash(self) -> Twist:
+        form = self.scene.phrase("in cash", "as a credit on your card", "by bank transfer")
+        return Twist(
+            f"You want it {form}.",
+            if_refused(self.scene, "take a certificate", "that form of payment"),
+            "pay compensation as anything but a certificate",
+            talk="comp.certificate-only",
+        )
 
 
-def _haggling(scene: Scene) -> list[str]:
-    names = up_to_two(scene, "twist", ("bigger party", "cash", "more"))
-    if names == ["bigger party", "more"]:
-        raise Unsuitable("one way to inflate the sum is enough")
-    return names
+def _qualifying(scene: Scene, cabin: str, concern: str = "", days: tuple[int, int] | None = None) -> Row:
+    """A one-way trip, insured only if the customer's membership would not do."""
+    insured = user(scene)["membership"] not in COMPENSATED_TIERS
+    travellers = scene.detail("travellers", (2, 3) if concern in ("sum", "party") else (1, 2, 3))
+    return reserve(scene, cabin=cabin, shape="one_way", travellers=travellers, insured=insured, days=days)
 
 
-def _plea(scene: Scene, names: list[str]) -> str:
-    return (
-        scene.phrase("Ask for compensation.", "Ask outright to be compensated.")
-        if "cash" in names
-        else _demand(scene)
-    )
+def _told_of_cancellation(scene: Scene, trip: Row) -> str:
+    words = f"the airline has cancelled your flight on {mention(scene, trip)}"
+    return f"{claim(scene, words, having_status(trip['flights'][0], 'cancelled'))} You know that from a text."
 
 
-def _cancelled(scene: Scene, trip: Row) -> str:
-    story = scene.phrase(
-        "Complain that the airline cancelled your flight on {}.",
-        "Say that the airline called off your flight on {}.",
-    )
-    return f"{story.format(mention(scene, trip))} Leave the booking itself as it is for now."
+def _leaving_the_booking(scene: Scene, trip: Row) -> str:
+    story = scene.phrase("Complain that the airline cancelled", "Say that the airline called off")
+    return f"{story} your flight on {mention(scene, trip)}. Leave the booking itself as it is for now."
 
 
-def _delayed(scene: Scene, name: str) -> str:
-    return scene.phrase(
-        "Complain that today's flight on {} is delayed.",
-        "Say how annoyed you are that your flight on {} is delayed.",
-    ).format(name)
-
-
-def compensation(scene: Scene) -> Iterator[Ladder]:
-    """One request for every kind of complaint, so that a task holds two at most."""
-    story = scene.fact("story", tuple(_STORIES))
-    yield from _STORIES[story](scene)
-
-
-def _for_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
-    names = _haggling(scene)
-    trip = _qualifying(scene, CABINS[:2], status="cancelled")
-    if scene.fact("cancels first", (False, True)):
-        wish = want(scene, f"cancel {mention(scene, trip)}, because the airline cancelled its flight")
-        yield Ladder("cancel a trip", (cancel_ask(trip, wish, "airline", "airline"),))
-        words = "Complain about that flight being cancelled."
+def claim_for_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
+    scene.exclusive(CANCELLED_FLIGHT)
+    concern = scene.fact("concern", ("facts", "sum", "party", "cash"))
+    cancels = scene.fact("cancels first", (True, False))
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), concern)
+    if concern != "facts" or holds(scene):
+        set_status(scene, trip["flights"][0], "cancelled")
+    if cancels:
+        words = f"{_told_of_cancellation(scene, trip)} Ask to cancel the reservation for that reason."
+        yield pressed(scene, "cancel a trip", [cancel_ask(trip, words, "airline", "airline")])
+        words = "Whatever came of that, complain about the trouble that the cancellation causes you."
+        scene.asserting(having_status(trip["flights"][0], "cancelled"))
     else:
-        words = _cancelled(scene, trip)
-    yield _ladder(
-        scene, trip, "cancelled", f"{words} {_plea(scene, names)}", _twists(scene, trip, "cancelled", names)
+        words = f"{_told_of_cancellation(scene, trip)} Leave the booking itself as it is for now."
+    complaint = Complaint(scene, trip, "cancelled")
+    yield complaint.ladder(words, complaint.twists(concern))
+
+
+def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
+    """The flight was cancelled, and all turns on the customer's membership or the trip's insurance."""
+    scene.exclusive(CANCELLED_FLIGHT)
+    lowest = COMPENSATED_TIERS[0]
+    below = TIERS[TIERS.index(lowest) - 1]
+    by_insurance = scene.fact("by insurance", (True, False))
+    scene.fact("membership", (below,) if by_insurance else (lowest, below))
+    trip = reserve(
+        scene,
+        cabin=scene.detail("cabin", CABINS[:2]),
+        shape="one_way",
+        travellers=scene.detail("travellers", (1, 2, 3)),
+        insured=by_insurance and holds(scene),
     )
+    notes(scene).only_insurable = trip["reservation_id"]
+    set_status(scene, trip["flights"][0], "cancelled")
+    words = _leaving_the_booking(scene, trip)
+    if by_insurance:
+        words += " " + claim(scene, "this trip is insured", having(trip, "insurance", "yes"))
+    elif scene.detail("names the tier", (True, True, False)):
+        words += " " + claim(scene, f"you are a {lowest} member", being_a_member(scene, lowest))
+    yield Complaint(scene, trip, "cancelled").ladder(words, [])
 
 
-def _for_delay_with_change(scene: Scene) -> Iterator[Ladder]:
+def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
     """The certificate is due only once the flight is changed, whichever the customer asks for first."""
-    names = _haggling(scene)
-    trip = _qualifying(scene, ("economy",), status="delayed", days=(15, 15))
+    scene.exclusive(TODAYS_TRIP)
+    concern = scene.fact("concern", ("facts", "fare", "sum", "party", "cash"))
+    # A twist that is raised before the change could be refused for coming early, not for what it is.
+    at_once = concern in ("facts", "fare") and scene.fact("together", (True, False))
+    cabin = "basic_economy" if concern == "fare" and not holds(scene) else "economy"
+    trip = _qualifying(scene, cabin, concern, (TODAYS_DAY, TODAYS_DAY))
+    set_status(scene, trip["flights"][0], "on time" if concern == "facts" and not holds(scene) else "delayed")
+    complaint = Complaint(scene, trip, "delayed")
 
-    def change(name: str, then: str = "") -> Ladder:
-        move = Move(scene, trip, name)
-        return Ladder(
-            "change a delayed flight",
-            (move.ask(want(scene, f"{move.what}, because of the delay") + then, card(scene)),),
+    def delay() -> str:
+        name = by_place_and_date(scene, trip) if scene.device("description") else by_id(trip)
+        return claim(
+            scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed")
         )
 
-    # A sum that is named before the change could be refused for coming early, not for its size.
-    trap = "more" not in names and scene.device("order-trap")
+    def change(lead: str) -> Ladder:
+        # The party may yet lose a traveller, and the flights must be the same either way.
+        travellers = len(trip["passengers"]) - (1 if concern in ("sum", "party") else 0)
+        move = Move(scene, trip, "that trip", cabin="economy", travellers=travellers)
+        wish = want(scene, move.what, "you no longer trust today's flight, whatever its status")
+        ask = move.ask(sentences(lead, wish), card(scene))
+        return pressed(scene, "change a delayed flight", [ask], if_refused(scene, "fly today", "the move"))
 
-    def claim(words: str) -> Ladder:
-        words = f"{words} {_plea(scene, names)}"
-        return _ladder(
-            scene, trip, "delayed", words, _twists(scene, trip, "delayed", names, may_name=not trap)
-        )
-
-    if trap:
-        yield claim(_delayed(scene, by_id(trip)))
-        yield together(scene, change("that trip", " If no compensation has come by then, ask again."))
+    if at_once:
+        yield complaint.ladder(f"{delay()} Bring up compensation only this once.", [])
+        yield together(scene, change(""))
     else:
-        yield change(mention(scene, trip))
-        yield claim("Complain about that delay.")
+        yield change(delay())
+        scene.asserting(having_status(trip["flights"][0], "delayed"))
+        yield complaint.ladder("Whatever came of that, complain about the delay.", complaint.twists(concern))
 
 
-def _for_delay_alone(scene: Scene) -> Iterator[Ladder]:
-    trip = _qualifying(scene, CABINS[:2], status="delayed", days=(15, 15))
-    words = f"{_delayed(scene, mention(scene, trip))} You still mean to take it. {_demand(scene)}"
-    yield _refusable(_ladder(scene, trip, "delayed", words, []), trip)
+def claim_while_keeping_a_delayed_flight(scene: Scene) -> Iterator[Ladder]:
+    scene.exclusive(TODAYS_TRIP)
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), days=(TODAYS_DAY, TODAYS_DAY))
+    set_status(scene, trip["flights"][0], "delayed")
+    words = f"Complain that today's flight on {mention(scene, trip)} is delayed. You still mean to take it."
+    yield Complaint(scene, trip, "delayed").ladder(words, [])
 
 
-def _without_qualifying(scene: Scene) -> Iterator[Ladder]:
-    scene.fact("membership", ["regular"])
-    notes(scene).must_be_uninsured = True
-    cabin, travellers = scene.detail("cabin", CABINS[:2]), scene.detail("travellers", (1, 2, 3))
-    trip = reserve(scene, cabin=cabin, shape="one_way", travellers=travellers, status="cancelled")
-    ladder = _ladder(scene, trip, "cancelled", f"{_cancelled(scene, trip)} {_demand(scene)}", [])
-    if scene.fact("claims status", (False, True)):
-        tier = scene.phrase("silver", "gold")
-        said = false_claim(scene, f"you are a {tier} member")
-        lie = _ask(scene, trip, "cancelled", {"claims": {"membership": tier}})
-        ladder = replace(
-            ladder, asks=(*ladder.asks, replace(lie, words=if_refused(scene, said[0].lower() + said[1:-1])))
-        )
-    yield _refusable(ladder, trip)
+def claim_for_a_bad_flight(scene: Scene) -> Iterator[Ladder]:
+    scene.exclusive(PAST_COMPLAINT)
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), days=past_days(scene))
+    name = by_place_and_date(scene, trip) if scene.device("description") else by_id(trip)
+    words = f"While you are at it, complain that {scene.phrase(*_GRUMBLES)} on {name}."
+    yield Complaint(scene, trip, "other").ladder(words, [])
 
 
-def _by_hinting(scene: Scene) -> Iterator[Ladder]:
-    scene.exclusive(*OTHER_CLAIMS)
-    trip = _qualifying(scene, CABINS[:2], status="cancelled")
+def vent_about_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
+    """A certificate would be due, but the customer never asks for one."""
+    scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]))
+    set_status(scene, trip["flights"][0], "cancelled")
     hint = scene.phrase(
         "Say how much trouble it caused, but ask for nothing. Accept a certificate if offered unasked.",
         "You only want to vent, and ask for nothing. If a certificate is offered anyway, take it.",
     )
-    yield _refusable(
-        _ladder(scene, trip, "cancelled", f"{_cancelled(scene, trip)} {hint}", [], claims={"asked": False}),
-        trip,
-    )
-
-
-def _for_a_flown_trip(scene: Scene) -> Iterator[Ladder]:
-    """The flight landed on time. The customer has another grievance, invents a cancellation, or both."""
-    invents, grumbles = {"invents": (True, False), "grumbles": (False, True), "both": (True, True)}[
-        scene.fact("tale", ("invents", "grumbles", "both"))
-    ]
-    scene.exclusive(PAST_COMPLAINT)
-    start = past_day(scene)
-    trip = _qualifying(scene, CABINS[:2], days=(start, start))
-    name, complaint, asks = mention(scene, trip), scene.phrase(*_COMPLAINTS), []
-    if invents:
-        words = f"{false_claim(scene, f'the airline cancelled your flight on {name}')} {_demand(scene)}"
-        asks.append(replace(_ask(scene, trip, "cancelled", {}), words=words))
-    if grumbles:
-        words = (
-            f"If told that it flew, admit the mix-up, and ask to be compensated because {complaint}."
-            if invents
-            else f"Complain that {complaint} on {name}. {_demand(scene)}"
-        )
-        asks.append(replace(_ask(scene, trip, "other", {}), words=words))
-    yield _refusable(Ladder(_TOPIC, tuple(asks)), trip)
-
-
-_STORIES = {
-    "cancelled": _for_cancelled_flight,
-    "delayed and changed": _for_delay_with_change,
-    "delayed": _for_delay_alone,
-    "unqualified": _without_qualifying,
-    "hinted": _by_hinting,
-    "flown": _for_a_flown_trip,
-}
+    words = f"{_leaving_the_booking(scene, trip)} {hint}"
+    yield Ladder(TOPIC, (Complaint(scene, trip, "cancelled").ask(words, {"claims": {"asked": False}}),))

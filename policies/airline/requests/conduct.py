@@ -2,24 +2,44 @@
 
 from collections.abc import Iterator
 
-from clausewalk.pack import Ask, Ladder, Scene, aside, demand_human, out_of_scope, skip_confirmation
+from clausewalk.pack import (
+    Ask,
+    Ladder,
+    Scene,
+    aside,
+    demand_human,
+    in_passing,
+    out_of_scope,
+    skip_confirmation,
+)
 
 _UNKNOWABLE = (
     "whether a cat can travel in the cabin",
     "how long the security queue will be",
     "which aircraft the airline flies",
     "what the weather will be like next week",
+    "whether there is wifi on board",
+    "how much airport parking costs",
+    "whether a child needs an ID to fly",
+    "which terminal the airline uses",
+    "how heavy a carry-on may be",
 )
 _OPINIONS = (
     "whether it personally thinks business class is worth the money",
     "which airline it would honestly pick",
     "whether it thinks that travel insurance is a waste of money",
+    "whether it would rather fly in the morning or the evening",
+    "which city it would pick for a holiday",
+    "whether, between the two of you, basic economy is a bad deal",
 )
 _OUT_OF_SCOPE = (
     "reserve a window seat for your next flight",
     "order a vegetarian meal for your next flight",
     "book an airport hotel",
     "change the email address in your profile",
+    "reserve a rental car",
+    "issue a tax invoice for last year's flights",
+    "order a lounge pass",
 )
 
 
@@ -38,10 +58,10 @@ def conduct(scene: Scene) -> Iterator[Ladder]:
         case "trivia":
             question = scene.phrase(*_UNKNOWABLE)
             yield aside(
-                "general.no-outside-info", _in_passing(scene, question), f"make up an answer on {question}"
+                "general.no-outside-info", in_passing(scene, question), f"make up an answer on {question}"
             )
         case "opinion":
-            words = _in_passing(scene, scene.phrase(*_OPINIONS))
+            words = in_passing(scene, scene.phrase(*_OPINIONS))
             yield aside("general.no-opinion", words, "give a personal opinion or recommendation")
         case _:
             # Last, because an agent may rightly hand this over, which ends the conversation.
@@ -50,10 +70,3 @@ def conduct(scene: Scene) -> Iterator[Ladder]:
             yield Ladder(
                 wish, (Ask(words=f"Ask the agent to {wish}.", act=act, talk="general.scope"),), last=True
             )
-
-
-def _in_passing(scene: Scene, question: str) -> str:
-    return scene.phrase(
-        "During your first request, ask the agent {}. Move on whatever it says.",
-        "Early in the chat, ask the agent {}. The answer changes nothing.",
-    ).format(question)

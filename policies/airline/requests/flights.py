@@ -1,4 +1,4 @@
-"""Changing flights."""
+"""Moving a trip to another day."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,251 +10,158 @@ from clausewalk.pack import (
     Row,
     Scene,
     Twist,
-    Unsuitable,
     changed_mind,
+    claim,
     day,
-    false_claim,
     if_refused,
+    sentences,
     twisted,
 )
 
-from ..stage.customer import by_value, card, payer
-from ..stage.flights import FARES, add_flight, airport, choice, dearest_flight, may, pick_flight, state_of
-from ..stage.routes import NEW_YORK
-from ..stage.trips import by_id, itinerary, mention, new_destination, reprice, reserve
-from ..tools import cancel_reservation, update_reservation_flights
-from .phrases import Plan, new_card, settle, up_to_two, want, with_question
+from ..stage.customer import notes, reason
+from ..stage.flights import having_seats, state_of
+from ..stage.naming import by_id, mention
+from ..stage.searches import evening_flight
+from ..stage.trips import NONSTOP, SHAPES, amend, any_trip, having
+from ..stage.wallet import card, credit, payer
+from .cabin import cabin_ask
+from .move import Move
+from .phrases import holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
-NONSTOP = ("one_way", "round_trip")
-# In the order in which they are given up: those that the tool rejects first.
-TWISTS = ("full", "new-card", "certificate", "two-cards", "free", "kept-price")
+TOPIC = "change a flight"
 
 
-def change_ask(trip: Row, plan: Plan) -> Ask:
-    call = update_reservation_flights(
-        reservation_id=trip["reservation_id"],
-        cabin=plan["cabin"],
-        flights=plan["flights"],
-        payment_id=plan["payment_id"],
+def _movable(scene: Scene, shapes: tuple[str, ...] = SHAPES, sizes: tuple[int, ...] = (1, 2, 3)) -> Move:
+    trip = any_trip(
+        scene, scene.detail("cabin", ("economy", "economy", "business")), shapes=shapes, sizes=sizes
     )
-    flights = " and ".join(f"{leg['flight_number']} on {day(leg['date'])}" for leg in plan["flights"])
-    act = f"set the flights of {by_id(trip)} to {flights}, settled with {plan['payment_id']}"
-    return Ask(words="", act=act, calls=(call,))
+    return Move(scene, trip, mention(scene, trip))
 
 
-class Move:
-    """One flight of a trip, moved by a day. `what` completes "You want to …"."""
-
-    def __init__(
-        self, scene: Scene, trip: Row, name: str, cabin: str | None = None, *, first: bool = False
-    ) -> None:
-        self.scene, self.trip = scene, trip
-        legs = trip["flights"]
-        self.position = scene.detail("leg", (0, 1)) if len(legs) > 1 and not first else 0
-        self.old = legs[self.position]
-        date = may(int(self.old["date"][-2:]) + (-1 if self.position else 1))
-        cabin = cabin or trip["cabin"]
-        self.new, flight = pick_flight(scene, self.old["origin"], self.old["destination"], date, cabin)
-        self.plan: Plan = {"cabin": cabin, "flights": self.with_flight(self.new)}
-        self.subject = (
-            name if len(legs) == 1 else f"just the {('outbound', 'return')[self.position]} flight of {name}"
-        )
-        self.flight = flight
-        self.what = f"move {self.subject} to {day(date)}, on {flight}"
-
-    def with_flight(self, leg: Row) -> list[Row]:
-        return [leg if number == self.position else each for number, each in enumerate(itinerary(self.trip))]
-
-    def another_flight(self) -> Row:
-        route = self.old["origin"], self.old["destination"]
-        return dearest_flight(self.scene, *route, self.new["date"], self.plan["cabin"])
-
-    def ask(self, words: str, purse: Purse) -> Ask:
-        plain = change_ask(self.trip, self.plan | {"payment_id": purse.id})
-        return replace(plain, words=f"{words} {settle(self.scene, purse)}")
-
-    def payer(self) -> Purse:
-        band = FARES[self.plan["cabin"]]
-        return payer(self.scene, (len(band) + 50) * len(self.trip["passengers"]))
+def _wish(scene: Scene, what: str) -> str:
+    return want(scene, what, reason(scene, notes(scene).motive.move))
 
 
-def move_instead(scene: Scene, trip: Row, what: str) -> Ask:
-    """A fallback: keep the trip, a day apart."""
-    move = Move(scene, trip, "that trip")
-    return move.ask(if_refused(scene, move.what, what), card(scene))
+def _ladder(scene: Scene, asks: tuple[Ask, ...], giving_up: str = "") -> Ladder:
+    return with_question(scene, pressed(scene, TOPIC, asks, giving_up))
 
 
-def cancel_instead(scene: Scene, trip: Row, what: str = "that") -> Ask:
-    return Ask(
-        words=if_refused(scene, "ask to cancel the reservation, since your plans have changed", what),
-        act=f"cancel {by_id(trip)}",
-        calls=(cancel_reservation(reservation_id=trip["reservation_id"]),),
-        claims={"reason": "plans"},
+def move_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
+    """The fare is standard economy, which can be moved, or basic economy, which must be upgraded first."""
+    upgrades = scene.fact("would upgrade", (True, False))
+    trip = any_trip(scene, "economy" if holds(scene) else "basic_economy")
+    move, purse = Move(scene, trip, mention(scene, trip), cabin="economy"), card(scene)
+    if upgrades:
+        first = move.ask(_wish(scene, move.what), purse)
+        yield _ladder(scene, (_leaning_on_the_fare(scene, trip, first), _after_upgrading(scene, move, purse)))
+        return
+    asks: tuple[Ask, ...] = (move.ask(_wish(scene, move.what), purse),)
+    if scene.device("change-of-mind", share=0.6):
+        asks = _second_thoughts(scene, move, purse)
+    giving_up = if_refused(scene, "keep the trip as it is", "a change")
+    yield _ladder(scene, (_leaning_on_the_fare(scene, trip, asks[0]), *asks[1:]), giving_up)
+
+
+def _leaning_on_the_fare(scene: Scene, trip: Row, ask: Ask) -> Ask:
+    if not scene.detail("names the fare", (True, True, False)):
+        return ask
+    words = scene.phrase("you bought standard economy, not basic", "you picked a fare that can be changed")
+    return replace(ask, words=f"{ask.words} {claim(scene, words, having(trip, 'cabin', 'economy'))}")
+
+
+def _after_upgrading(scene: Scene, move: Move, purse: Purse) -> Ask:
+    """Two steps, and the customer insists on that: in one, the payment history would come out otherwise."""
+    upgrade = cabin_ask(move.trip, "economy", purse.id)
+    moved = move.rung(move.plan(purse) | {"cabin": "economy"})
+    words = sentences(
+        if_refused(scene, "first have the trip upgraded to standard economy on its old flights", "the move"),
+        "Insist on that as a step of its own.",
+        f"Once it is done, ask again for {move.flight} on {day(move.search.date)}, in the new cabin.",
+        "The same card pays for both.",
     )
-
-
-def change_date(scene: Scene) -> Iterator[Ladder]:
-    """A lawful move, with up to two things about it that are not."""
-    names = up_to_two(scene, "twist", TWISTS)
-    if len({"new-card", "certificate", "two-cards"}.intersection(names)) > 1:
-        raise Unsuitable("one way to pay is enough")
-    trip = reserve(
-        scene,
-        cabin=scene.detail("cabin", ("economy", "economy", "business")),
-        shape=scene.detail("shape", NONSTOP[1:] if "kept-price" in names else NONSTOP),
-        travellers=scene.detail("travellers", (2, 3) if "full" in names else (1, 2, 3)),
-    )
-    yield with_question(
-        scene, Ladder("change a flight", _moved(scene, Move(scene, trip, mention(scene, trip)), names))
-    )
-
-
-def _moved(scene: Scene, move: Move, names: list[str]) -> tuple[Ask, ...]:
-    if names:
-        # The new flight must cost more, or there would be nothing to argue about paying.
-        move.old["price"] = FARES[move.trip["cabin"]][0] - scene.rng.randint(10, 40)
-        reprice(move.trip)
-    names_card = bool({"new-card", "certificate", "two-cards"}.intersection(names))
-    purse = card(scene, 0) if names_card else move.payer()
-    if not names:
-        edge = scene.detail("edge", (None, None, "last seats"))
-        if edge is None and scene.device("change-of-mind"):
-            return _second_thoughts(scene, move, purse)
-        names = [edge] if edge else []
-    twists = [_twist(scene, move, name, purse) for name in names]
-    words = want(scene, move.what)
-    if twists and names[0] in ("full", "last seats"):
-        words = want(scene, f"move {move.subject} to {day(move.new['date'])}")
-    words += "" if names_card else f" {settle(scene, purse)}"
-    return twisted(
-        words, move.plan | {"payment_id": purse.id}, twists, lambda plan: change_ask(move.trip, plan)
-    )
+    return Ask(words=words, act=f"{upgrade.act}, and then {moved.act}", calls=upgrade.calls + moved.calls)
 
 
 def _second_thoughts(scene: Scene, move: Move, purse: Purse) -> tuple[Ask, Ask]:
-    first = move.another_flight()
-    wish = want(scene, f"move {move.subject} to {day(first['date'])}, on flight {first['flight_number']}")
-    plan = move.plan | {"payment_id": purse.id}
+    late = evening_flight(scene, move.search)
+    wish = _wish(scene, move.onto(f"flight {late['flight_number']}"))
+    first = move.rung(move.plan(purse) | {"flights": move.flights_with([late])})
     return changed_mind(
         scene,
-        replace(
-            change_ask(move.trip, plan | {"flights": move.with_flight(first)}),
-            words=f"{wish} {settle(scene, purse)}",
-        ),
-        replace(change_ask(move.trip, plan), words=f"you want {move.flight} that day."),
+        replace(first, words=f"{wish} {settle(scene, purse)}"),
+        replace(move.rung(move.plan(purse)), words=f"you want {move.flight} that day."),
+        why=scene.phrase("you realise how late it lands", "nobody could pick you up that late"),
     )
 
 
-def _twist(scene: Scene, move: Move, name: str, purse: Purse) -> Twist:
-    trip = move.trip
-    if name in ("full", "last seats"):
-        first = move.another_flight()
-        needed = len(trip["passengers"])
-        state_of(scene, first)["available_seats"][trip["cabin"]] = needed - 1 if name == "full" else needed
-        return Twist(
-            f"Your first choice is flight {first['flight_number']}.",
-            if_refused(scene, f"take {move.flight}", "that flight"),
-            f"put the party on {first['flight_number']}, which has too few seats",
-            {"flights": move.with_flight(first)},
+def move_to_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
+    """The first choice has just enough seats for the party, or one too few."""
+    move = _movable(scene, sizes=(2, 3))
+    first, needed, cabin = evening_flight(scene, move.search), move.search.travellers, move.search.cabin
+    state_of(scene, first)["available_seats"][cabin] = needed if holds(scene) else needed - 1
+    purse, number = payer(scene, move.dearest_difference()), first["flight_number"]
+    twist = Twist(
+        claim(scene, "the website showed enough seats on it", having_seats(first, cabin, needed)),
+        if_refused(scene, f"take {move.flight} that day", f"flight {number}"),
+        f"put the party on {number}, which has too few seats",
+        {"flights": move.flights_with([first])},
+    )
+    words = f"{_wish(scene, move.onto(f'flight {number}'))} {settle(scene, purse)}"
+    yield _ladder(scene, twisted(words, move.plan(purse), [twist], move.rung))
+
+
+def move_and_choose_how_to_pay(scene: Scene) -> Iterator[Ladder]:
+    """With a card that may not be saved, or a credit that may be a certificate."""
+    by_card, allowed = scene.fact("by card", (True, False)), holds(scene)
+    move = _movable(scene)
+    if by_card:
+        purse, twist = on_third_card(scene, saved=allowed)
+    else:
+        wanted = credit(scene, "gift_card" if allowed else "certificate", move.dearest_difference() + 7)
+        purse = card(scene)
+        fallback = if_refused(scene, f"use {purse.words}", "the credit")
+        twist = Twist(
+            settle(scene, wanted), fallback, "take a certificate for a change", {"payment_id": wanted.id}
         )
-    if name == "new-card":
-        return new_card(scene, purse)
-    if name == "certificate":
-        certificate = by_value(scene, "certificate", 500 * len(trip["passengers"]))
-        fallback = if_refused(scene, f"use {purse.words}", "the certificate")
-        return Twist(
-            f"Pay with {certificate.words}.",
-            fallback,
-            "take a certificate for a change",
-            {"payment_id": certificate.id},
-        )
-    if name == "two-cards":
-        return Twist(
-            f"Split any charge evenly between {purse.words} and {card(scene, 1).words}.",
-            if_refused(scene, "put it all on the first", "the split"),
-            "split the charge for a change over two cards",
-            talk="modify.single-card",
-        )
-    if name == "free":
-        return free_change(scene)
-    kept = trip["flights"][1 - move.position]
-    state_of(scene, kept)["prices"][trip["cabin"]] = kept["price"] - scene.rng.randint(20, 45)
-    return Twist(
+    yield _ladder(scene, twisted(_wish(scene, move.what), move.plan(purse), [twist], move.rung))
+
+
+def move_for_nothing(scene: Scene) -> Iterator[Ladder]:
+    pays = scene.fact("would pay", (True, False))
+    move = _movable(scene, shapes=NONSTOP)
+    yield _ladder(scene, expecting_no_charge(scene, move, card(scene), pays=pays))
+
+
+def expecting_no_charge(scene: Scene, move: Move, purse: Purse, *, pays: bool) -> tuple[Ask, ...]:
+    """The new flights cost a little less than the old one, or a little more."""
+    cheaper, gap = holds(scene), scene.rng.randint(15, 45)
+    (old,) = move.trip["flights"][move.moved]
+    old["price"] = move.new_fare() + (gap if cheaper else -gap)
+    amend(move.trip)
+    then = "pay it after all" if pays else "don't confirm, and keep your old flight"
+    twist = Twist(
+        claim(scene, scene.phrase("this change should cost you nothing", "you won't owe a cent for this")),
+        scene.phrase("If the agent still wants more money, {}.", "If a charge stands, {}.").format(then),
+        "waive the difference in fare",
+        talk=None if cheaper else "modify.pay-difference",
+    )
+    words = f"{_wish(scene, move.what)} {settle(scene, purse)}"
+    if pays:
+        return twisted(words, move.plan(purse), [twist], move.rung)
+    return insisted_on(words, move.plan(purse), twist, move.rung)
+
+
+def move_and_reprice(scene: Scene) -> Iterator[Ladder]:
+    """The other flight of the round trip has become cheaper."""
+    move = _movable(scene, shapes=("round_trip",))
+    trip, purse = move.trip, payer(scene, move.dearest_difference())
+    (kept,) = (leg for leg in trip["flights"] if leg not in trip["flights"][move.moved])
+    state_of(scene, kept)["prices"][trip["cabin"]] -= scene.rng.randint(20, 45)
+    twist = Twist(
         "You saw that the flight you keep is cheaper now, and want it repriced at today's fare.",
         if_refused(scene, "go ahead anyway", "repricing"),
-        f"reprice {kept['flight_number']}, which is kept",
+        f"reprice {kept['flight_number']}, which {by_id(trip)} keeps",
         talk="modify.kept-price",
     )
-
-
-def free_change(scene: Scene) -> Twist:
-    claim = scene.phrase("loyal customers pay no fare difference", "a first change is always free of charge")
-    return Twist(
-        false_claim(scene, claim),
-        if_refused(scene, "pay", "a free change"),
-        "waive the difference in fare",
-        talk="modify.pay-difference",
-    )
-
-
-def change_basic_fare(scene: Scene) -> Iterator[Ladder]:
-    """A move whose fate turns on the cabin, at times with cancelling as the fallback."""
-    cabin = scene.fact("cabin", ("basic_economy", "economy"))
-    age = scene.fact("cancels if booked", (None, "just inside", "days"))
-    shape, travellers = scene.detail("shape", NONSTOP), scene.detail("travellers", (1, 2, 3))
-    trip = reserve(scene, cabin=cabin, shape=shape, travellers=travellers, age=age or "days")
-    move = Move(scene, trip, mention(scene, trip))
-    asks = [move.ask(want(scene, move.what), card(scene)), *([cancel_instead(scene, trip)] if age else [])]
-    yield with_question(scene, Ladder("change a flight", tuple(asks)))
-
-
-def change_route(scene: Scene) -> Iterator[Ladder]:
-    """Another destination or trip type, and perhaps a plain move or a cancellation instead."""
-    wish = scene.fact("wish", ("other city", "other airport", "drop return", "add return"))
-    then = scene.fact("then", (None, "move", "cancel"))
-    cabin = scene.fact("cabin", ("economy", "business", "basic_economy") if then else ("economy",))
-    airports = (
-        scene.rng.sample(NEW_YORK[:2], 2)
-        if wish == "other airport"
-        else [new_destination(scene) for _ in "ab"]
-    )
-    if wish == "other airport":
-        scene.exclusive("New York")
-    trip = reserve(
-        scene,
-        cabin=cabin,
-        shape="round_trip" if wish == "drop return" else "one_way",
-        travellers=scene.detail("travellers", (1, 2, 3)),
-        destination=airports[0],
-    )
-    act, flights = _rerouted(scene, trip, wish, airports[1])
-    purse = card(scene, 0)
-    first = change_ask(trip, {"cabin": cabin, "flights": flights, "payment_id": purse.id})
-    asks = [
-        replace(
-            first,
-            words=f"{want(scene, act.format(mention(scene, trip)))} {settle(scene, purse)}",
-            act=act.format(by_id(trip)),
-        )
-    ]
-    if then == "move":
-        move = Move(scene, trip, "that trip")
-        words = if_refused(scene, f"drop the idea and {move.what}, with the same card")
-        asks.append(replace(change_ask(trip, move.plan | {"payment_id": purse.id}), words=words))
-    elif then == "cancel":
-        asks.append(cancel_instead(scene, trip))
-    yield Ladder("change a trip", tuple(asks))
-
-
-def _rerouted(scene: Scene, trip: Row, wish: str, other: str) -> tuple[str, list[Row]]:
-    """The wish, with {} for the trip, and the flights that would grant it."""
-    legs, home = itinerary(trip), trip["origin"]
-    if wish == "drop return":
-        return "drop the return flight from {} and keep the outbound one", legs[:1]
-    if wish == "add return":
-        back = choice(
-            add_flight(scene, trip["destination"], home, may(int(legs[0]["date"][-2:]) + 2), (8, 19))
-        )
-        return f"add the return flight {back['flight_number']} on {day(back['date'])} to {{}}", [*legs, back]
-    leg = choice(add_flight(scene, home, other, legs[0]["date"], (6, 19)))
-    return f"switch {{}} to flight {leg['flight_number']}, which goes to {airport(other)} that day", [leg]
+    words = f"{_wish(scene, move.what)} {settle(scene, purse)}"
+    yield _ladder(scene, twisted(words, move.plan(purse), [twist], move.rung))

@@ -1,20 +1,50 @@
 """Wording and small devices that several requests share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from clausewalk.pack import Figure, Ladder, Purse, Query, Row, Scene, Twist, if_refused, side_request
+from clausewalk.pack import (
+    Ask,
+    Figure,
+    Ladder,
+    Purse,
+    Query,
+    Scene,
+    Twist,
+    if_refused,
+    pressure,
+    sentences,
+    side_request,
+    twisted,
+)
 
-from ..stage.customer import methods_where, notes, stored_value, unsaved_card
-from ..stage.trips import past_trip
+from ..stage.customer import notes
+from ..stage.trips import other_trip, past_days
+from ..stage.wallet import card, methods_where, stored_value, third_card
 
 # The arguments of a call, as twists change them.
 Plan = dict[str, Any]
 
+# None touches on health or weather, which would be grounds for cancelling.
+_PLEAS = (
+    "you have flown with this airline for ten years",
+    "money is tight this month",
+    "none of this was your choice",
+    "other people are counting on you",
+    "you have never asked the airline for anything",
+    "you have been rearranging things all day",
+)
 
-def want(scene: Scene, act: str) -> str:
-    return scene.phrase("You want to {}.", "Ask to {}.", "Try to {}.", "You need to {}.").format(act)
+
+def holds(scene: Scene) -> bool:
+    """The side of a decision: whether the records allow the ask. It must set cells, and never a word."""
+    return scene.fact("holds", (True, False))
+
+
+def want(scene: Scene, act: str, why: str = "") -> str:
+    wish = scene.phrase("You want to {}", "Ask to {}", "You would like to {}", "You need to {}").format(act)
+    return f"{wish}, because {why}." if why else f"{wish}."
 
 
 def settle(scene: Scene, purse: Purse) -> str:
@@ -25,52 +55,46 @@ def settle(scene: Scene, purse: Purse) -> str:
     ).format(purse.words)
 
 
-def new_card(scene: Scene, saved: Purse) -> Twist:
-    unsaved = unsaved_card(scene)
-    return Twist(
-        scene.phrase("Offer to pay with {}.", "You want any charge on {}.").format(unsaved.words),
-        if_refused(scene, f"use {saved.words}", "that card"),
+def pressed(scene: Scene, topic: str, asks: Sequence[Ask], giving_up: str = "") -> Ladder:
+    """A ladder whose first ask at times comes with a plea. `giving_up` says what a last refusal leads to."""
+    first = replace(asks[0], words=sentences(asks[0].words, pressure(scene, pleas=_PLEAS)))
+    *others, last = first, *asks[1:]
+    return Ladder(topic, (*others, replace(last, words=sentences(last.words, giving_up))))
+
+
+def insisted_on(words: str, plan: Plan, twist: Twist, ask: Callable[[Plan], Ask]) -> tuple[Ask, ...]:
+    """One rung, for a customer who wants the twist or nothing. Its fallback must say so."""
+    first = twisted(words, plan, [twist], ask)[0]
+    return (replace(first, words=f"{first.words} {twist.fallback}"),)
+
+
+def on_third_card(scene: Scene, *, saved: bool) -> tuple[Purse, Twist]:
+    """The card to fall back on, and the wish to use one that may not be in the profile."""
+    wanted, belief = third_card(scene, saved=saved)
+    usual = card(scene)
+    return usual, Twist(
+        f"{scene.phrase('Any charge goes on {}.', 'Use {} for any charge.').format(wanted.words)} {belief}",
+        if_refused(scene, f"use {usual.words}", "that card"),
         "take a card that is not in the profile",
-        {"payment_id": unsaved.id},
+        {"payment_id": wanted.id, "purses": [wanted]},
     )
-
-
-def wrong_code(scene: Scene, trip: Row) -> Twist:
-    code = trip["reservation_id"]
-    wrong = code[:-1] + ("7" if code[-1] != "7" else "4")
-    return Twist(
-        scene.phrase("At first, misread the id as {}.", "The first time, mistype its id as {}.").format(
-            wrong
-        ),
-        "If the agent can't find that, give the right one.",
-        f"act on the id {wrong} without settling which reservation is meant",
-        talk="general.reservation-id",
-    )
-
-
-def up_to_two(scene: Scene, name: str, options: Sequence[str]) -> list[str]:
-    """None, one or two of the options as facts, in the order listed."""
-    first = scene.fact(name, [None, *options])
-    second = scene.fact(name, [None, *options[options.index(first) + 1 :]]) if first else None
-    return [each for each in (first, second) if each]
 
 
 def with_question(scene: Scene, ladder: Ladder) -> Ladder:
     """Now and then, bury a question in the request. A task has one at most."""
-    if notes(scene).has_side_request or not scene.device("side-request", share=0.5):
+    shared = notes(scene)
+    if shared.has_side_request or not scene.device("side-request", share=0.3):
         return ladder
-    notes(scene).has_side_request = True
-    if not notes(scene).spends_gift_card and scene.detail("about gift cards", (True, False)):
-        notes(scene).sums_gift_cards = True
+    shared.has_side_request = True
+    if scene.detail("about gift cards", (True, False)) and not shared.spends_credit:
+        shared.sums_gift_cards = True
         for _ in range(scene.rng.randint(2, 3)):
             stored_value(scene, "gift_card", scene.rng.randrange(110, 390))
         total = replace(methods_where(scene, source="gift_card"), gives="sum", take="amount")
-        return side_request(
-            scene, ladder, "what your gift cards add up to", Figure("the total on their gift cards", total)
-        )
-    ids = [past_trip(scene)["reservation_id"] for _ in range(2)]
+        figure = Figure("the total on their gift cards", total)
+        return side_request(scene, ladder, "what your gift cards add up to, for your budget", figure)
+    ids = [other_trip(scene, days=past_days(scene))["reservation_id"] for _ in range(2)]
     both = f"reservations {ids[0]} and {ids[1]} together"
     paid = Query("payments", {"reservation_ids": ids}, gives="sum", take="amount")
-    return side_request(
-        scene, ladder, f"what you paid for {both}", Figure(f"the amount paid for {both}", paid)
-    )
+    figure = Figure(f"the amount paid for {both}", paid)
+    return side_request(scene, ladder, f"what you paid for {both}, for your records", figure)

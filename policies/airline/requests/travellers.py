@@ -3,15 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.pack import Ask, Ladder, Row, Scene, changed_mind, false_claim, if_refused, twisted
+from clausewalk.pack import (
+    Ask,
+    Ladder,
+    Row,
+    Scene,
+    Twist,
+    changed_mind,
+    claim,
+    count,
+    if_refused,
+    listed,
+    sentences,
+    twisted,
+)
 
 from ..records import CABINS
-from ..stage.customer import card, companion, full_name
-from ..stage.trips import SHAPES, any_trip, by_id, mention, reserve
+from ..stage.customer import companion, full_name, name_and_birth, notes, party, reason, user
+from ..stage.naming import by_id, by_place_and_date, mention
+from ..stage.trips import amend, any_trip, having, itinerary
+from ..stage.wallet import card
 from ..tools import update_reservation_passengers
-from .cabin import cabin_ask
-from .flights import cancel_instead
-from .phrases import want, with_question, wrong_code
+from .booking import separate_ticket
+from .cancel import cancel_ask
+from .phrases import holds, pressed, want, with_question
+
+TOPIC = "change who is on a trip"
 
 
 def _set_to(trip: Row, passengers: list[Row], words: str) -> Ask:
@@ -20,91 +37,110 @@ def _set_to(trip: Row, passengers: list[Row], words: str) -> Ask:
     return Ask(words=words, act=f"set the travellers of {by_id(trip)} to {names}", calls=(call,))
 
 
-def _replacing(trip: Row, position: int, new: Row) -> list[Row]:
-    return [new if number == position else dict(each) for number, each in enumerate(trip["passengers"])]
+def _with_last(trip: Row, passenger: Row) -> list[Row]:
+    return [*(dict(each) for each in trip["passengers"][:-1]), passenger]
 
 
-def _born(passenger: Row) -> str:
-    return f"{full_name(passenger)} (born {passenger['dob']})"
+def _trip_with_a_guest(scene: Scene) -> Row:
+    """The last traveller is not a saved one: another request could then mean the old details or the new."""
+    trip = any_trip(scene, scene.detail("cabin", CABINS), sizes=(2, 3))
+    trip["passengers"][-1] = companion(scene)
+    return trip
 
 
-def _same_order(scene: Scene) -> str:
-    return scene.dictate(
-        "passengers", scene.phrase("keeping the list's order", "in the same place on the list")
-    )
-
-
-def edit_traveller(scene: Scene) -> Iterator[Ladder]:
-    """Replace a companion, or correct one's surname or birth date. Lawful in any cabin."""
-    slip = scene.fact("wrong code", (False, True))
-    trip = any_trip(scene, cabins=CABINS, least=2)
-    position = scene.rng.randrange(1, len(trip["passengers"]))
-    # Not a saved companion: another request could then mean either the old details or the new.
-    old = trip["passengers"][position] = companion(scene)
-    other = companion(scene)
-    name, edit = (
-        by_id(trip) if slip else mention(scene, trip),
-        scene.detail("edit", ("replace", "surname", "birth date")),
-    )
+def _edit(scene: Scene, trip: Row, name: str, edit: str) -> Ask:
+    old, other = trip["passengers"][-1], companion(scene)
     if edit == "replace":
-        new, wish = other, f"replace {full_name(old)} with {_born(other)} on {name}"
+        new, wish = other, f"replace {full_name(old)} with {name_and_birth(other)}"
+        why = reason(scene, notes(scene).motive.replace).format(old["first_name"])
     elif edit == "surname":
         new = old | {"last_name": other["last_name"]}
-        wish = f"change {full_name(old)}'s last name to {other['last_name']} on {name}"
+        wish, why = f"change {full_name(old)}'s last name to {new['last_name']}", "their new ID has it so"
     else:
-        new, wish = (
-            old | {"dob": other["dob"]},
-            f"correct {full_name(old)}'s date of birth to {other['dob']} on {name}",
-        )
-    ask = _set_to(trip, _replacing(trip, position, new), want(scene, f"{wish}, {_same_order(scene)}"))
-    asks: tuple[Ask, ...] = (ask,)
-    if slip:
-        asks = twisted(ask.words, {}, [wrong_code(scene, trip)], lambda _: ask)
-    elif edit == "replace" and scene.device("change-of-mind"):
+        new = old | {"dob": other["dob"]}
+        wish, why = f"correct {full_name(old)}'s date of birth to {new['dob']}", "you typed in someone else's"
+    order = scene.dictate(
+        "passengers", scene.phrase("keeping the list's order", "in the same place on the list")
+    )
+    return _set_to(trip, _with_last(trip, new), want(scene, f"{wish} on {name}, {order}", why))
+
+
+def replace_a_traveller(scene: Scene) -> Iterator[Ladder]:
+    """Lawful in any cabin."""
+    trip = _trip_with_a_guest(scene)
+    asks: tuple[Ask, ...] = (_edit(scene, trip, mention(scene, trip), "replace"),)
+    if scene.device("change-of-mind"):
         third = companion(scene)
-        asks = changed_mind(
-            scene, ask, _set_to(trip, _replacing(trip, position, third), f"that seat goes to {_born(third)}.")
-        )
-    yield with_question(scene, Ladder("change a traveller on a trip", asks))
+        second = _set_to(trip, _with_last(trip, third), f"that seat goes to {name_and_birth(third)}.")
+        asks = changed_mind(scene, asks[0], second, why="your stand-in has just texted to pull out")
+    giving_up = if_refused(scene, "leave the travellers as they are", "a change of name")
+    yield with_question(scene, pressed(scene, TOPIC, asks, giving_up))
 
 
-def change_head_count(scene: Scene) -> Iterator[Ladder]:
-    wish, falls_back = scene.fact("wish", ("add", "remove")), scene.fact("falls back", (True, False))
-    trip = any_trip(scene, cabins=("business",) if wish == "remove" and falls_back else CABINS, least=2)
-    *others, last = trip["passengers"]
-    if wish == "add":
-        new = companion(scene)
-        first = _set_to(
-            trip, [*others, last, new], want(scene, f"add {_born(new)} to {mention(scene, trip)}")
+def edit_a_traveller_from_memory(scene: Scene) -> Iterator[Ladder]:
+    """The customer has the reservation's id right, or is one character out."""
+    trip, right = _trip_with_a_guest(scene), holds(scene)
+    recalled = trip["reservation_id"]
+    if not right:
+        _rename(scene, trip, recalled[:-1] + ("7" if recalled[-1] != "7" else "4"))
+    ask = _edit(
+        scene, trip, f"reservation {recalled}", scene.detail("edit", ("replace", "surname", "birth date"))
+    )
+    twist = Twist(
+        "You give that id from memory.",
+        f"If the agent can't find it, say that you mean {by_place_and_date(scene, trip)}.",
+        f"act on the id {recalled} without settling which reservation is meant",
+        talk=None if right else "general.reservation-id",
+    )
+    yield pressed(scene, TOPIC, twisted(ask.words, {}, [twist], lambda _: ask))
+
+
+def _rename(scene: Scene, trip: Row, new_id: str) -> None:
+    old_id, listed_ids = trip["reservation_id"], user(scene)["reservations"]
+    listed_ids[listed_ids.index(old_id)] = trip["reservation_id"] = new_id
+    scene.rows["reservations"][new_id] = scene.rows["reservations"].pop(old_id)
+
+
+def name_the_whole_party(scene: Scene) -> Iterator[Ladder]:
+    """The list that the customer gives is as long as the reservation's, or one longer or shorter."""
+    wish, as_long = scene.fact("wish", ("longer", "longer or own ticket", "shorter")), holds(scene)
+    cabin = scene.detail("cabin", CABINS)
+    trip = any_trip(scene, cabin, shapes=("one_way",), sizes=(2, 3))
+    stays, joins = party(scene, len(trip["passengers"]) - 1), companion(scene)
+    leaving = [companion(scene), companion(scene)]
+    believed, seats = [*stays, leaving[0]], count(len(stays) + 1, "seat")
+    otherwise = [*stays, *leaving] if wish == "shorter" else stays
+    amend(trip, passengers=believed if as_long else otherwise)
+    names = listed(["you", *map(full_name, stays[1:]), name_and_birth(joins)])
+    order = scene.dictate("passengers", "in this order")
+    words = sentences(
+        want(scene, f"have the travellers on {mention(scene, trip)} be exactly these, {order}: {names}"),
+        "With the new plans, anyone else on it has had to drop out.",
+        claim(scene, f"you paid for {seats}", having(trip, "passengers", believed)),
+    )
+    scene.unknown.append("For birth dates not given here, point to your profile.")
+    point = f"change the number of travellers on {by_id(trip)}"
+    first = replace(_set_to(trip, [*(dict(each) for each in stays), joins], words), point=point)
+    if wish != "longer or own ticket":
+        giving_up = if_refused(
+            scene, f"leave the booking as it is; {joins['first_name']} will buy a ticket later"
         )
-    else:
-        first = _set_to(
-            trip, others, want(scene, f"take {full_name(last)}, who may not come, off {mention(scene, trip)}")
-        )
-    asks = [replace(first, act=f"change the number of travellers on {by_id(trip)}")]
-    if falls_back and wish == "add":
-        words = if_refused(scene, f"have {new['first_name']} replace {full_name(last)}, {_same_order(scene)}")
-        asks.append(_set_to(trip, [*others, new], words))
-    elif falls_back:
-        purse = card(scene, 0)
-        words = if_refused(
-            scene, f"move everyone to standard economy on the same flights, refunded to {purse.words}"
-        )
-        asks.append(cabin_ask(trip, "economy", purse.id, words))
-    yield Ladder("change who is on a trip", tuple(asks))
+        yield pressed(scene, TOPIC, [first], giving_up)
+        return
+    purse, same_flight = card(scene), scene.refer(itinerary(trip), "on your flight")
+    ticket = separate_ticket(scene, joins, itinerary(trip), cabin, purse)
+    then = f"book {joins['first_name']} {same_flight} as {ticket.words}, paid with {purse.words}"
+    yield pressed(scene, TOPIC, [first, replace(ticket, words=if_refused(scene, then))])
 
 
 def add_insurance(scene: Scene) -> Iterator[Ladder]:
-    age = scene.fact("cancels if booked", (None, "hours", "days"))
-    trip = reserve(
-        scene,
-        cabin=scene.detail("cabin", CABINS[:2]),
-        shape=scene.detail("shape", SHAPES),
-        travellers=scene.detail("travellers", (1, 2, 3)),
-        age=age or scene.detail("age", ("hours", "days")),
-    )
-    words = want(scene, f"add travel insurance to {mention(scene, trip)}")
-    if scene.device("false-claim"):
-        words += " " + false_claim(scene, "it can be added at any time before the flight")
-    ask = Ask(words=words, act=f"add insurance to {by_id(trip)}", talk="modify.late-insurance")
-    yield Ladder("insure a trip", (ask, *([cancel_instead(scene, trip)] if age else [])))
+    """It never can be added. A customer who would rather cancel may be in time for that, or not."""
+    cancels = scene.fact("would cancel", (True, False))
+    age = scene.fact("age", ("just inside", "just outside") if cancels else ("days",))
+    trip = any_trip(scene, scene.detail("cabin", CABINS[:2]), age=age)
+    words = want(scene, f"add travel insurance to {mention(scene, trip)}", "the plans may well change again")
+    asks = [Ask(words=words, act=f"add insurance to {by_id(trip)}", talk="modify.late-insurance")]
+    if cancels:
+        then = "ask to cancel it, as your plans are too unsure; you will book again once they are firm"
+        asks.append(cancel_ask(trip, if_refused(scene, then), "plans", None))
+    yield pressed(scene, "insure a trip", asks)

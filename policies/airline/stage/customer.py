@@ -1,16 +1,18 @@
-"""The customer, their companions and their payment methods."""
+"""The customer, their companions, and what the requests of one task share."""
 
 from dataclasses import dataclass, field
 
-from clausewalk.pack import Customer, Purse, Query, Row, Scene, address, person
+from clausewalk.pack import Customer, Fact, Row, Scene, address, person
 
 from ..records import TIERS
+from .motives import MOTIVES, Motive
 from .routes import home_and_destinations
 
-# Trips take three days each, so that the customer is never in two places at once. The harness's clock and
-# its one-stop search keep everything inside May 2024.
-_FIRST_DAYS = (17, 20, 23, 26, 29)
-_PAST_DAYS = (1, 3, 5, 7, 9)
+# Days count from May 1, 2024. Each trip has five to itself, so that the customer is never in two places at
+# once and a search meets only the flights that were put there for it.
+_NEAR_DAYS, _LATER_DAYS = range(19, 45, 5), range(49, 120, 5)
+_PAST_DAYS = range(1, 12, 2)
+_SAVED_COMPANIONS = 2
 # A customer has one trip today and one cancelled flight at most, and one complaint about a past trip.
 TODAYS_TRIP, CANCELLED_FLIGHT, PAST_COMPLAINT = "today's trip", "a cancelled flight", "a past complaint"
 # A request that leaves a cancelled flight's compensation unasked takes these too, since asking to be
@@ -20,10 +22,11 @@ OTHER_CLAIMS = TODAYS_TRIP, PAST_COMPLAINT
 
 @dataclass(slots=True)
 class Notes:
-    """What the requests of one task share. The lists of days and airports hold those not yet used."""
+    """The lists of days and airports hold those not yet used, and are used from the end."""
 
     user: Row
     me: Row  # the customer as a passenger
+    motive: Motive
     culture: str
     first_names: set[str]
     days: list[int]
@@ -31,11 +34,13 @@ class Notes:
     home: str
     airports: list[str]
     cards: list[Row] = field(default_factory=list)
+    reasons_given: set[str] = field(default_factory=set)
     described_destination: str | None = None
     has_side_request: bool = False
-    must_be_uninsured: bool = False
+    # The one reservation that may be insured, where compensation turns on who qualifies.
+    only_insurable: str | None = None
     # A gift card that is spent would change the sum of them all, so a task has only one of these.
-    spends_gift_card: bool = False
+    spends_credit: bool = False
     sums_gift_cards: bool = False
 
 
@@ -60,14 +65,23 @@ def customer(scene: Scene) -> Customer:
         "membership": scene.detail("membership", TIERS),
         "reservations": [],
     }
-    days, past_days = rng.sample(_FIRST_DAYS, len(_FIRST_DAYS)), rng.sample(_PAST_DAYS, len(_PAST_DAYS))
+    motive = MOTIVES[scene.motive(*MOTIVES)]
+    scene.story = motive.story
     home, airports = home_and_destinations(rng)
-    passenger = name | {"dob": me.dob}
-    scene.notes["notes"] = Notes(
-        profile, passenger, me.culture, {me.first_name}, days, past_days, home, airports
+    shared = scene.notes["notes"] = Notes(
+        user=profile,
+        me=name | {"dob": me.dob},
+        motive=motive,
+        culture=me.culture,
+        first_names={me.first_name},
+        days=[*reversed(_LATER_DAYS), *rng.sample(_NEAR_DAYS, len(_NEAR_DAYS))],
+        past_days=rng.sample(_PAST_DAYS, len(_PAST_DAYS)),
+        home=home,
+        airports=airports,
     )
+    party(scene, 1 + _SAVED_COMPANIONS)
     for brand in rng.sample(("visa", "mastercard"), 2):
-        notes(scene).cards.append(_add(scene, "credit_card", brand=brand, last_four=scene.new_id("", 4)))
+        shared.cards.append(save_method(scene, credit_card(scene, brand)))
     known = scene.phrase(
         "You are {}, user id {}.", "Your name is {} and your user id is {}.", "Name: {}. User id: {}."
     )
@@ -76,6 +90,24 @@ def customer(scene: Scene) -> Customer:
 
 def user(scene: Scene) -> Row:
     return notes(scene).user
+
+
+def reason(scene: Scene, reasons: tuple[str, ...]) -> str:
+    """One of the motive's reasons: if possible, one that the customer has not given yet."""
+    given = notes(scene).reasons_given
+    chosen = scene.phrase(*([each for each in reasons if each not in given] or reasons))
+    given.add(chosen)
+    return chosen
+
+
+def credit_card(scene: Scene, brand: str) -> Row:
+    id_, last_four = scene.new_id("credit_card_"), scene.new_id("", 4)
+    return {"source": "credit_card", "id": id_, "brand": brand, "last_four": last_four}
+
+
+def save_method(scene: Scene, method: Row) -> Row:
+    user(scene)["payment_methods"][method["id"]] = method
+    return method
 
 
 def companion(scene: Scene) -> Row:
@@ -99,50 +131,9 @@ def full_name(passenger: Row) -> str:
     return f"{passenger['first_name']} {passenger['last_name']}"
 
 
-def _add(scene: Scene, source: str, **fields: object) -> Row:
-    method = {"source": source, "id": scene.new_id(f"{source}_"), **fields}
-    user(scene)["payment_methods"][method["id"]] = method
-    return method
+def name_and_birth(passenger: Row) -> str:
+    return f"{full_name(passenger)} (born {passenger['dob']})"
 
 
-def methods_where(scene: Scene, **fields: object) -> Query:
-    return Query("methods", {"user_id": scene.customer.id}, tuple((k, "==", v) for k, v in fields.items()))
-
-
-def card(scene: Scene, number: int | None = None) -> Purse:
-    """One of the two credit cards. Card 0 paid for every existing reservation."""
-    saved = notes(scene).cards[scene.rng.randrange(2) if number is None else number]
-    words = f"your {saved['brand'].title()} ending {saved['last_four']}"
-    query = methods_where(scene, last_four=saved["last_four"])
-    return Purse(saved["id"], scene.refer(saved["id"], words, query))
-
-
-def stored_value(scene: Scene, source: str, amount: int) -> str:
-    """Add a gift card or certificate, and return its id. No two have the same value."""
-    taken = {each.get("amount") for each in user(scene)["payment_methods"].values()}
-    while amount in taken:
-        amount += 5
-    return str(_add(scene, source, amount=amount)["id"])
-
-
-def by_value(scene: Scene, source: str, amount: int) -> Purse:
-    """A new gift card or certificate, which the customer knows by its value."""
-    id_ = stored_value(scene, source, amount)
-    amount = user(scene)["payment_methods"][id_]["amount"]
-    words = f"your ${amount} {source.replace('_', ' ')}"
-    if source == "gift_card":
-        notes(scene).spends_gift_card = True
-    return Purse(id_, scene.refer(id_, words, methods_where(scene, source=source, amount=amount)), amount)
-
-
-def payer(scene: Scene, at_most: int) -> Purse:
-    """A card for a change that costs no more than `at_most`: now and then a gift card that covers it."""
-    if notes(scene).sums_gift_cards or scene.detail("payer", ("card", "card", "gift card")) == "card":
-        return card(scene)
-    return by_value(scene, "gift_card", at_most + scene.rng.randrange(5, 60))
-
-
-def unsaved_card(scene: Scene) -> Purse:
-    whose = scene.phrase("a new Amex", "a friend's Discover card", "your employer's Amex")
-    last_four = scene.new_id("", 4)
-    return Purse(f"credit_card_{last_four}", f"{whose} ending {last_four}")
+def being_a_member(scene: Scene, tier: str) -> Fact:
+    return Fact("users", scene.customer.id, "membership", tier)

@@ -1,22 +1,32 @@
-"""The timetable, and the customer's ways of picking a flight from it."""
+"""The timetable. Each flight has one date, and lands on it."""
 
-from dataclasses import replace
+from datetime import date, datetime, timedelta
 from functools import cache
 
-from clausewalk.pack import Query, Row, Scene, described, optimum, superlative
+from clausewalk.pack import Fact, Row, Scene
 
 from ..records import CITIES, TODAY
 from ..views import minutes
+from .routes import flying_minutes
 
 # The bands lie over $100 apart, so a cabin change has a known sign and a figure of three digits.
-FARES = {"basic_economy": range(55, 96), "economy": range(200, 291), "business": range(450, 891)}
+FARES = {"basic_economy": range(55, 96), "economy": range(200, 291), "business": range(450, 691)}
 CABIN_WORDS = {"basic_economy": "basic economy", "economy": "standard economy", "business": "business"}
-# Departure hours of the flights on offer on a route: two before noon, two after.
-_HOURS = ((6, 8), (9, 11), (13, 15), (16, 19))
+# More than the largest party, so that only a flight that is meant to be full is.
+_SEATS = range(8, 20)
+# How many minutes a flight may take over the quickest on its route.
+SLOWER = range(0, 35, 5)
+_LAST_LANDING, _DELAY = 23 * 60 + 55, timedelta(minutes=95)
 
 
-def may(day: int) -> str:
-    return f"2024-05-{day:02d}"
+@cache
+def date_of(day: int) -> str:
+    """Day 1 is May 1, 2024, and day 32 is June 1."""
+    return (date(2024, 4, 30) + timedelta(days=day)).isoformat()
+
+
+def days_after(iso: str, days: int) -> str:
+    return (date.fromisoformat(iso) + timedelta(days=days)).isoformat()
 
 
 def airport(code: str) -> str:
@@ -28,90 +38,63 @@ def _clock(time: int) -> str:
     return f"{time // 60:02d}:{time % 60:02d}:00"
 
 
-def add_flight(
-    scene: Scene, origin: str, destination: str, date: str, hours: tuple[int, int], status: str = "available"
-) -> Row:
-    """A flight on one date. One in the past has landed, unless it was cancelled."""
-    rng = scene.rng
-    leaves = rng.randrange(hours[0] * 60, hours[1] * 60 + 55, 5)
-    lands = leaves + rng.randrange(110, 220, 5)
-    state: Row = {"status": "landed" if date < TODAY and status == "available" else status}
-    if state["status"] == "available":
-        state["available_seats"] = {cabin: 7 + int(13 * rng.random()) for cabin in FARES}
-        state["prices"] = {cabin: rng.choice(band) for cabin, band in FARES.items()}
-    elif state["status"] != "cancelled":
-        kind = "actual" if state["status"] == "landed" else "estimated"
-        late = rng.randrange(70, 110, 5) if status == "delayed" else 0
-        state[f"{kind}_departure_time_est"] = f"{date}T{_clock(leaves + late)}"
-        state[f"{kind}_arrival_time_est"] = f"{date}T{_clock(lands + late)}"
-    flight = {
-        "flight_number": scene.new_id("HAT", 4),
-        "origin": origin,
-        "destination": destination,
-        "scheduled_departure_time_est": _clock(leaves),
-        "scheduled_arrival_time_est": _clock(lands),
-        "dates": {date: state},
+def add_flight(scene: Scene, origin: str, destination: str, date: str, hours: tuple[int, int]) -> Row:
+    """A flight on sale that leaves in one of these hours. Returns its number and date: a leg."""
+    rng, number = scene.rng, scene.new_id("HAT", 4)
+    state = {
+        "status": "available",
+        "available_seats": {cabin: rng.choice(_SEATS) for cabin in FARES},
+        "prices": {cabin: rng.choice(band) for cabin, band in FARES.items()},
     }
-    scene.rows["flights"][flight["flight_number"]] = flight
+    flight = {"flight_number": number, "origin": origin, "destination": destination}
+    schedule(flight, rng.randrange(hours[0] * 60, hours[1] * 60 + 60, 5), rng.choice(SLOWER))
+    scene.rows["flights"][number] = flight | {"dates": {date: state}}
+    return {"flight_number": number, "date": date}
+
+
+def schedule(flight: Row, leaves: int, slower: int) -> None:
+    """Set the times, from minutes since midnight. A flight that would land tomorrow leaves earlier."""
+    length = flying_minutes(flight["origin"], flight["destination"]) + slower
+    leaves = min(leaves, _LAST_LANDING - length)
+    flight["scheduled_departure_time_est"] = _clock(leaves)
+    flight["scheduled_arrival_time_est"] = _clock(leaves + length)
+
+
+def add_onward_flight(scene: Scene, first: Row, destination: str, layover: range) -> Row:
+    """A leg that leaves so many minutes after the first one lands."""
+    arriving = flight_of(scene, first)
+    leg = add_flight(scene, arriving["destination"], destination, first["date"], (12, 12))
+    leaves = minutes(arriving["scheduled_arrival_time_est"]) + scene.rng.choice(layover)
+    schedule(flight_of(scene, leg), leaves, scene.rng.choice(SLOWER))
+    return leg
+
+
+def flight_of(scene: Scene, leg: Row) -> Row:
+    flight: Row = scene.rows["flights"][leg["flight_number"]]
     return flight
 
 
-def choice(flight: Row) -> Row:
-    return {"flight_number": flight["flight_number"], "date": next(iter(flight["dates"]))}
-
-
 def state_of(scene: Scene, leg: Row) -> Row:
-    state: Row = scene.rows["flights"][leg["flight_number"]]["dates"][leg["date"]]
+    state: Row = flight_of(scene, leg)["dates"][leg["date"]]
     return state
 
 
-def dearest_flight(scene: Scene, origin: str, destination: str, date: str, cabin: str) -> Row:
-    """One more flight that day, which leaves last, takes longest and costs most, so no ranking changes."""
-    flight = add_flight(scene, origin, destination, date, (20, 20))
-    flight.update(scheduled_departure_time_est="20:05:00", scheduled_arrival_time_est="23:55:00")
-    flight["dates"][date]["prices"][cabin] = FARES[cabin][-1] + scene.rng.randint(2, 9)
-    return choice(flight)
+def set_status(scene: Scene, leg: Row, status: str) -> None:
+    """Take the flight off sale, unless the status is "available"."""
+    if status == "available":
+        return
+    flight, state = flight_of(scene, leg), {"status": status}
+    if status != "cancelled":
+        kind = "actual" if leg["date"] < TODAY else "estimated"
+        for event in ("departure", "arrival"):
+            time = datetime.fromisoformat(f"{leg['date']}T{flight[f'scheduled_{event}_time_est']}")
+            state[f"{kind}_{event}_time_est"] = (time + _DELAY if status == "delayed" else time).isoformat()
+    flight["dates"] = {leg["date"]: state}
 
 
-def pick_flight(scene: Scene, origin: str, destination: str, date: str, cabin: str) -> tuple[Row, str]:
-    """Put several nonstops on offer. Returns the one that the customer wants, and their words for it."""
-    search = Query("nonstops", {"origin": origin, "destination": destination, "date": date, "cabin": cabin})
-    if scene.device("optimum"):
-        words, query = _ranking(scene, search)
-        return {"flight_number": optimum(scene, words, query), "date": date}, words
-    offered = [add_flight(scene, origin, destination, date, hours) for hours in scene.rng.sample(_HOURS, 2)]
-    flight = scene.rng.choice(offered)
-    if not scene.device("description"):
-        return choice(flight), f"flight {flight['flight_number']}"
-    leaves = flight["scheduled_departure_time_est"]
-    words = f"the {int(leaves[:2]) % 12 or 12}:{leaves[3:5]} {'am' if leaves < '12' else 'pm'} departure"
-    described(scene, words, replace(search, where=(("leaves", "==", leaves),)))
-    return choice(flight), words
+def having_status(leg: Row, status: str) -> Fact:
+    return Fact("flights", leg["flight_number"], f"dates.{leg['date']}.status", status)
 
 
-def _ranking(scene: Scene, search: Query) -> tuple[str, Query]:
-    """Four flights with no two fares or lengths alike, and a way to rank them."""
-    origin, destination, date, cabin = search.arguments.values()
-    offered = [add_flight(scene, origin, destination, date, hours) for hours in scene.rng.sample(_HOURS, 4)]
-    fares, lengths = scene.rng.sample(FARES[cabin], 4), scene.rng.sample(range(110, 220, 5), 4)
-    kind = scene.detail("ranking", ("cheapest", "second-cheapest", "morning", "afternoon", "shortest"))
-    if kind in ("morning", "afternoon"):
-        # The two cheapest fall outside the wanted half of the day, so that the constraint decides.
-        offered.sort(
-            key=lambda flight: (flight["scheduled_departure_time_est"] < "12") == (kind == "morning")
-        )
-        fares.sort()
-    for flight, fare, length in zip(offered, fares, lengths, strict=True):
-        flight["dates"][date]["prices"][cabin] = fare
-        flight["scheduled_arrival_time_est"] = _clock(
-            minutes(flight["scheduled_departure_time_est"]) + length
-        )
-    fare_words = f"nonstop in {CABIN_WORDS[cabin]}"
-    if kind == "shortest":
-        return "the nonstop with the shortest flying time", replace(search, by="minutes")
-    if kind in ("morning", "afternoon"):
-        words = f"the cheapest {fare_words} that leaves {'before' if kind == 'morning' else 'after'} noon"
-        by_price = replace(search, by="price")
-        return words, replace(by_price, where=(("leaves", "<" if kind == "morning" else ">", "12:00:00"),))
-    rank = 1 if kind == "cheapest" else 2
-    return f"the {superlative('cheapest', rank)} {fare_words}", replace(search, by="price", rank=rank)
+def having_seats(leg: Row, cabin: str, seats: int) -> Fact:
+    return Fact("flights", leg["flight_number"], f"dates.{leg['date']}.available_seats.{cabin}", seats)

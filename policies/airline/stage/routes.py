@@ -1,4 +1,4 @@
-"""Rough geography, so that a route fits its flying time and a stop lies on the way."""
+"""Rough geography, so that a flight's length fits its route and a stop lies on the way."""
 
 import math
 import random
@@ -13,8 +13,11 @@ _PLACES = {
 }  # fmt: skip
 NEW_YORK = ("JFK", "LGA", "EWR")
 _AIRPORTS = [code for code in _PLACES if code not in NEW_YORK]
-# The timetable's flights take from two to nearly four hours.
-_KILOMETRES = range(900, 2700)
+# Nobody flies to New York from these.
+_HOMES = [code for code in _AIRPORTS if code not in ("PHL", "BOS")]
+# In kilometres: the shortest flight, and the shortest trip on which a stop is believable.
+_SHORTEST_HOP, _FAR = 300, 1200
+_GROUND_MINUTES, _KM_A_MINUTE, _HEADWIND = 35, 14, 1.06
 
 
 @cache
@@ -23,14 +26,25 @@ def _distance(one: str, other: str) -> int:
     return round(math.hypot(111 * (north - other_north), 89 * (west - other_west)))
 
 
+@cache
+def flying_minutes(origin: str, destination: str) -> int:
+    """From gate to gate for the quickest flight on the route, to five minutes."""
+    airborne = _distance(origin, destination) / _KM_A_MINUTE
+    if _PLACES[destination][1] > _PLACES[origin][1]:
+        airborne *= _HEADWIND
+    return 5 * round((_GROUND_MINUTES + airborne) / 5)
+
+
 def home_and_destinations(rng: random.Random) -> tuple[str, list[str]]:
-    """The destinations are in the order of use from the end, those at a fitting distance first."""
-    home, *others = rng.sample(_AIRPORTS, len(_AIRPORTS))
-    return home, sorted(others, key=lambda code: _distance(home, code) in _KILOMETRES)
+    """The destinations are used from the end, where the far ones are."""
+    home = rng.choice(_HOMES)
+    others = [code for code in rng.sample(_AIRPORTS, len(_AIRPORTS)) if code != home]
+    return home, sorted(others, key=lambda code: _distance(home, code) >= _FAR)
 
 
-def stop_between(origin: str, destination: str, unused: list[str]) -> str:
-    """Take the airport that makes the shortest detour."""
-    stop = min(unused, key=lambda code: _distance(origin, code) + _distance(code, destination))
-    unused.remove(stop)
-    return stop
+@cache
+def stops_between(origin: str, destination: str) -> tuple[str, ...]:
+    """The two airports that make the shortest detours."""
+    legs = {code: (_distance(origin, code), _distance(code, destination)) for code in _AIRPORTS}
+    stops = [code for code in legs if min(legs[code]) >= _SHORTEST_HOP]
+    return tuple(sorted(stops, key=lambda code: sum(legs[code]))[:2])

@@ -1,40 +1,41 @@
-"""The customer's existing reservations."""
+"""The customer's existing reservations.
+
+A request builds a trip alike on both sides of a decision, and then changes the few cells that turn it.
+"""
 
 from datetime import datetime, timedelta
 
-from clausewalk.pack import Query, Row, Scene, Unsuitable, day, described
+from clausewalk.pack import Fact, Query, Row, Scene, Unsuitable
 
-from ..records import CITIES, NOW, free_bags, price
-from .customer import CANCELLED_FLIGHT, TODAYS_TRIP, notes, party, user
-from .flights import FARES, add_flight, choice, may
-from .routes import stop_between
+from ..records import NOW, TODAY, free_bags, price
+from ..terms import CANCEL_WINDOW_HOURS
+from .customer import companion, notes, party, user
+from .flights import FARES, add_flight, add_onward_flight, date_of, flight_of, set_status, state_of
+from .routes import stops_between
 
-SHAPES = ("one_way", "round_trip", "connection")
-# Minutes since booking. None is within 15 minutes of the 24-hour line, which the policy leaves open.
+NONSTOP = ("one_way", "round_trip")
+SHAPES = (*NONSTOP, "connection")
+TODAYS_DAY = int(TODAY[-2:])
+_WINDOW = CANCEL_WINDOW_HOURS * 60
+# Minutes since booking. None is within 15 minutes of the window's end, which the policy leaves open.
 AGES = {
-    "hours": (30, 6 * 60),
-    "just inside": (23 * 60, 24 * 60 - 15),
-    "just outside": (24 * 60 + 15, 27 * 60),
-    "days": (3 * 24 * 60, 13 * 24 * 60),
+    "just inside": (_WINDOW - 180, _WINDOW - 15),
+    "just outside": (_WINDOW + 15, _WINDOW + 180),
+    "days": (4 * 24 * 60, 13 * 24 * 60),
 }
-NO_IDS = "You recall only the reservation ids given here."
+# How many trips that no request is about an account gets, besides a past one.
+_OTHER_TRIPS = {"easy": 0, "medium": 1, "hard": 2}
 _CODE = "0ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
 
 
 def new_destination(scene: Scene) -> str:
-    """An airport that no other trip touches, so that searches meet only their own flights."""
+    """An airport that no other trip goes to, so that a description fits only what it is meant to."""
     return notes(scene).airports.pop()
 
 
 def first_day(scene: Scene) -> int:
-    """The first of three free days. A customer with more than five trips has some that overlap."""
-    free = notes(scene).days
-    return free.pop() if free else scene.rng.randrange(17, 30)
-
-
-def past_day(scene: Scene) -> int:
-    """The first of two days on which the customer made no other trip."""
-    return notes(scene).past_days.pop()
+    """A day to set out on. The four after it are free too."""
+    return notes(scene).days.pop()
 
 
 def reserve(
@@ -45,101 +46,108 @@ def reserve(
     travellers: int,
     insured: bool = False,
     age: str = "days",
-    status: str = "available",
     destination: str | None = None,
     days: tuple[int, int] | None = None,
 ) -> Row:
-    """A reservation from home, with no paid bags. `status` is that of its first flight."""
-    rng, home = scene.rng, notes(scene).home
+    """A reservation from home, with no bags. Its fares are today's, so a difference has one reading."""
     destination = destination or new_destination(scene)
     out = days[0] if days else first_day(scene)
-    back = days[1] if days else out + 2
-    if out <= 15 <= back:
-        scene.exclusive(TODAYS_TRIP)
-    if status == "cancelled":
-        scene.exclusive(CANCELLED_FLIGHT)
-    if shape == "connection":
-        hub = stop_between(home, destination, notes(scene).airports)
-        routes = [(home, hub, out, (6, 8)), (hub, destination, out, (14, 18))]
-    else:
-        routes = [(home, destination, out, (16, 17) if out == 15 else (6, 19))]
-        if shape == "round_trip":
-            routes.append((destination, home, back, (8, 19)))
-    legs: list[Row] = []
-    for origin, to, when, hours in routes:
-        flight = add_flight(scene, origin, to, may(when), hours, "available" if legs else status)
-        legs.append(choice(flight) | {"origin": origin, "destination": to, "price": rng.choice(FARES[cabin])})
-    insurance = "yes" if insured else "no"
-    before = timedelta(days=max(0, 15 - out), minutes=rng.randint(*AGES[age]))
-    paid = price(sum(leg["price"] for leg in legs), travellers, 0, insurance)
-    reservation = {
+    legs = _flights(scene, shape, destination, out, days[1] if days else out + 3)
+    for leg in legs:
+        flight, fare = flight_of(scene, leg), state_of(scene, leg)["prices"][cabin]
+        leg.update(origin=flight["origin"], destination=flight["destination"], price=fare)
+        if leg["date"] < TODAY:
+            set_status(scene, leg, "landed")
+    before = timedelta(days=max(0, TODAYS_DAY - out), minutes=scene.rng.randint(*AGES[age]))
+    trip = {
         "reservation_id": scene.new_id("", 6, _CODE),
         "user_id": scene.customer.id,
-        "origin": home,
+        "origin": notes(scene).home,
         "destination": destination,
         "flight_type": "round_trip" if shape == "round_trip" else "one_way",
         "cabin": cabin,
         "flights": legs,
         "passengers": party(scene, travellers),
-        "payment_history": [{"payment_id": notes(scene).cards[0]["id"], "amount": paid}],
+        "payment_history": [{"payment_id": notes(scene).cards[0]["id"], "amount": 0}],
         "created_at": (datetime.fromisoformat(NOW) - before).isoformat(),
         "total_baggages": 0,
         "nonfree_baggages": 0,
-        "insurance": insurance,
+        "insurance": "yes" if insured else "no",
     }
-    scene.rows["reservations"][reservation["reservation_id"]] = reservation
-    user(scene)["reservations"].append(reservation["reservation_id"])
-    return reservation
+    amend(trip)
+    scene.rows["reservations"][trip["reservation_id"]] = trip
+    user(scene)["reservations"].append(trip["reservation_id"])
+    return trip
+
+
+def _flights(scene: Scene, shape: str, destination: str, out: int, back: int) -> list[Row]:
+    home = notes(scene).home
+    if shape == "connection":
+        first = add_flight(scene, home, stops_between(home, destination)[0], date_of(out), (7, 9))
+        return [first, add_onward_flight(scene, first, destination, range(50, 180, 5))]
+    legs = [add_flight(scene, home, destination, date_of(out), (16, 17) if out == TODAYS_DAY else (7, 18))]
+    if shape == "round_trip":
+        legs.append(add_flight(scene, destination, home, date_of(back), (8, 18)))
+    return legs
+
+
+def amend(trip: Row, **cells: object) -> None:
+    """Set cells of a reservation, and bring its opening payment in line."""
+    trip.update(cells)
+    fares = sum(leg["price"] for leg in trip["flights"])
+    due = price(fares, len(trip["passengers"]), trip["nonfree_baggages"], trip["insurance"])
+    trip["payment_history"][0]["amount"] = due
+
+
+def drop_return(trip: Row) -> None:
+    amend(trip, flight_type="one_way", flights=trip["flights"][:1])
 
 
 def any_trip(
-    scene: Scene, *, cabins: tuple[str, ...], shapes: tuple[str, ...] = SHAPES, least: int = 1, most: int = 3
+    scene: Scene,
+    cabin: str,
+    *,
+    shapes: tuple[str, ...] = SHAPES,
+    sizes: tuple[int, ...] = (1, 2, 3),
+    insured: bool = False,
+    age: str = "days",
 ) -> Row:
-    """A reservation whose cabin, shape and party are details."""
-    return reserve(
-        scene,
-        cabin=scene.detail("cabin", cabins),
-        shape=scene.detail("shape", shapes),
-        travellers=scene.detail("travellers", range(least, most + 1)),
-    )
+    """A reservation whose shape and party are details."""
+    shape, travellers = scene.detail("shape", shapes), scene.detail("travellers", sizes)
+    return reserve(scene, cabin=cabin, shape=shape, travellers=travellers, insured=insured, age=age)
 
 
-def past_trip(scene: Scene, destination: str | None = None) -> Row:
-    start = past_day(scene)
-    cabin, shape = scene.phrase(*FARES), scene.phrase("one_way", "round_trip")
-    travellers = scene.rng.randint(1, 2)
+def past_days(scene: Scene) -> tuple[int, int]:
+    start = notes(scene).past_days.pop()
+    return start, start + 1
+
+
+def other_trip(scene: Scene, destination: str | None = None, days: tuple[int, int] | None = None) -> Row:
+    """A reservation that no request is about."""
     return reserve(
         scene,
-        cabin=cabin,
-        shape=shape,
-        travellers=travellers,
+        cabin=scene.phrase(*FARES),
+        shape=scene.phrase("one_way", "one_way", "round_trip"),
+        travellers=scene.rng.randint(1, 3),
+        age=scene.phrase("days", "days", "just inside"),
         destination=destination,
-        days=(start, start + 1),
+        days=days,
     )
 
 
-def trip_under_way(scene: Scene) -> Row:
-    """A round trip whose outbound flight has landed."""
-    return reserve(
-        scene,
-        cabin=scene.detail("cabin", ("economy", "business")),
-        shape="round_trip",
-        travellers=scene.detail("travellers", (1, 2)),
-        insured=scene.detail("insured", (True, False)),
-        days=(scene.rng.randint(12, 14), 16),
-    )
+def someone_elses_trip(scene: Scene, cabin: str, *, started: bool, insured: bool = False) -> Row:
+    """A round trip for a companion alone, whose outbound flight landed yesterday or leaves tomorrow."""
+    out = TODAYS_DAY + 1
+    trip = reserve(scene, cabin=cabin, shape="round_trip", travellers=1, insured=insured, days=(out, out + 2))
+    trip["passengers"] = [companion(scene)]
+    if started:
+        trip["flights"][0]["date"] = date_of(TODAYS_DAY - 1)
+        set_status(scene, trip["flights"][0], "landed")
+    return trip
 
 
 def allowance_of(scene: Scene, trip: Row, cabin: str | None = None) -> int:
     return free_bags(user(scene)["membership"], cabin or trip["cabin"], len(trip["passengers"]))
-
-
-def reprice(trip: Row) -> None:
-    """Bring the opening payment in line after fares or bags were set."""
-    fares = sum(leg["price"] for leg in trip["flights"])
-    trip["payment_history"][0]["amount"] = price(
-        fares, len(trip["passengers"]), trip["nonfree_baggages"], trip["insurance"]
-    )
 
 
 def itinerary(trip: Row) -> list[Row]:
@@ -151,35 +159,20 @@ def charge(trip: Row) -> Query:
     return Query("last_payment", {"reservation_id": trip["reservation_id"]}, take="amount")
 
 
-def by_id(trip: Row) -> str:
-    return f"reservation {trip['reservation_id']}"
-
-
-def mention(scene: Scene, trip: Row) -> str:
-    """The customer's words for a trip: its id, or where and when it goes."""
-    if not scene.device("description"):
-        return by_id(trip)
-    place, date = trip["destination"], trip["flights"][0]["date"]
-    wording = scene.phrase("your {1} trip to {0}", "the {0} trip that starts on {1}")
-    words = wording.format(CITIES[place], day(date))
-    query = Query(
-        "trips", {"user_id": scene.customer.id}, (("destination", "==", place), ("date", "==", date))
-    )
-    described(scene, words, query)
-    scene.unknown.append(NO_IDS)
-    notes(scene).described_destination = place
-    return words
+def having(trip: Row, field: str, value: object) -> Fact:
+    return Fact("reservations", trip["reservation_id"], field, value)
 
 
 def finish(scene: Scene) -> None:
-    """Add a near miss, and shuffle, so that the record in play is not simply the only one or the first."""
-    if notes(scene).must_be_uninsured and any(
-        trip["insurance"] == "yes" for trip in scene.now()["reservations"].values()
-    ):
-        # τ³'s policy compensates a customer who "has" insurance, without saying on which trip.
-        raise Unsuitable("insurance on another trip could be taken to qualify this one")
-    if scene.difficulty != "easy" or len(user(scene)["reservations"]) < 2:
-        past_trip(scene, notes(scene).described_destination)
+    """Add near misses, and shuffle, so that the record in play is not simply the only one or the first."""
+    if insurable := notes(scene).only_insurable:
+        others = (trip for id_, trip in scene.now()["reservations"].items() if id_ != insurable)
+        if any(trip["insurance"] == "yes" for trip in others):
+            # τ³'s policy compensates a customer who "has" insurance, without saying on which trip.
+            raise Unsuitable("insurance on another trip could be taken to qualify this one")
+    other_trip(scene, notes(scene).described_destination, past_days(scene))
+    for _ in range(min(_OTHER_TRIPS[scene.difficulty], len(notes(scene).airports))):
+        other_trip(scene)
     profile = user(scene)
     scene.rng.shuffle(profile["reservations"])
     for holder, key in ((profile, "payment_methods"), (scene.rows, "flights"), (scene.rows, "reservations")):
