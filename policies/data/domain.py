@@ -35,6 +35,7 @@ def runtime_domain(data: DataPack) -> Domain:
         claims={action.name: _sayings(action) for action in actions if action.says},
         views=[_view(data, name) for name in data.tables],
         terms=terms_of(data),
+        now=data.today,
     )
 
 
@@ -125,4 +126,4 @@ def _core_rule(action: Action, rule: Rule) -> core.Rule:
                 yield table, key, column
 
     function.__name__ = rule.clause
-    return core.Rule(function, (action.name,), rule.kind == "hand_over")
+    return core.Rule(function, (action.name,), rule.kind == "hand_over", facts)
