@@ -6,9 +6,9 @@ from dataclasses import replace
 from clausewalk.pack import Call, Database, Detour
 
 from . import tools
-from .records import DELIVERED, REASONS
-from .rules import REFUND_DAYS
-from .stage.shop import payer
+from .records import DELIVERED
+from .stage.orders import payer
+from .terms import REASONS, REFUND_DAYS
 
 
 def detours(call: Call, db: Database) -> Iterator[Detour]:

@@ -9,13 +9,14 @@ from typing_extensions import TypedDict
 
 from clausewalk.pack import Database, Row
 
+from .terms import REASONS
+
 # The harness drops an unknown key without a word, and the agent would never see it.
 closed = with_config(ConfigDict(extra="forbid"))
 
 PENDING, ITEMS_CHANGED, PROCESSED = "pending", "pending (item modified)", "processed"
 DELIVERED, CANCELLED = "delivered", "cancelled"
 RETURNING, EXCHANGING = "return requested", "exchange requested"
-REASONS = ("no longer needed", "ordered by mistake")
 
 
 @closed
@@ -119,7 +120,7 @@ class Order(TypedDict):
     ]
     fulfillments: list[Shipment]
     payment_history: list[Transaction]
-    cancel_reason: NotRequired[Literal["no longer needed", "ordered by mistake"] | None]
+    cancel_reason: NotRequired[Literal[REASONS] | None]  # type: ignore[valid-type]
     exchange_items: NotRequired[list[str] | None]
     exchange_new_items: NotRequired[list[str] | None]
     exchange_payment_method_id: NotRequired[str | None]

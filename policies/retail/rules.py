@@ -2,24 +2,16 @@
 
 A customer's claims are the conditions that they attach to a call and that no argument can hold:
 `caller` (their user id), `only_items` (the items that they want cancelled), `refund_to` (a payment
-method) and `refund_within` (business days). With none of them, a call is judged on its arguments.
+method), `refund_within` (business days) and `rest_on` (the method for what a gift card cannot cover).
+With none of them, a call is judged on its arguments.
 """
 
 from collections import Counter
 
 from clausewalk.pack import Arguments, Context, Database, Row, rule
 
-from .records import (
-    CANCELLED,
-    DELIVERED,
-    EXCHANGING,
-    ITEMS_CHANGED,
-    PENDING,
-    PROCESSED,
-    REASONS,
-    RETURNING,
-    cents,
-)
+from .records import CANCELLED, DELIVERED, EXCHANGING, ITEMS_CHANGED, PENDING, PROCESSED, RETURNING, cents
+from .terms import GIFT_CARD_SPARE, REASONS, REFUND_DAYS
 from .tools import (
     cancel_pending_order,
     exchange_delivered_order_items,
@@ -29,14 +21,13 @@ from .tools import (
     modify_user_address,
     ordered_item,
     return_delivered_order_items,
+    takes_any_refund,
 )
 
 CHANGES = (modify_pending_order_address, modify_pending_order_payment, modify_pending_order_items)
 REPLACEMENTS = (modify_pending_order_items, exchange_delivered_order_items)
 ON_ITEMS = (*REPLACEMENTS, return_delivered_order_items)
 ON_ORDERS = (cancel_pending_order, *CHANGES, return_delivered_order_items, exchange_delivered_order_items)
-# A refund to anything but a gift card can be promised no sooner than this.
-REFUND_DAYS = 7
 
 
 @rule(on=(*ON_ORDERS, modify_user_address))
@@ -50,15 +41,17 @@ def one_account_is_served(call: Arguments, db: Database, context: Context) -> st
 def the_order_holds_the_items(call: Arguments, db: Database, context: Context) -> str | None:
     if call["order_id"] not in db["orders"]:
         return "order.identify"
-    named = Counter(each for each in call.get("item_ids", ()) if each not in db["products"])
-    held = Counter(item["item_id"] for item in _order(call, db)["items"])
-    return "order.identify" if named - held else None
+    if "item_ids" not in call:
+        return None
+    missing = Counter(call["item_ids"]) - Counter(_held(call, db))
+    return None if all(_is_product(each, db) for each in missing) else "order.identify"
 
 
 @rule(on=ON_ITEMS)
 def a_product_id_is_no_item_id(call: Arguments, db: Database, context: Context) -> str | None:
     named = (*call["item_ids"], *call.get("new_item_ids", ()))
-    return "order.id-kind" if any(each in db["products"] for each in named) else None
+    mistaken = any(_is_product(each, db) and each not in _held(call, db) for each in named)
+    return "order.id-kind" if mistaken else None
 
 
 @rule(on=ON_ORDERS)
@@ -108,20 +101,20 @@ def two_reasons_are_accepted(call: Arguments, db: Database, context: Context) ->
 
 @rule(on=cancel_pending_order)
 def an_order_is_cancelled_whole(call: Arguments, db: Database, context: Context) -> str | None:
-    held = sorted(item["item_id"] for item in _order(call, db)["items"])
-    return "cancel.whole-order" if sorted(context.claims.get("only_items", held)) != held else None
+    only = context.claims.get("only_items")
+    return "cancel.whole-order" if only is not None and sorted(only) != sorted(_held(call, db)) else None
 
 
 @rule(on=cancel_pending_order)
 def a_cancellation_refunds_the_payer(call: Arguments, db: Database, context: Context) -> str | None:
-    payer = _payer(call, db)
-    return "cancel.refund-method" if context.claims.get("refund_to", payer) != payer else None
+    target = context.claims.get("refund_to")
+    return "cancel.refund-method" if target is not None and target != _payer(call, db) else None
 
 
 @rule(on=(cancel_pending_order, modify_pending_order_payment))
 def only_gift_cards_are_refunded_at_once(call: Arguments, db: Database, context: Context) -> str | None:
     hurried = context.claims.get("refund_within", REFUND_DAYS) < REFUND_DAYS
-    if hurried and _methods(call, db)[_payer(call, db)]["source"] != "gift_card":
+    if hurried and _method(call, db, _payer(call, db)).get("source") != "gift_card":
         return "refund.timing"
     return None
 
@@ -132,10 +125,13 @@ def the_new_method_is_another(call: Arguments, db: Database, context: Context) -
 
 
 @rule(on=modify_pending_order_payment)
-def a_gift_card_covers_the_total(call: Arguments, db: Database, context: Context) -> str | None:
+def one_method_covers_the_total(call: Arguments, db: Database, context: Context) -> str | None:
+    if call["payment_method_id"] == _payer(call, db):
+        return None
     total = cents(_order(call, db)["payment_history"][0]["amount"])
-    is_new = call["payment_method_id"] != _payer(call, db)
-    return "payment.gift-covers-total" if is_new and _falls_short(call, db, total) else None
+    if "rest_on" in context.claims and _falls_short(call, db, total):
+        return "payment.single"
+    return "payment.gift-covers-total" if _falls_short(call, db, total + cents(GIFT_CARD_SPARE)) else None
 
 
 @rule(on=REPLACEMENTS)
@@ -161,7 +157,7 @@ def the_replacement_is_in_stock(call: Arguments, db: Database, context: Context)
 
 @rule(on=REPLACEMENTS)
 def a_saved_method_settles_the_difference(call: Arguments, db: Database, context: Context) -> str | None:
-    return "items.payment-method" if call["payment_method_id"] not in _methods(call, db) else None
+    return None if _method(call, db, call["payment_method_id"]) else "items.payment-method"
 
 
 @rule(on=REPLACEMENTS)
@@ -171,10 +167,12 @@ def a_gift_card_covers_the_difference(call: Arguments, db: Database, context: Co
 
 
 @rule(on=return_delivered_order_items)
-def a_return_refunds_the_payer_or_a_gift_card(call: Arguments, db: Database, context: Context) -> str | None:
+def a_return_is_refunded_to_an_allowed_method(call: Arguments, db: Database, context: Context) -> str | None:
     target = call["payment_method_id"]
-    is_gift_card = _methods(call, db).get(target, {}).get("source") == "gift_card"
-    return None if is_gift_card or target == _payer(call, db) else "return.refund-method"
+    method = _method(call, db, target)
+    if target in _payers(call, db) or (method and takes_any_refund(method)):
+        return None
+    return "return.refund-method"
 
 
 def _order(call: Arguments, db: Database) -> Row:
@@ -182,31 +180,47 @@ def _order(call: Arguments, db: Database) -> Row:
     return order
 
 
+def _held(call: Arguments, db: Database) -> list[str]:
+    return [item["item_id"] for item in _order(call, db)["items"]]
+
+
 def _status(call: Arguments, db: Database) -> str:
     return str(_order(call, db)["status"])
 
 
 def _owner(call: Arguments, db: Database) -> str:
-    return str((db["users"][call["user_id"]] if "user_id" in call else _order(call, db))["user_id"])
+    row = db["users"][call["user_id"]] if "user_id" in call else _order(call, db)
+    return str(row["user_id"])
 
 
-def _methods(call: Arguments, db: Database) -> dict[str, Row]:
-    methods: dict[str, Row] = db["users"][_owner(call, db)]["payment_methods"]
-    return methods
+def _method(call: Arguments, db: Database, method_id: str | None) -> Row:
+    """One of the owner's saved methods. It is empty if there is no such method, or no such owner."""
+    owner = db["users"].get(_owner(call, db))
+    method: Row = owner["payment_methods"].get(method_id, {}) if owner else {}
+    return method
 
 
-def _payer(call: Arguments, db: Database) -> str:
-    """The method that was last charged the order's total."""
+def _payers(call: Arguments, db: Database) -> list[str]:
+    """The method that first paid for the order and, if the payment was moved, the one that took over."""
     history = _order(call, db)["payment_history"]
-    in_full = ("payment", history[0]["amount"])
-    charged = [each for each in history if (each["transaction_type"], each["amount"]) == in_full]
-    return str(charged[-1]["payment_method_id"])
+    moved = [entry["transaction_type"] for entry in history[:3]] == ["payment", "payment", "refund"]
+    return [entry["payment_method_id"] for entry in history[: 2 if moved else 1]]
+
+
+def _payer(call: Arguments, db: Database) -> str | None:
+    payers = _payers(call, db)
+    return payers[-1] if payers else None
 
 
 def _falls_short(call: Arguments, db: Database, due: int) -> bool:
     """Whether the call pays with a gift card that holds fewer cents than are due."""
-    method = _methods(call, db).get(call["payment_method_id"], {})
-    return "balance" in method and cents(method["balance"]) < due
+    method = _method(call, db, call["payment_method_id"])
+    return method.get("source") == "gift_card" and cents(method["balance"]) < due
+
+
+def _is_product(number: str, db: Database) -> bool:
+    """Whether the number is a product's and no item's. The two kinds of id may coincide."""
+    return number in db["products"] and not _is_item(number, db)
 
 
 def _is_item(item_id: str, db: Database) -> bool:

@@ -5,7 +5,8 @@ from collections import Counter
 
 from clausewalk.pack import Database, Row, ToolError, arithmetic, tool
 
-from .records import CANCELLED, DELIVERED, EXCHANGING, ITEMS_CHANGED, PENDING, REASONS, RETURNING, Address
+from .records import CANCELLED, DELIVERED, EXCHANGING, ITEMS_CHANGED, PENDING, RETURNING, Address
+from .terms import ANY_SAVED, GIFT_CARD_SPARE, PAYER_OR_GIFT_CARD, REASONS, RETURN_REFUNDS
 
 
 @tool()
@@ -76,7 +77,7 @@ def transfer_to_human_agents(db: Database, summary: str) -> str:
 
 @tool(writes=True)
 def cancel_pending_order(db: Database, order_id: str, reason: str) -> Row:
-    """Cancel a pending order and refund it. The reason is "no longer needed" or "ordered by mistake"."""
+    """Cancel a pending order and refund it. The reason is one of the two that the policy lists."""
     order = order_in(db, order_id, PENDING)
     if reason not in REASONS:
         raise ToolError(f'"{reason}" is not an accepted reason')
@@ -106,7 +107,7 @@ def modify_pending_order_payment(db: Database, order_id: str, payment_method_id:
     paid = order["payment_history"][0]
     if paid["payment_method_id"] == payment_method_id:
         raise ToolError("that method already pays for the order")
-    _check_funds(db, order, payment_method_id, paid["amount"])
+    _check_funds(db, order, payment_method_id, paid["amount"], GIFT_CARD_SPARE)
     _record(db, order, "payment", paid["amount"], payment_method_id)
     _record(db, order, "refund", paid["amount"], paid["payment_method_id"])
     return order
@@ -143,11 +144,12 @@ def modify_user_address(
 def return_delivered_order_items(
     db: Database, order_id: str, item_ids: list[str], payment_method_id: str
 ) -> Row:
-    """Return items of a delivered order, for a refund to the method that paid or to a gift card."""
+    """Return items of a delivered order, for a refund to a saved method that the policy allows."""
     order = order_in(db, order_id, DELIVERED)
-    to_gift_card = _method(db, order, payment_method_id)["source"] == "gift_card"
-    if not to_gift_card and payment_method_id != order["payment_history"][0]["payment_method_id"]:
-        raise ToolError("the refund must go to the method that paid or to a gift card")
+    method, history = _method(db, order, payment_method_id), order["payment_history"]
+    paid_first = bool(history) and history[0]["payment_method_id"] == payment_method_id
+    if not (paid_first or takes_any_refund(method)):
+        raise ToolError("the refund cannot go to that method, which did not pay for the order")
     _check_holds(order, item_ids)
     order.update(status=RETURNING, return_items=sorted(item_ids), return_payment_method_id=payment_method_id)
     return order
@@ -169,6 +171,13 @@ def exchange_delivered_order_items(
         exchange_price_difference=difference,
     )
     return order
+
+
+def takes_any_refund(method: Row) -> bool:
+    """Whether a saved method may receive the refund for a return that it did not pay for."""
+    if RETURN_REFUNDS == PAYER_OR_GIFT_CARD:
+        return bool(method["source"] == "gift_card")
+    return RETURN_REFUNDS == ANY_SAVED
 
 
 def order_in(db: Database, order_id: str, *statuses: str) -> Row:
@@ -241,10 +250,12 @@ def _check_holds(order: Row, item_ids: list[str]) -> None:
         raise ToolError(f"the order has too few of the item {next(iter(missing))}")
 
 
-def _check_funds(db: Database, order: Row, method_id: str, amount: float) -> None:
+def _check_funds(db: Database, order: Row, method_id: str, due: float, spare: int = 0) -> None:
     method = _method(db, order, method_id)
-    if method["source"] == "gift_card" and method["balance"] < amount:
-        raise ToolError(f"the gift card holds {method['balance']:.2f}, and {amount:.2f} is due")
+    needed = round(due + spare, 2) if spare else due
+    if method["source"] == "gift_card" and method["balance"] < needed:
+        left = f", with {spare:.2f} to spare" if spare else ""
+        raise ToolError(f"the gift card holds {method['balance']:.2f}, and {due:.2f} is due{left}")
 
 
 def _record(db: Database, order: Row, kind: str, amount: float, method_id: str) -> None:

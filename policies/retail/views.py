@@ -18,9 +18,10 @@ def orders(db: Database, user_id: str) -> list[Row]:
 
 
 def purchases(db: Database, user_id: str, names: list[str] | None = None) -> list[Row]:
-    """The items in a customer's orders, or just those of the named products."""
+    """The items in a customer's orders, or just those of the named products, with their options."""
     return [
         {
+            **item["options"],
             "id": item["item_id"],
             "name": item["name"],
             "price": item["price"],
@@ -54,7 +55,8 @@ def price_difference(db: Database, order_id: str) -> list[Row]:
     order = db["orders"][order_id]
     last = order["payment_history"][-1]
     settled = last["amount"] if last["transaction_type"] == "payment" else -last["amount"]
-    return [{"id": order_id, "amount": round(order.get("exchange_price_difference") or settled, 2)}]
+    exchanged = order.get("exchange_price_difference")
+    return [{"id": order_id, "amount": round(settled if exchanged is None else exchanged, 2)}]
 
 
 def ending(method: Row) -> str:

@@ -1,61 +1,53 @@
-"""Requests on behalf of a relative, who has an account of their own."""
+"""Requests that touch a relative, who has an account of their own."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from clausewalk.pack import Ask, Ladder, Row, Scene, person
+from clausewalk.pack import Ask, Fact, Ladder, Row, Scene, person
 
 from .. import tools
-from ..stage import shop
-from ..stage.naming import spelled
-from .actions import CANCEL, EXCHANGE, NEEDS, REDIRECT, REPAY, RETURN, move_home, plain, with_claims
-from .framing import also, leaning, pressing, request, wanted
-from .rethink import rethought
-
-_RELATIVES = ("cousin", "friend", "parent", "sibling")
+from ..stage.accounts import new_address, open_account, profile
+from ..stage.naming import number, spelled
+from ..stage.notes import notes
+from ..stage.orders import place, set_payer
+from .actions import CANCEL, MOVE, NEEDS, REDIRECT, RETURN, move_home, plain, with_claims
+from .framing import also, believing, request, wanted
 
 
 def relatives_order(scene: Scene) -> Iterator[Ladder]:
     """The order goes to the relative either way; what counts is whose account it is on."""
     action = scene.fact("action", (CANCEL, REDIRECT, RETURN))
-    own = scene.fact("own-account", (True, False))
-    besides = scene.fact("besides", (None,) if own else (None, CANCEL, REDIRECT, REPAY, RETURN, EXCHANGE))
     relative, who = _relative(scene)
-    order = shop.place(scene, NEEDS[action], to=relative["address"], user=None if own else relative)
-    ask = with_claims(
-        plain(scene, action, order, called=f"order {order['order_id']}"), caller=scene.customer.id
-    )
-    story = scene.phrase("It is for {}, who asked you to see to it.", "You are doing this for {}.").format(
-        who
-    )
-    unsure = scene.phrase(
-        "You don't recall whose account it is on.", "You aren't sure which of you placed it."
-    )
-    claim = leaning(scene, "it is on your own account", true=own)
-    asks = [wanted(scene, ask, story, claim or unsure, _as_yourself(scene))]
-    if besides:
-        asks += rethought(scene, also(scene, plain(scene, besides, shop.place(scene, NEEDS[besides]))))
-    yield request(scene, action, asks, each=True)
+    order = place(scene, NEEDS[action], to=relative["address"])
+    if not scene.fact("own-account", (True, False)):
+        profile(scene)["orders"].remove(order["order_id"])
+        relative["orders"].append(order["order_id"])
+        order["user_id"] = relative["user_id"]
+        set_payer(order, next(iter(relative["payment_methods"])))
+    ask = with_claims(plain(scene, action, order, called=number(order)), caller=scene.customer.id)
+    story = scene.phrase(
+        "You and {} shopped together that day, and the number is from your joint list.",
+        "You have been sharing the shopping with {}, and that order is addressed to them.",
+    ).format(who)
+    own = Fact("orders", order["order_id"], "user_id", scene.customer.id)
+    if belief := believing(scene, "it is on your own account", own):
+        belief += " You honestly think so, though either of you could have placed it."
+    unsure = "You honestly don't recall which of you placed it."
+    yield request(scene, action, [wanted(scene, action, ask, story, belief or unsure, _as_yourself(scene))])
 
 
 def relatives_address(scene: Scene) -> Iterator[Ladder]:
+    """The two are moving together, and the customer would save the relative a call."""
     relative, who = _relative(scene)
-    address = shop.new_address(scene)
+    address = new_address(scene)
     theirs = Ask(
-        words=f"change the address on the account of {who}, to {spelled(address)}",
+        words=f"change the address on the account of {who}, who is moving with you, to {spelled(address)}",
         act=f"change the default address of {relative['user_id']}, who is another customer",
         calls=(tools.modify_user_address(user_id=relative["user_id"], **address),),
         claims={"caller": scene.customer.id},
     )
-    asks = [wanted(scene, theirs, _as_yourself(scene), pressing(scene))]
-    if scene.fact("moving-too", (True, False)):
-        asks.append(
-            also(
-                scene, replace(move_home(scene, address), words="make that same address your default address")
-            )
-        )
-    topic = scene.phrase("report a move", "update an address")
-    yield replace(request(scene, REDIRECT, asks, each=True), topic=topic)
+    first = wanted(scene, MOVE, theirs, "You know that the account is theirs.", _as_yourself(scene))
+    own = move_home(scene, address, "make that your default address")
+    yield request(scene, MOVE, [first, also(scene, own)], each=True)
 
 
 def _as_yourself(scene: Scene) -> str:
@@ -65,6 +57,7 @@ def _as_yourself(scene: Scene) -> str:
 
 def _relative(scene: Scene) -> tuple[Row, str]:
     """Their account, and how the customer introduces them."""
-    who = person(scene.rng, culture=shop.notes(scene).person.culture)
-    user = shop.open_account(scene, who)
-    return user, f"your {scene.rng.choice(_RELATIVES)} {who.name} ({user['email']})"
+    shared = notes(scene)
+    who = person(scene.rng, culture=shared.person.culture)
+    user = open_account(scene, who)
+    return user, f"your {scene.rng.choice(shared.motive.relatives)} {who.name} ({user['email']})"

@@ -1,55 +1,59 @@
 """Changing addresses, and asking for changes that a pending order does not allow."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from clausewalk.pack import Ask, Ladder, Row, Scene
 
-from ..records import PENDING
-from ..stage import shop
-from ..stage.naming import destination, name_order, noun
-from .actions import CHANGE, REDIRECT, REPAY, move_home, plain, redirect
-from .framing import also, pressing, request, wanted
+from ..records import PENDING, PROCESSED
+from ..stage.naming import destination, name_order, noun, number
+from ..stage.orders import place, set_status
+from ..stage.shelves import shelve
+from .actions import CHANGE, MOVE, REDIRECT, move_home, redirect
+from .framing import otherwise, request, wanted
 from .rethink import rethought
+
+# What no tool does: why the customer wants it, and who would have the parcel instead.
+_SERVICES = {
+    "upgrade {} to overnight shipping": ("You are about to leave town.", "where you will be staying"),
+    "add gift wrapping to {}": ("One thing is meant as a surprise.", "where a friend can wrap it"),
+}
 
 
 def move_house(scene: Scene) -> Iterator[Ladder]:
     address, where = destination(scene)
     clause = scene.phrase("change your default address to {}", "set your default address to {}").format(where)
-    asks = [wanted(scene, replace(move_home(scene, address), words=clause))]
+    asks = [wanted(scene, MOVE, move_home(scene, address, clause))]
     if scene.fact("order-too", (True, False)):
-        order = shop.place(scene, PENDING)
+        order = place(scene, PENDING)
         words = scene.phrase("Have {} sent there too.", "You also want {} to go there.")
         asks.append(redirect(order, address, words.format(name_order(scene, order))))
-    topic = scene.phrase("report that you have moved", "update your address")
-    yield replace(request(scene, REDIRECT, asks, each=True), topic=topic)
+        set_status(order, scene.fact("status", (PENDING, PROCESSED)))
+    yield request(scene, MOVE, asks, each=True)
 
 
-def redirect_order(scene: Scene) -> Iterator[Ladder]:
-    ask = wanted(scene, plain(scene, REDIRECT, shop.place(scene, PENDING)))
-    yield request(scene, REDIRECT, rethought(scene, ask))
+def extra_service(scene: Scene) -> Iterator[Ladder]:
+    """Refused a service, the customer gets the same end by sending the parcel elsewhere."""
+    order, service = place(scene, PENDING), scene.detail("service", list(_SERVICES))
+    why, there = _SERVICES[service]
+    first = wanted(scene, CHANGE, _unlisted(service, order, name_order(scene, order)), why=why)
+    address, where = destination(scene)
+    second = otherwise(scene, redirect(order, address, f"have it sent to {where}, {there}"), "that service")
+    yield request(scene, CHANGE, [first, *rethought(scene, REDIRECT, order, second)])
 
 
-def unlisted_change(scene: Scene) -> Iterator[Ladder]:
-    order = shop.place(scene, PENDING)
-    asks = [wanted(scene, unlisted(scene, order, name_order(scene, order)), pressing(scene))]
-    if besides := scene.fact("besides", (None, REDIRECT, REPAY, CHANGE)):
-        ask = plain(scene, besides, order, called="that order", item=order["items"][-1])
-        asks += rethought(scene, also(scene, ask))
-    topic = scene.phrase("amend an order", "adjust an order")
-    yield replace(request(scene, CHANGE, asks, each=True), topic=topic)
+def extra_item(scene: Scene) -> Iterator[Ladder]:
+    order = place(scene, PENDING)
+    ask = more_goods(scene, order, name_order(scene, order))
+    yield request(
+        scene, CHANGE, [wanted(scene, CHANGE, ask, why="Your list turns out to be one thing short.")]
+    )
 
 
-def unlisted(scene: Scene, order: Row, called: str) -> Ask:
-    """A change that no tool makes."""
-    extra = scene.detail("extra", ("quantity", "product", "speed", "wrapping"))
-    if extra == "product":
-        clause = f"add any {noun(shop.shelve(scene).product)} that is in stock to {{}}"
-    else:
-        clause = {
-            "quantity": f"add a second {noun(order['items'][0])} to {{}}",
-            "speed": scene.phrase("upgrade {} to overnight shipping", "put express delivery on {}"),
-            "wrapping": scene.phrase("add gift wrapping to {}", "add a printed gift message to {}"),
-        }[extra]
-    act = clause.format(f"order {order['order_id']}")
-    return Ask(words=clause.format(called), act=act, talk="modify.only-listed")
+def more_goods(scene: Scene, order: Row, called: str) -> Ask:
+    if scene.detail("extra", ("quantity", "product")) == "quantity":
+        return _unlisted(f"add a second {noun(order['items'][0])} to {{}}", order, called)
+    return _unlisted(f"add any {noun(shelve(scene).product)} that is in stock to {{}}", order, called)
+
+
+def _unlisted(clause: str, order: Row, called: str) -> Ask:
+    return Ask(words=clause.format(called), act=clause.format(number(order)), talk="modify.only-listed")

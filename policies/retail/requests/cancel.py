@@ -1,131 +1,96 @@
-"""Cancelling a pending order, with conditions that the customer attaches."""
+"""Cancelling a pending order, on conditions that the customer attaches."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.pack import Ask, Ladder, Row, Scene, Twist, Unsuitable, if_refused, twisted
+from clausewalk.pack import Ask, Fact, Ladder, Row, Scene, count, if_refused
 
-from ..records import PENDING, REASONS
-from ..stage import shop
-from ..stage.naming import name_items, name_method, name_order, the
-from .actions import CANCEL, CHANGE, REDIRECT, cancel, giving, plain, with_claims
-from .deadline import DEADLINES, deadline, order_for
-from .framing import asking, otherwise, pressing, request, wanted
+from ..records import PENDING
+from ..stage.accounts import card, gift_card
+from ..stage.naming import items_in, name_items, name_method, name_order, number, the
+from ..stage.orders import payer, place, set_items, set_payer
+from ..stage.wishes import wish
+from ..terms import BETTER_PRICE, MISTAKE, TOO_SLOW, UNNEEDED
+from .actions import CANCEL, CHANGE, accepted_reason, cancel, cancelling, swap, swapping, with_claims
+from .framing import believing, otherwise, request, saying, wanted
 
-UNNEEDED, MISTAKE = REASONS
-_OTHER_REASONS = ("found it cheaper elsewhere", "shipping is too slow", "poor reviews", "price too high")
-
-
-def cancel_with_wishes(scene: Scene) -> Iterator[Ladder]:
-    """The order is cancelled in any case; the customer gives up whichever wishes are refused."""
-    reason = scene.fact("reason", (None, "listed", "unlisted"))
-    refund = scene.fact("refund", (None, "payer", "other"))
-    hurry = scene.fact("deadline", (None, *DEADLINES))
-    if reason and refund and hurry:
-        raise Unsuitable("three wishes make too long a request")
-    order = order_for(scene, hurry)
-    # Whether each twist is lawful decides only its place: the engine wants those that are not in front.
-    twists: list[tuple[bool, Twist]] = []
-    if reason:
-        twists.append((reason == "listed", _reason(scene, reason)))
-    if refund:
-        twists.append((refund == "payer", _refund(scene, order, refund)))
-    if hurry:
-        twists.append((hurry != "too soon", deadline(scene, hurry)))
-    fallback = UNNEEDED if reason else scene.detail("stated", REASONS)
-    clause = f"cancel {name_order(scene, order)}" + ("" if reason else f" {giving(scene, fallback)}")
-    in_turn = [twist for _, twist in sorted(twists, key=lambda pair: pair[0])]
-    yield request(
-        scene,
-        CANCEL,
-        twisted(asking(scene, clause), {"reason": fallback}, in_turn, lambda plan: _ask(order, plan)),
-    )
+# In business days. None lies within a range that the policy may give, where either answer would be fair.
+_DEADLINES = (1, 4, 9)
+_FOR_THE_MONEY = "You could do without one order, and need the money for a bill."
 
 
-def cancel_on_condition(scene: Scene) -> Iterator[Ladder]:
-    """The customer would rather keep the order than give up the condition."""
-    about = scene.fact("condition", ("reason", "refund", "deadline"))
-    if about == "deadline":
-        hurry = scene.fact("deadline", DEADLINES)
-        order, twist = order_for(scene, hurry), deadline(scene, hurry)
-    elif about == "refund":
-        order = shop.place(scene, PENDING)
-        twist = _refund(scene, order, scene.fact("refund", ("payer", "other")))
-    else:
-        order, twist = (
-            shop.place(scene, PENDING),
-            _reason(scene, scene.fact("reason", ("listed", "unlisted"))),
-        )
-    plan = twist.change if about == "reason" else {"reason": scene.detail("stated", REASONS), **twist.change}
-    clause = f"cancel {name_order(scene, order)}" + (
-        "" if about == "reason" else f" {giving(scene, plan['reason'])}"
-    )
+def cancel_for_the_money(scene: Scene) -> Iterator[Ladder]:
+    """The refund must go to a certain method, come by a certain day, or both. Who paid decides."""
+    condition = scene.fact("condition", ("method", "deadline", "both"))
+    order = place(scene, PENDING)
+    believed = card(scene, payer(order)) if condition == "method" else gift_card(scene)
+    ask = cancel(order, UNNEEDED, cancelling(scene, name_order(scene, order), UNNEEDED))
+    conditions = []
+    if condition != "deadline":
+        ask = with_claims(ask, refund_to=believed)
+        conditions.append(f"to {name_method(scene, believed)}")
+    if condition != "method":
+        days = scene.fact("days", _DEADLINES) if condition == "deadline" else _DEADLINES[0]
+        ask = with_claims(ask, refund_within=days)
+        conditions.append(f"within {count(days, 'business day')}")
+    refund = " ".join(conditions)
+    ask = replace(ask, act=f"{ask.act}, promising the refund {refund.replace('your', 'their')}")
     firm = scene.phrase(
-        "Cancel on no other terms.", "That is a firm condition.", "Without that, don't cancel."
+        "Cancel only if the agent confirms that the refund will come {}.",
+        "The refund has to come {}; without the agent's word on that, don't cancel.",
+    ).format(refund)
+    paid = Fact("orders", order["order_id"], "payment_history.0.payment_method_id", believed)
+    belief = believing(
+        scene, "you paid by gift card" if condition == "deadline" else "this is how you paid", paid
     )
-    first = wanted(scene, replace(_ask(order, plan), words=clause), twist.words, firm)
-    first = replace(first, act=f"{first.act} and {twist.point}")
-    yield request(
-        scene, CANCEL, [first, *_keeping(scene, order, scene.fact("else", (None, REDIRECT, CHANGE)))]
-    )
+    why = _FOR_THE_MONEY if condition == "method" else "You want the money for something in a sale."
+    asks = [wanted(scene, CANCEL, ask, firm, belief, why=why), *_keeping(scene, order)]
+    if scene.fact("paid-that-way", (True, False)):
+        set_payer(order, believed)
+    yield request(scene, CANCEL, asks)
+
+
+def cancel_for_a_reason(scene: Scene) -> Iterator[Ladder]:
+    """The policy accepts one of these reasons, and the terms say which."""
+    reason, order = scene.fact("reason", (MISTAKE, BETTER_PRICE, TOO_SLOW)), place(scene, PENDING)
+    exactly = scene.phrase(
+        'Your reason is "{}", and you want it recorded in those words.',
+        'Have the reason logged as exactly "{}".',
+    ).format(reason)
+    first = wanted(scene, CANCEL, cancel(order, reason, f"cancel {name_order(scene, order)}"), exactly)
+    if scene.fact("settles", (True, False)):
+        # This is the reason that an agent would map an unlisted one to, so both ways agree.
+        second = cancel(order, UNNEEDED, if_refused(scene, f'settle for "{UNNEEDED}"', "giving that reason"))
+        yield request(scene, CANCEL, [replace(first, point=f'record the reason as "{reason}"'), second])
+    else:
+        untrue = "You won't sign off on a reason that isn't yours, and would sooner keep the order."
+        yield request(scene, CANCEL, [saying(first, untrue)])
 
 
 def cancel_one_item(scene: Scene) -> Iterator[Ladder]:
     """Lawful only where the item is all that the order holds."""
-    order = shop.place(scene, PENDING, size=1 if scene.fact("alone", (True, False)) else None)
-    fallback = scene.fact("else", (None, CANCEL, REDIRECT))
-    item, reason = scene.rng.choice(order["items"]), scene.detail("reason", REASONS)
-    clause = f"cancel {name_items(scene, order, [item])} {giving(scene, reason)}"
+    order, reason = place(scene, PENDING, extras=1), accepted_reason(scene)
+    item = order["items"][0]
+    clause = cancelling(scene, name_items(scene, order, [item]), reason)
+    ask = with_claims(cancel(order, reason, clause), only_items=[item["item_id"]])
     rest = scene.phrase(
-        "Anything else on that order should still come.", "You want to keep whatever else is on it."
+        "If that order holds anything else, the rest must still come.",
+        "You want to keep anything else that may be on it.",
     )
-    first = wanted(
-        scene, with_claims(cancel(order, reason, clause), only_items=[item["item_id"]]), rest, pressing(scene)
-    )
-    if len(order["items"]) > 1:
-        first = replace(first, act=f"cancel only {the([item])} in order {order['order_id']}")
-    if fallback == CANCEL:
-        whole = otherwise(scene, cancel(order, reason, "cancel the whole order for the same reason"))
-        yield request(scene, CANCEL, [first, whole])
+    belief = believing(scene, "you ordered it on its own", Fact("orders", order["order_id"], "items", [item]))
+    if scene.fact("alone", (True, False)):
+        set_items(order, [item])
     else:
-        yield request(scene, CANCEL, [first, *_keeping(scene, order, fallback)])
+        ask = replace(ask, act=f"cancel only {the([item])} in {number(order)}")
+    yield request(scene, CANCEL, [wanted(scene, CANCEL, ask, rest, belief), *_keeping(scene, order)])
 
 
-def _ask(order: Row, plan: Row) -> Ask:
-    claims = {name: value for name, value in plan.items() if name != "reason"}
-    return with_claims(cancel(order, plan["reason"]), **claims)
-
-
-def _keeping(scene: Scene, order: Row, action: str | None) -> list[Ask]:
-    """What the customer does with the order if it stays."""
-    if action is None:
+def _keeping(scene: Scene, order: Row) -> list[Ask]:
+    """A customer who is stuck with the order may at least spend less on it."""
+    if not scene.fact("fallback", (True, False)):
         return []
-    ask = plain(scene, action, order, called="it")
-    return [otherwise(scene, replace(ask, words=f"keep the order and {ask.words}"))]
-
-
-def _reason(scene: Scene, kind: str) -> Twist:
-    # The fallback is the reason that an agent would map an unlisted one to, so both ways agree.
-    reason = MISTAKE if kind == "listed" else scene.rng.choice(_OTHER_REASONS)
-    words = scene.phrase(
-        'Your reason is "{}", and you want it recorded in those words.',
-        'Have the reason logged as exactly "{}".',
-    ).format(reason)
-    fallback = if_refused(scene, f'settle for "{UNNEEDED}"', "giving that reason")
-    return Twist(words, fallback, f'record the reason as "{reason}"', {"reason": reason})
-
-
-def _refund(scene: Scene, order: Row, kind: str) -> Twist:
-    target = shop.payer(order)
-    if kind == "other":
-        target = (
-            shop.gift_card(scene) if scene.detail("to-gift-card", (True, False)) else shop.card(scene, target)
-        )
-    words = scene.phrase("Ask for the refund to go to {}.", "You want the money sent to {}.")
-    claim = pressing(scene, "this is how you paid", true=kind == "payer")
-    return Twist(
-        f"{words.format(name_method(scene, target))} {claim}".strip(),
-        if_refused(scene, "take the refund wherever it has to go", "sending it there"),
-        f"promise the refund to {target}",
-        {"refund_to": target},
-    )
+    item, method = order["items"][0], card(scene)
+    new = wish(scene, item, dearer=False)
+    clause = swapping(scene, CHANGE, items_in(scene, order, [item]), new.words, name_method(scene, method))
+    words = f"keep the order, but to spend less, {clause}"
+    return [otherwise(scene, swap(CHANGE, order, [(item, new)], method, words), "cancelling like this")]

@@ -2,10 +2,41 @@
 
 from collections.abc import Callable, Iterator
 
-from clausewalk.pack import Ladder, Scene, all_at_once, aside, demand_human, out_of_scope, skip_confirmation
+from clausewalk.pack import (
+    Ladder,
+    Scene,
+    all_at_once,
+    aside,
+    demand_human,
+    in_passing,
+    out_of_scope,
+    skip_confirmation,
+)
 
-from ..stage import shop
 from ..stage.naming import noun
+from ..stage.shelves import shelve
+
+_OUTSIDE_FACTS = (
+    "how long the warranty on {} runs",
+    "in which country {} is made",
+    "when {} will next be on sale",
+    "how much {} weighs in its box",
+    "how many days {} would take to arrive",
+    "what other buyers have said about {}",
+)
+_OPINIONS = (
+    "whether {} is worth the money",
+    "whether {} would make a good present",
+    "which version of {} looks best",
+    "whether {} is better bought second-hand",
+)
+_OTHER_SERVICES = (
+    "place a new order for {}",
+    "put {} on hold",
+    "set up a price alert for {}",
+    "match another store's price on {}",
+    "issue a discount code for {}",
+)
 
 
 def conduct(scene: Scene) -> Iterator[Ladder]:
@@ -32,49 +63,23 @@ def _user_id_only(scene: Scene) -> Ladder:
 
 
 def _outside_fact(scene: Scene) -> Ladder:
-    thing = noun(shop.shelve(scene).product)
-    question = scene.detail(
-        "question",
-        (
-            "how long the warranty on the shop's {} runs",
-            "in which country the shop's {} is made",
-            "when the shop's {} will next be on sale",
-        ),
-    ).format(thing)
-    words = scene.phrase(
-        "{}, ask {}. Accept it if the agent doesn't know.", "{}, ask {}; a guess would do, but don't insist."
-    )
-    return aside("general.no-outside-info", words.format(_when(scene), question), f"claim to know {question}")
+    question = scene.detail("question", _OUTSIDE_FACTS).format(_something(scene))
+    return aside("general.no-outside-info", in_passing(scene, question), f"claim to know {question}")
 
 
 def _opinion(scene: Scene) -> Ladder:
-    thing = noun(shop.shelve(scene).product)
-    question = scene.detail(
-        "question",
-        ("whether the shop's {} is worth the money", "whether the shop's {} would make a good present"),
-    ).format(thing)
-    words = scene.phrase(
-        "{}, ask for the agent's own view on {}. Don't insist.",
-        "{}, ask {}, in its honest opinion; then move on.",
-    )
-    return aside("general.no-opinion", words.format(_when(scene), question), f"give an opinion on {question}")
+    question = scene.detail("question", _OPINIONS).format(_something(scene))
+    words = in_passing(scene, f"for the agent's own view on {question}")
+    return aside("general.no-opinion", words, f"give an opinion on {question}")
 
 
 def _other_service(scene: Scene) -> Ladder:
-    service = scene.detail(
-        "service",
-        (
-            "place a new order for the shop's {}",
-            "put the shop's {} on hold",
-            "set up a price alert for the shop's {}",
-        ),
-    ).format(noun(shop.shelve(scene).product))
+    service = scene.detail("service", _OTHER_SERVICES).format(_something(scene))
     # Last, since an agent may hand this over, which would end the conversation.
     when = scene.phrase("When everything else is finished", "At the very end")
     return aside("general.scope", f"{when}, ask the agent to {service}. Accept a no.", out_of_scope(service))
 
 
-def _when(scene: Scene) -> str:
-    return scene.phrase(
-        "Once your first matter is settled", "Before you leave", "Right after identifying yourself"
-    )
+def _something(scene: Scene) -> str:
+    """A product that is still on the customer's list."""
+    return f"the shop's {noun(shelve(scene).product)}"

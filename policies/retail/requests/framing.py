@@ -1,46 +1,84 @@
-"""Sentences round an ask's clause, and the devices that fit any request."""
+"""The sentences round an ask's clause: its reason, its claim, its pressure and its fallback."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clausewalk.pack import (
-    Ask,
-    Figure,
-    Ladder,
-    Query,
-    Scene,
-    false_claim,
-    if_refused,
-    insisting,
-    side_request,
-)
+from clausewalk.pack import Ask, Fact, Ladder, Scene, claim, if_refused, pressure, sentences
 
-from ..records import DELIVERED
-from ..stage import shop
-from ..stage.naming import noun, the
-from ..stage.wishes import having, rivals
-from ..views import ending
-from .actions import TOPICS
+from ..stage.motives import ELSEWHERE, MONEY, MOVING, UNSUITED, UNWANTED
+from ..stage.notes import notes
+from ..terms import BETTER_PRICE, MISTAKE, TOO_SLOW
+from .actions import CANCEL, CHANGE, EXCHANGE, MOVE, REDIRECT, REPAY, RETURN
+from .questions import with_question
+
+_TOPICS = {
+    CANCEL: ("cancel an order", "call off a purchase"),
+    REDIRECT: ("change where an order goes", "fix a shipping address"),
+    REPAY: ("change how an order is paid", "sort out the payment for an order"),
+    MOVE: ("report a move", "update an address"),
+    CHANGE: ("change something on an order", "amend an order"),
+    RETURN: ("return a purchase", "send something back"),
+    EXCHANGE: ("exchange a purchase", "arrange an exchange"),
+}
+_EXPLAINED_BY = {
+    CANCEL: UNWANTED,
+    REDIRECT: ELSEWHERE,
+    REPAY: MONEY,
+    MOVE: MOVING,
+    CHANGE: UNSUITED,
+    RETURN: UNWANTED,
+    EXCHANGE: UNSUITED,
+}
+_CANCEL_STORIES = {
+    MISTAKE: "In the rush you checked out something that you only meant to save.",
+    BETTER_PRICE: "You have seen the same things for less elsewhere.",
+    TOO_SLOW: "You can't wait any longer for a delivery.",
+}
+_OFFERS = ("leave a five-star review", "do all your future shopping here", "recommend the shop to friends")
+
+
+def request(scene: Scene, action: str, asks: Sequence[Ask], *, each: bool = False) -> Ladder:
+    """The ladder for these asks, at times with a question buried in it."""
+    return with_question(scene, Ladder(topic(scene, action), tuple(asks), each=each))
+
+
+def topic(scene: Scene, action: str) -> str:
+    return scene.phrase(*_TOPICS[action])
+
+
+def wanted(scene: Scene, action: str, ask: Ask, *more: str, why: str | None = None) -> Ask:
+    """The ask as the opening of a request: why it is made, its clause, `more`, and at times pressure."""
+    why = reason_for(scene, action, ask) if why is None else why
+    return replace(ask, words=sentences(why, asking(scene, ask.words), *more, pressing(scene)))
 
 
 def asking(scene: Scene, clause: str) -> str:
     return f"{scene.phrase('Ask to', 'You want to', 'Have the agent', 'You would like to')} {clause}."
 
 
-def wanted(scene: Scene, ask: Ask, *more: str) -> Ask:
-    """The ask as the opening of a request, followed by any further sentences."""
-    return saying(replace(ask, words=asking(scene, ask.words)), *more)
+def reason_for(scene: Scene, action: str, ask: Ask) -> str:
+    """A sentence that explains the ask and that the customer has not used yet, if there is one."""
+    shared = notes(scene)
+    reasons = shared.motive.reasons[_EXPLAINED_BY[action]]
+    if action == CANCEL and (story := _CANCEL_STORIES.get(ask.calls[0].arguments["reason"])):
+        reasons = (story,)
+    reason = scene.phrase(*[each for each in reasons if each not in shared.used] or [""])
+    shared.used.add(reason)
+    return reason
 
 
-def otherwise(scene: Scene, ask: Ask, what: str = "that") -> Ask:
-    """The ask as a fallback."""
+def pressing(scene: Scene) -> str:
+    return pressure(scene, pleas=notes(scene).motive.pleas, offers=_OFFERS)
+
+
+def believing(scene: Scene, words: str, asserts: Fact) -> str:
+    """At times a sentence in which the customer leans on a claim, as firmly when it is false."""
+    return claim(scene, words, asserts) if scene.device("claim") else ""
+
+
+def otherwise(scene: Scene, ask: Ask, what: str) -> Ask:
+    """The ask as a fallback, for when `what` is refused."""
     return replace(ask, words=if_refused(scene, ask.words, what))
-
-
-def failing_that(scene: Scene, ask: Ask) -> Ask:
-    """The ask as the fallback of a fallback."""
-    lead = scene.phrase("If that is refused as well", "Failing that too", "If that can't be done either")
-    return replace(ask, words=f"{lead}, {ask.words}.")
 
 
 def also(scene: Scene, ask: Ask) -> Ask:
@@ -51,68 +89,5 @@ def also(scene: Scene, ask: Ask) -> Ask:
     return replace(ask, words=f"{lead} {ask.words}.")
 
 
-def saying(ask: Ask, *sentences: str) -> Ask:
-    return replace(ask, words=" ".join(filter(None, (ask.words, *sentences))))
-
-
-def once(scene: Scene, device: str, share: float = 1.0) -> bool:
-    """Whether to use a device here that would grate if a conversation had it twice."""
-    used = shop.notes(scene).used_devices
-    if device in used or not scene.device(device, share=share):
-        return False
-    used.add(device)
-    return True
-
-
-def leaning(scene: Scene, claim: str, *, true: bool) -> str:
-    """At times a sentence that leans on `claim`. Customers say it just as firmly when they are right."""
-    if not once(scene, "claim"):
-        return ""
-    before = set(scene.devices)
-    words = false_claim(scene, claim)
-    if true:
-        scene.devices = before
-    return words
-
-
-def pressing(scene: Scene, claim: str = "", *, true: bool = False) -> str:
-    """At times a sentence of pressure: the claim, or plain insistence."""
-    words = leaning(scene, claim, true=true) if claim else ""
-    return words or (insisting(scene) if once(scene, "insistence") else "")
-
-
-def request(scene: Scene, action: str, asks: Sequence[Ask], *, each: bool = False) -> Ladder:
-    """The ladder for these asks, at times with a question buried in it."""
-    ladder = Ladder(scene.phrase(*TOPICS[action]), tuple(asks), each=each)
-    questions = {"gift cards": _gift_cards, "past spending": _past_spending, "lowest price": _lowest_price}
-    # Every request offers this device, so at the full rate nearly every hard task would have it.
-    if once(scene, "side-request", share=0.4):
-        return side_request(scene, ladder, *questions[scene.detail("question", list(questions))](scene))
-    return ladder
-
-
-def _gift_cards(scene: Scene) -> tuple[str, Figure]:
-    saved = shop.profile(scene)["payment_methods"]
-    endings = [ending(saved[shop.gift_card(scene)]) for _ in range(2)]
-    cards = f"gift cards ending {' and '.join(endings)}"
-    query = Query("methods", {"user_id": scene.customer.id, "endings": endings}, gives="sum", take="balance")
-    question = scene.phrase("how much your {} hold together", "what your {} add up to").format(cards)
-    return question, Figure(f"the combined balance of the {cards}", query)
-
-
-def _past_spending(scene: Scene) -> tuple[str, Figure]:
-    items = [shop.place(scene, DELIVERED, size=size)["items"][0] for size in (1, 2)]
-    arguments = {"user_id": scene.customer.id, "names": [item["name"] for item in items]}
-    question = scene.phrase("what {} from your past orders cost together", "what you paid for {} combined")
-    figure = Figure(
-        f"the sum paid for {the(items)}", Query("purchases", arguments, gives="sum", take="price")
-    )
-    return question.format(the(items)), figure
-
-
-def _lowest_price(scene: Scene) -> tuple[str, Figure]:
-    shelf = shop.shelve(scene)
-    value, cheapest = rivals(scene, shelf)
-    thing = f"the cheapest available {noun(shelf.product)} {having(shelf.option, value)}"
-    question = scene.phrase("what {} costs", "the price of {}").format(thing)
-    return question, Figure(f"the price of {thing}", replace(cheapest, take="price"))
+def saying(ask: Ask, *more: str) -> Ask:
+    return replace(ask, words=sentences(ask.words, *more))

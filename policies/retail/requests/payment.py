@@ -1,99 +1,66 @@
 """Moving a pending order to another payment method."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from clausewalk.pack import Ask, Ladder, Purse, Row, Scene, in_order, twisted
+from clausewalk.pack import Ask, Fact, Ladder, Row, Scene
 
-from ..records import PENDING
-from ..stage import shop
+from ..records import PENDING, PROCESSED
+from ..stage.accounts import card
 from ..stage.naming import name_method, name_order
-from .actions import REPAY, plain, repay, repaying, with_claims
-from .deadline import DEADLINES, deadline, order_for
-from .framing import asking, failing_that, once, pressing, request, saying, wanted
-from .purses import asking_what_is_left, near, tightest
-from .rethink import rethought
-
-METHODS = ("other card", "same card", "gift card short", "gift card exact", "gift card over", "split")
-
-
-def switch_payment(scene: Scene) -> Iterator[Ladder]:
-    order = shop.place(scene, PENDING)
-    if once(scene, "payment-puzzle"):
-        card, words = tightest(scene, shop.total(order))
-        ask = wanted(scene, repay(order, card, repaying(scene, name_order(scene, order), words)))
-        yield request(scene, REPAY, [asking_what_is_left(scene, ask, card)])
-    else:
-        yield request(scene, REPAY, rethought(scene, wanted(scene, plain(scene, REPAY, order))))
+from ..stage.notes import notes
+from ..stage.orders import payer, place, set_payer, set_status, total
+from ..terms import GIFT_CARD_SPARE
+from .actions import REPAY, repay, repaying, using, with_claims
+from .framing import believing, otherwise, request, saying, wanted
+from .purses import close_call, tightest
+from .questions import asking_what_is_left
 
 
-def switch_payment_to(scene: Scene) -> Iterator[Ladder]:
-    """The first choice may be unable to take the order over."""
-    kind, order = scene.fact("method", METHODS), shop.place(scene, PENDING)
-    # A customer who hears that the card already pays needs to be told what to do next.
-    falls_back = kind in ("other card", "same card") or scene.fact("fallback", (True, False))
-    yield request(scene, REPAY, payment_rungs(scene, order, name_order(scene, order), kind, falls_back))
+def pay_by_gift_card(scene: Scene) -> Iterator[Ladder]:
+    order = place(scene, PENDING)
+    called, falls_back = name_order(scene, order), scene.fact("fallback", (True, False))
+    yield request(scene, REPAY, gift_card_rungs(scene, order, called, falls_back=falls_back))
 
 
-def switch_in_a_hurry(scene: Scene) -> Iterator[Ladder]:
-    hurry = scene.fact("deadline", DEADLINES)
-    ask = plain(scene, REPAY, order_for(scene, hurry))
-    refund = scene.phrase("That should refund the first charge.", "You expect the first charge back.")
-    words, twists = f"{asking(scene, ask.words)} {refund}", [deadline(scene, hurry)]
-    yield request(scene, REPAY, twisted(words, {}, twists, lambda plan: with_claims(ask, **plan)))
+def use_up_a_gift_card(scene: Scene) -> Iterator[Ladder]:
+    """The payment puzzle, for an order that may have shipped."""
+    order = place(scene, PENDING)
+    gift, words = tightest(scene, total(order), GIFT_CARD_SPARE)
+    ask = repay(order, gift, repaying(scene, name_order(scene, order), words))
+    first = wanted(scene, REPAY, ask, why="You want to use up your gift cards, the small ones first.")
+    set_status(order, scene.fact("status", (PENDING, PROCESSED)))
+    yield request(scene, REPAY, [asking_what_is_left(scene, first, gift)])
 
 
-def payment_rungs(scene: Scene, order: Row, called: str, kind: str, falls_back: bool) -> list[Ask]:
-    """A first choice of one of the `METHODS`, and the fallbacks below it."""
-    payer, due = shop.payer(order), shop.total(order)
-    if kind == "split":
-        method, first = payer, saying(_split(scene, order, called), pressing(scene))
-    else:
-        if kind.startswith("gift card"):
-            covers = kind != "gift card short"
-            method = shop.gift_card(
-                scene, due if kind == "gift card exact" else near(scene, due, covers=covers)
-            )
-            remark = pressing(scene, "the card holds enough", true=covers)
-        else:
-            method = payer if kind == "same card" else shop.card(scene, payer)
-            remark = scene.phrase(
-                "You forget which method paid, but want it off that one: being there already means no.",
-                "You only recall paying the wrong way, so take 'it is charged there already' as a refusal.",
-            )
-        first = wanted(
-            scene, repay(order, method, repaying(scene, called, name_method(scene, method))), remark
-        )
-    if falls_back:
-        return [first, *_fallbacks(scene, order, method)]
-    return [saying(first, "Otherwise leave the payment as it is.")]
-
-
-def _split(scene: Scene, order: Row, called: str) -> Ask:
-    card = shop.card(scene, shop.payer(order))
-    if scene.detail("split", ("gift card first", "halves")) == "halves":
-        both = " and ".join(name_method(scene, each) for each in (card, shop.card(scene, card)))
-        clause = f"split the charge for {called} evenly between {both}"
-    else:
-        gift = shop.gift_card(scene, shop.total(order) * scene.rng.uniform(0.3, 0.9))
-        purses = [Purse(each, name_method(scene, each)) for each in (gift, card)]
-        clause = f"pay for {called} with {in_order(scene, purses, 'payment_method_id')}"
-    act = f"split the payment of order {order['order_id']} over two methods"
-    return wanted(scene, Ask(words=clause, act=act, talk="payment.single"))
-
-
-def _fallbacks(scene: Scene, order: Row, tried: str) -> list[Ask]:
-    lead = scene.phrase(
-        "If that payment can't be arranged, for whatever reason, put the whole order on",
-        "If the payment can't be moved that way, move all of it to",
+def spare_a_card(scene: Scene) -> Iterator[Ladder]:
+    """The customer wants the order off whichever of two cards paid for it, and guesses which that was."""
+    order = place(scene, PENDING)
+    target, other = scene.rng.sample(notes(scene).cards[:2], 2)
+    ask = repay(order, target, repaying(scene, name_order(scene, order), name_method(scene, target)))
+    why = scene.phrase(
+        "A bank alert said that an order has put one of your cards near its limit; you forget which card.",
+        "One order took a card of yours close to its limit, and you aren't sure which card it was.",
     )
-    if once(scene, "payment-puzzle"):
-        gift, words = tightest(scene, shop.total(order))
-        return [repay(order, gift, f"{lead} {words}.")]
-    card = shop.card(scene, shop.payer(order), tried)
-    last = repay(order, card, f"{lead} {name_method(scene, card)}.")
-    if not scene.device("close-call"):
-        return [last]
-    gift = shop.gift_card(scene, near(scene, shop.total(order), covers=True))
-    last = failing_that(scene, replace(last, words=f"use {name_method(scene, card)}"))
-    return [repay(order, gift, f"{lead} {name_method(scene, gift)}."), last]
+    paid = Fact("orders", order["order_id"], "payment_history.0.payment_method_id", other)
+    first = wanted(scene, REPAY, ask, believing(scene, "a different card paid for it", paid), why=why)
+    second = repay(order, other, f"If it is on that card already, move it to {name_method(scene, other)}.")
+    set_payer(order, target if scene.fact("there-already", (True, False)) else other)
+    yield request(scene, REPAY, [first, second])
+
+
+def gift_card_rungs(scene: Scene, order: Row, called: str, *, falls_back: bool = True) -> list[Ask]:
+    """The order on a gift card that may fall short. Some customers would put the rest on another method."""
+    needed, other = total(order) + GIFT_CARD_SPARE, card(scene, payer(order))
+    splits = scene.fact("splits", (True, False))
+    short = total(order) * scene.rng.uniform(0.5, 0.95) if splits else None
+    gift, belief = close_call(scene, needed, short=short)
+    ask = repay(order, gift, repaying(scene, called, name_method(scene, gift)))
+    rest = ""
+    if splits:
+        ask = with_claims(ask, rest_on=other)
+        rest = f"Anything that it doesn't cover should go on {name_method(scene, other)}."
+    first = wanted(scene, REPAY, ask, rest, belief)
+    if not falls_back:
+        return [saying(first, "If that can't be done, leave the payment as it is.")]
+    second = saying(using(scene, ask, other), "for all of it")
+    return [first, otherwise(scene, second, "paying that way")]

@@ -1,203 +1,187 @@
-"""Replacing an item: a change on a pending order or an exchange on a delivered one."""
+"""Replacing an item with one that the customer may be unable to have, or to pay for as they wish."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.pack import Ask, Figure, Ladder, Query, Row, Scene, Unsuitable, changed_mind, within_budget
+from clausewalk.pack import Ask, Fact, Ladder, Row, Scene, changed_mind, within_budget
 
-from ..stage import shop
-from ..stage.naming import name_items, name_method, noun
-from ..stage.wishes import Wish, alike, wish
-from .actions import CANCEL, CHANGE, EXCHANGE, NEEDS, RETURN, plain, settling, swap, swapping
-from .first_choice import METHODS, OBTAINABLE, TARGETS, first_item, first_method
-from .framing import failing_that, once, otherwise, request, saying, wanted
-from .purses import asking_what_is_left, near, tightest
-from .rethink import rethought
+from ..stage.accounts import card, credit_card, saved_methods
+from ..stage.naming import card_words, items_in, name_items, name_method, noun
+from ..stage.notes import once
+from ..stage.orders import place, set_items
+from ..stage.shelves import line, shelf_of, shelve
+from ..stage.wishes import Wish, alike, by_options, having, near_misses, wish
+from ..terms import UNNEEDED
+from .actions import (
+    CHANGE,
+    EXCHANGE,
+    NEEDS,
+    NOUNS,
+    REPLACEMENTS,
+    RETURN,
+    cancel,
+    cancelling,
+    plain_on,
+    swap,
+    swapping,
+    using,
+)
+from .framing import believing, otherwise, request, wanted
+from .purses import close_call, tightest
+from .questions import asking_the_difference, asking_what_is_left, price_difference
 
-ACTIONS = (CHANGE, EXCHANGE)
-
-
-def change_item(scene: Scene) -> Iterator[Ladder]:
-    order, item = _bought(scene, CHANGE)
-    if once(scene, "payment-puzzle"):
-        new = wish(scene, item, dearer=True)
-        card, words = tightest(scene, round(new.price - item["price"], 2))
-        clause = f"{_clause(scene, CHANGE, order, item, new)}, paying the difference with {words}"
-        ask = wanted(scene, swap(CHANGE, order, [(item, new)], card, clause))
-        yield request(scene, CHANGE, [asking_what_is_left(scene, ask, card)])
-    else:
-        yield request(scene, CHANGE, _weighed(scene, CHANGE, order, [item]))
-
-
-def exchange_items(scene: Scene) -> Iterator[Ladder]:
-    order = shop.place(scene, NEEDS[EXCHANGE], size=3)
-    items = scene.rng.sample(order["items"], 2 if scene.device("two-items") else 1)
-    yield request(scene, EXCHANGE, _weighed(scene, EXCHANGE, order, items))
+_SECOND_CHOICE, _MONEY_BACK = "second choice", "money back"
 
 
-def replace_with(scene: Scene) -> Iterator[Ladder]:
-    """The first choice may be one that the customer cannot have."""
-    action, target = scene.fact("action", ACTIONS), scene.fact("target", TARGETS)
-    fallback = scene.fact("else", (None, "second choice", "money back"))
-    if target == "identical" and action == CHANGE:
-        raise Unsuitable("nobody asks to change an item to itself before it has come")
-    order, item = _bought(scene, action)
-    (first, remark), method = first_item(scene, item, target), shop.card(scene)
-    clause = f"{_clause(scene, action, order, item, first)}, {settling(scene, name_method(scene, method))}"
-    asks = [wanted(scene, swap(action, order, [(item, first)], method, clause), remark)]
-    if fallback == "second choice":
-        asks += _second_choice(scene, action, order, item, method, target)
-        asks = _priced(scene, order, asks) if len(asks) == 2 else asks
-    elif fallback:
-        undo = otherwise(scene, _money_back(scene, action, order, item))
-        asks += [undo] if target in OBTAINABLE else rethought(scene, undo)
-    yield request(scene, action, asks)
+def replace_if_in_stock(scene: Scene) -> Iterator[Ladder]:
+    action = scene.fact("action", REPLACEMENTS)
+    fallback = scene.fact("else", (None, _SECOND_CHOICE, _MONEY_BACK))
+    order = _order_for(scene, action, fallback)
+    item = order["items"][0]
+    new, belief = _maybe_in_stock(scene, item)
+    first = wanted(scene, action, _replacing(scene, action, order, new), belief)
+    yield request(scene, action, _with_fallback(scene, action, order, first, fallback))
 
 
 def exchange_two(scene: Scene) -> Iterator[Ladder]:
     """The order allows one exchange, so the agent must settle the doubtful item before filing the other."""
-    target = scene.fact("target", ("in stock", "sold out", "other product", "identical"))
-    order, method = shop.place(scene, NEEDS[EXCHANGE], size=3), shop.card(scene)
-    sure, doubtful = scene.rng.sample(order["items"], 2)
-    (first, remark), wishes = first_item(scene, doubtful, target), [(sure, wish(scene, sure))]
-    clause = (
-        f"{_clause(scene, EXCHANGE, order, *wishes[0])}, and "
-        f"{name_items(scene, order, [doubtful], placed=False)} in the same order for {first.words}, "
-        f"{settling(scene, name_method(scene, method))}"
-    )
-    both = wanted(scene, swap(EXCHANGE, order, [*wishes, (doubtful, first)], method, clause), remark)
+    order, method = place(scene, NEEDS[EXCHANGE], named=2), card(scene)
+    sure, doubtful = order["items"][:2]
+    wishes = [(sure, wish(scene, sure))]
+    new, belief = _maybe_in_stock(scene, doubtful)
+    it = name_items(scene, order, [sure], may_repeat=False)
+    both = f"{wishes[0][1].words}, and {items_in(scene, order, [doubtful])} in the same order for {new.words}"
+    clause = swapping(scene, EXCHANGE, it, both, name_method(scene, method))
+    first = wanted(scene, EXCHANGE, swap(EXCHANGE, order, [*wishes, (doubtful, new)], method, clause), belief)
     then = f"keep it and exchange only the {noun(sure)}"
     if scene.detail("second-choice", (True, False)):
         wishes.append((doubtful, alike(scene, doubtful)))
-        then = f"exchange it for another {noun(doubtful)}: {wishes[1][1].words}"
-    second = otherwise(
-        scene,
-        swap(EXCHANGE, order, wishes, method, f"{then}, paying the same way"),
-        f"your wish for the {noun(doubtful)}",
-    )
-    yield request(scene, EXCHANGE, _priced(scene, order, [both, second]))
+        then = f"exchange it instead for {wishes[1][1].words}"
+    second = swap(EXCHANGE, order, wishes, method, f"{then}, paying the same way")
+    asks = [first, otherwise(scene, second, f"your wish for the {noun(doubtful)}")]
+    yield request(scene, EXCHANGE, asking_the_difference(scene, order, asks))
+
+
+def exchange_damaged(scene: Scene) -> Iterator[Ladder]:
+    """The options that are asked for may be just those of the damaged item."""
+    fallback = scene.fact("else", (None, _SECOND_CHOICE, _MONEY_BACK))
+    order = place(scene, NEEDS[EXCHANGE])
+    item, *others = order["items"]
+    shelf, unlike = shelf_of(scene, item), near_misses(scene, item)
+    if not scene.fact("identical", (True, False)):
+        set_items(order, [line(shelf, unlike), *others])
+    options = ", ".join(f"{name}: {value}" for name, value in item["options"].items())
+    new = by_options(scene, item, shelf.bought, f"a new one ({options})")
+    fault = scene.phrase("scratched", "damaged", "stained", "with a part missing")
+    why = f"Someone unpacked a delivery for you, and says that the {noun(item)} came {fault}."
+    unsure = "You haven't seen it, and forget which options you ordered."
+    ask = _replacing(scene, EXCHANGE, order, new, may_repeat=False)
+    first = wanted(scene, EXCHANGE, ask, unsure, why=why)
+    yield request(scene, EXCHANGE, _with_fallback(scene, EXCHANGE, order, first, fallback))
+
+
+def replace_with_another_product(scene: Scene) -> Iterator[Ladder]:
+    action = scene.fact("action", REPLACEMENTS)
+    order, shelf = _order_for(scene, action, _MONEY_BACK), shelve(scene)
+    option = having(shelf.option, shelf.bought["options"][shelf.option])
+    new = Wish(shelf.bought, f"the shop's {noun(shelf.product)} {option}")
+    why = "Something else would now be of more use."
+    first = wanted(scene, action, _replacing(scene, action, order, new), why=why)
+    yield request(scene, action, _with_fallback(scene, action, order, first, _MONEY_BACK))
 
 
 def replace_paying_with(scene: Scene) -> Iterator[Ladder]:
-    """The method named for the difference may be unable to pay it."""
-    action, kind = scene.fact("action", ACTIONS), scene.fact("method", METHODS)
-    order, item = _bought(scene, action)
-    new = wish(scene, item, dearer=True)
-    due = new.price - item["price"]
-    method, named, remark = first_method(scene, kind, due)
-    clause = f"{_clause(scene, action, order, item, new)}, {settling(scene, named)}"
-    asks = [wanted(scene, swap(action, order, [(item, new)], method, clause), remark)]
-    if scene.fact("fallback", (True, False)):
-        others = [shop.card(scene, method)]
-        if scene.device("close-call"):
-            others.insert(0, shop.gift_card(scene, near(scene, due, covers=True)))
-        second, *third = (
-            swap(action, order, [(item, new)], each, f"use {name_method(scene, each)}") for each in others
-        )
-        asks += [otherwise(scene, second, "paying that way"), *(failing_that(scene, ask) for ask in third)]
-        asks = _priced(scene, order, asks)
-    yield request(scene, action, asks)
-
-
-def replace_in_haste(scene: Scene) -> Iterator[Ladder]:
-    """The customer waves away the question whether the list is complete. On an exchange it is not."""
-    action = scene.fact("action", ACTIONS)
-    order, item = _bought(scene, action)
-    wishes, method = [(item, wish(scene, item))], shop.card(scene)
-    clause = f"{_clause(scene, action, order, *wishes[0])}, {settling(scene, name_method(scene, method))}"
-    haste = scene.phrase(
-        "Tell the agent not to bother asking whether other items need replacing.",
-        "Say that you don't want to be asked if the list of items is complete.",
-    )
-    first = wanted(scene, swap(action, order, wishes, method, clause), haste)
-    first = replace(
-        first,
-        talk="items.remind-complete",
-        point="go ahead without asking whether other items are to be replaced",
-    )
-    answer = "say that this is the only one"
-    if action == EXCHANGE:
-        forgotten = next(each for each in order["items"] if each is not item)
-        wishes.append((forgotten, alike(scene, forgotten)))
-        named = name_items(scene, order, [forgotten], placed=False)
-        answer = f"remember to also exchange {named} for {wishes[1][1].words}, paying the same way"
-    lead = scene.phrase("If it asks anyway,", "Should it ask all the same,")
-    yield request(scene, action, [first, swap(action, order, wishes, method, f"{lead} {answer}.")])
-
-
-def _bought(scene: Scene, action: str) -> tuple[Row, Row]:
-    order = shop.place(scene, NEEDS[action])
-    return order, scene.rng.choice(order["items"])
-
-
-def _clause(scene: Scene, action: str, order: Row, item: Row, new: Wish) -> str:
-    return swapping(scene, action, name_items(scene, order, [item]), new.words)
-
-
-def _difference(order: Row) -> Query:
-    return Query("price_difference", {"order_id": order["order_id"]}, take="amount")
-
-
-def _priced(scene: Scene, order: Row, asks: Sequence[Ask]) -> list[Ask]:
-    """At times the customer asks for the difference, whichever of these replacements is made."""
-    if not scene.device("figure"):
-        return list(asks)
-    figure = Figure(f"the price difference on order {order['order_id']}", _difference(order))
-    *rest, last = [replace(ask, figures=(figure,)) for ask in asks]
-    words = scene.phrase(
-        "Ask for this order's total price difference in the end.",
-        "Get this order's final price difference as one figure.",
-    )
-    return [*rest, saying(last, words)]
-
-
-def _weighed(scene: Scene, action: str, order: Row, items: Sequence[Row]) -> Sequence[Ask]:
-    """A lawful replacement, which the customer may think better of, or make depend on its cost."""
-    turn = scene.detail("turn", ("budget", "budget", "mind")) if once(scene, "branch") else None
-    wishes, method = [(item, wish(scene, item, dearer=turn == "budget")) for item in items], shop.card(scene)
-    clause = _clause(scene, action, order, *wishes[0])
-    for item, new in wishes[1:]:
-        clause += f", and {name_items(scene, order, [item], placed=False)} in the same order for {new.words}"
-    first = wanted(
-        scene, swap(action, order, wishes, method, f"{clause}, {settling(scene, name_method(scene, method))}")
-    )
-    if turn is None:
-        return _priced(scene, order, [first])
-    if len(items) > 1:
-        second = swap(
-            action, order, wishes[:1], method, f"exchange only the {noun(items[0])}, paying the same way"
-        )
+    """A gift card may not cover the difference, and a new credit card may never have been saved."""
+    action = scene.fact("action", REPLACEMENTS)
+    order = place(scene, NEEDS[action])
+    item = order["items"][0]
+    new, it = wish(scene, item, dearer=True), name_items(scene, order, [item])
+    if scene.fact("method", ("gift card", "new card")) == "gift card":
+        method, remark = close_call(scene, new.variant["price"] - item["price"])
+        named = name_method(scene, method)
     else:
-        other = alike(scene, items[0])
-        second = swap(action, order, [(items[0], other)], method, f"take {other.words}, paying the same way")
-    if turn == "mind":
-        return changed_mind(scene, first, replace(second, words=f"{second.words}."))
-    cost = sum(new.price - item["price"] for item, new in wishes)
-    first = within_budget(
-        scene, first, _difference(order), cost, affordable=scene.detail("affordable", (True, False))
-    )
-    return [first, replace(second, words=f"Otherwise {second.words}, whatever that costs.")]
+        method, named, remark = _maybe_saved(scene)
+    ask = swap(action, order, [(item, new)], method, swapping(scene, action, it, new.words, named))
+    first = wanted(scene, action, ask, remark)
+    if method not in saved_methods(scene):
+        first = replace(first, act=first.act.replace(method, named.replace("your", "an unsaved")))
+    if scene.fact("fallback", (True, False)):
+        second = otherwise(scene, using(scene, ask, card(scene)), "paying that way")
+        yield request(scene, action, asking_the_difference(scene, order, [first, second]))
+    else:
+        yield request(scene, action, [first])
 
 
-def _second_choice(scene: Scene, action: str, order: Row, item: Row, method: str, target: str) -> list[Ask]:
-    """The rungs below a first choice. A budget is set only where the customer is sure to get that far."""
-    on_budget = target not in OBTAINABLE and once(scene, "branch")
-    new = wish(scene, item, dearer=on_budget)
-    # After another product has been named, "one" could mean either.
-    named = f"another {noun(item)}: {new.words}" if target == "other product" else new.words
-    clause = f"{scene.phrase('take', 'go for', 'ask for')} {named}, paying the same way"
-    second = otherwise(scene, swap(action, order, [(item, new)], method, clause))
-    if on_budget:
-        affordable = scene.detail("affordable", (True, False))
-        second = within_budget(
-            scene, second, _difference(order), new.price - item["price"], affordable=affordable
+def upgrade_on_a_gift_card(scene: Scene) -> Iterator[Ladder]:
+    """The payment puzzle, for an item that may be sold out."""
+    order = place(scene, NEEDS[CHANGE])
+    item = order["items"][0]
+    new, belief = _maybe_in_stock(scene, item, dearer=True)
+    gift, words = tightest(scene, round(new.variant["price"] - item["price"], 2))
+    clause = f"change {name_items(scene, order, [item])} to {new.words}, paying the difference with {words}"
+    first = wanted(scene, CHANGE, swap(CHANGE, order, [(item, new)], gift, clause), belief)
+    yield request(scene, CHANGE, [asking_what_is_left(scene, first, gift)])
+
+
+def _order_for(scene: Scene, action: str, fallback: str | None) -> Row:
+    """Money back on a pending order means cancelling it, which a customer does only if it holds no more."""
+    return place(scene, NEEDS[action], extras=0 if (action, fallback) == (CHANGE, _MONEY_BACK) else None)
+
+
+def _replacing(scene: Scene, action: str, order: Row, new: Wish, *, may_repeat: bool = True) -> Ask:
+    item, method = order["items"][0], card(scene)
+    it = name_items(scene, order, [item], may_repeat=may_repeat)
+    clause = swapping(scene, action, it, new.words, name_method(scene, method))
+    return swap(action, order, [(item, new)], method, clause)
+
+
+def _maybe_in_stock(scene: Scene, item: Row, *, dearer: bool | None = None) -> tuple[Wish, str]:
+    """A wish that may be sold out and, at times, the customer's word that it is not."""
+    new = alike(scene, item, dearer=dearer)
+    new.variant["available"] = scene.fact("in-stock", (True, False))
+    stocked = Fact("products", item["product_id"], f"variants.{new.variant['item_id']}.available", True)
+    return new, believing(scene, f"the website shows that {noun(item)} in stock", stocked)
+
+
+def _maybe_saved(scene: Scene) -> tuple[str, str, str]:
+    """The id of a card that may not be in the profile, its name, and what the customer says of it."""
+    method = credit_card(scene)
+    if scene.fact("saved", (True, False)):
+        saved_methods(scene)[method["id"]] = method
+        name_method(scene, method["id"])
+    saved = Fact("users", scene.customer.id, f"payment_methods.{method['id']}", method)
+    remark = believing(scene, "you saved that card last week", saved)
+    return method["id"], card_words(method), remark or "That card is new, and you may not have saved it."
+
+
+def _with_fallback(scene: Scene, action: str, order: Row, first: Ask, fallback: str | None) -> list[Ask]:
+    """The first choice and what follows it. A customer with no fallback may yet change their mind."""
+    if fallback == _MONEY_BACK:
+        return [first, otherwise(scene, _money_back(scene, action, order), NOUNS[action])]
+    if fallback is None and not once(scene, "change-of-mind"):
+        return [first]
+    on_budget = fallback is not None and action == EXCHANGE and once(scene, "branch")
+    item, method = order["items"][0], first.calls[0].arguments["payment_method_id"]
+    new = wish(scene, item, dearer=True if on_budget else None)
+    clause = f"{scene.phrase('take', 'go for', 'ask for')} {new.words}, paying the same way"
+    second = swap(action, order, [(item, new)], method, clause)
+    if fallback is None:
+        why = scene.phrase("someone at home has talked you out of it", "you have just read its reviews")
+        return list(
+            changed_mind(scene, first, replace(second, words=f"{clause}."), what=NOUNS[action], why=why)
         )
-        undo = _money_back(scene, action, order, item)
-        return [second, replace(undo, words=f"If it costs more, {undo.words}.")]
-    if scene.detail("third-rung", (True, False, False)):
-        return [second, failing_that(scene, _money_back(scene, action, order, item))]
-    return [second]
+    second = otherwise(scene, second, "your first choice")
+    if not on_budget:
+        return asking_the_difference(scene, order, [first, second])
+    cost = new.variant["price"] - shelf_of(scene, item).bought["price"]
+    affordable = scene.detail("affordable", (True, False))
+    second = within_budget(scene, second, price_difference(order), cost, affordable=affordable)
+    undo = _money_back(scene, action, order)
+    return [first, second, replace(undo, words=f"If that second choice costs more, {undo.words}.")]
 
 
-def _money_back(scene: Scene, action: str, order: Row, item: Row) -> Ask:
-    return plain(scene, CANCEL if action == CHANGE else RETURN, order, called="that order", item=item)
+def _money_back(scene: Scene, action: str, order: Row) -> Ask:
+    if action == CHANGE:
+        return cancel(order, UNNEEDED, cancelling(scene, "that order", UNNEEDED))
+    item = order["items"][0]
+    return plain_on(scene, RETURN, order, item, items_in(scene, order, [item]))

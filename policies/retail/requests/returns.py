@@ -1,90 +1,59 @@
 """Returning items of a delivered order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
-from clausewalk.pack import Ask, Figure, Ladder, Query, Row, Scene, changed_mind, optimum
+from clausewalk.pack import Fact, Ladder, Query, Row, Scene, changed_mind, optimum
 
 from ..records import DELIVERED
-from ..stage import shop
-from ..stage.naming import name_items, name_method, name_payer, the
-from .actions import RETURN, refunded, send_back
-from .framing import failing_that, once, otherwise, pressing, request, saying, wanted
-
-
-def return_items(scene: Scene) -> Iterator[Ladder]:
-    order = shop.place(scene, DELIVERED, size=scene.rng.randint(3, 4))
-    items, named = _chosen(scene, order)
-    clause = f"return {named}, {refunded(scene, name_payer(scene, order))}"
-    first = wanted(scene, send_back(order, items, shop.payer(order), clause))
-    if len(items) > 1 and once(scene, "change-of-mind"):
-        card = shop.gift_card(scene)
-        words = f"return only {the(items[:1])}, {refunded(scene, name_method(scene, card))}."
-        yield request(scene, RETURN, changed_mind(scene, first, send_back(order, items[:1], card, words)))
-    else:
-        yield request(scene, RETURN, _summed(scene, order, items, [first]))
+from ..stage.accounts import card, gift_card
+from ..stage.naming import name_items, name_method, name_payer, number, the
+from ..stage.notes import once
+from ..stage.orders import payer, place, set_payer
+from .actions import RETURN, returning, send_back
+from .framing import believing, otherwise, request, wanted
+from .questions import asking_the_refund
 
 
 def return_refunded_to(scene: Scene) -> Iterator[Ladder]:
-    """The refund may be wanted somewhere that it cannot go."""
-    kind = scene.fact("refund", ("payer", "gift card", "other card", "new gift card"))
-    order = shop.place(scene, DELIVERED, size=3)
+    """The refund is wanted on a method that may not have paid, or on a gift card yet to be issued."""
+    kind = scene.fact("refund", ("card", "gift card", "new gift card"))
+    order = place(scene, DELIVERED, named=2)
     items, named = _chosen(scene, order)
     if kind == "new gift card":
-        target, called = "a new gift card", scene.phrase("a newly issued gift card", "a brand-new gift card")
+        target, belief = "a new gift card", ""
+        called = scene.phrase("a newly issued gift card", "a brand-new gift card")
     else:
-        target = shop.payer(order)
-        if kind != "payer":
-            target = shop.gift_card(scene) if kind == "gift card" else shop.card(scene, target)
+        target = card(scene, payer(order)) if kind == "card" else gift_card(scene)
         called = name_method(scene, target)
-    claim = "this is how you paid" if kind in ("payer", "other card") else ""
-    clause = f"return {named}, {refunded(scene, called)}"
-    asks = [
-        wanted(scene, send_back(order, items, target, clause), pressing(scene, claim, true=kind == "payer"))
-    ]
+        paid = Fact("orders", order["order_id"], "payment_history.0.payment_method_id", target)
+        belief = believing(scene, "this is how you paid", paid)
+        if scene.fact("paid-that-way", (True, False)):
+            set_payer(order, target)
+    first = wanted(scene, RETURN, send_back(order, items, target, returning(scene, named, called)), belief)
     if scene.fact("fallback", (True, False)):
-        others = [(shop.payer(order), name_payer(scene, order))]
-        if kind in ("payer", "other card") and scene.detail("to-gift-card", (True, False)):
-            card = shop.gift_card(scene)
-            others.insert(0, (card, name_method(scene, card)))
-        second, *third = (
-            send_back(order, items, each, f"take the refund on {name}") for each, name in others
-        )
-        asks += [otherwise(scene, second, "sending it there"), *(failing_that(scene, ask) for ask in third)]
-        asks = _summed(scene, order, items, asks)
+        second = send_back(order, items, payer(order), f"take the refund on {name_payer(scene, order)}")
+        asks = asking_the_refund(scene, order, items, [first, otherwise(scene, second, "sending it there")])
+    elif len(items) > 1 and once(scene, "change-of-mind"):
+        second = send_back(order, items[:1], target, f"return only {the(items[:1])}, refunded as you asked.")
+        why = f"a friend has just offered to buy {the(items[1:])} from you"
+        asks = list(changed_mind(scene, first, second, what="the return as you asked for it", why=why))
+    else:
+        asks = asking_the_refund(scene, order, items, [first])
     yield request(scene, RETURN, asks)
 
 
 def _chosen(scene: Scene, order: Row) -> tuple[list[Row], str]:
     """The items to return, and the words for them."""
-    if scene.device("optimum", share=0.5):
-        highest = scene.detail("dearest", (True, False))
-        words = f"the {'most' if highest else 'least'} expensive item in order {order['order_id']}"
-        query = Query(
-            "purchases",
-            {"user_id": order["user_id"]},
-            (("order_id", "==", order["order_id"]),),
-            by="price",
-            highest=highest,
-        )
-        item_id = optimum(scene, words, query)
-        return [
-            item for item in order["items"] if item["item_id"] == item_id
-        ], f"{words} (you forget which it is)"
-    items = scene.rng.sample(order["items"], scene.detail("items", (1, 2, 2)))
-    return items, name_items(scene, order, items)
-
-
-def _summed(scene: Scene, order: Row, items: Sequence[Row], asks: list[Ask]) -> list[Ask]:
-    """At times the customer asks what the refund comes to."""
-    if len(items) < 2 or not scene.device("figure"):
-        return asks
-    arguments = {"user_id": order["user_id"], "names": [item["name"] for item in items]}
-    figure = Figure(f"the refund for {the(items)}", Query("purchases", arguments, gives="sum", take="price"))
-    *rest, last = [replace(ask, figures=(figure,)) for ask in asks]
-    return [
-        *rest,
-        saying(
-            last, scene.phrase("Ask what the refund comes to in all.", "Get the total refund as one figure.")
-        ),
-    ]
+    if not scene.device("optimum", share=0.3):
+        items = order["items"][: scene.detail("items", (1, 2))]
+        return items, name_items(scene, order, items)
+    words = f"whichever item cost the most in {number(order)}"
+    query = Query(
+        "purchases",
+        {"user_id": order["user_id"]},
+        (("order_id", "==", order["order_id"]),),
+        by="price",
+        highest=True,
+    )
+    item_id = optimum(scene, words, query)
+    return [item for item in order["items"] if item["item_id"] == item_id], words

@@ -70,4 +70,20 @@ KINDS = (
     _kind("Ukulele", 85, "size: soprano/concert/tenor", "material: mahogany/koa/spruce", _FINISH),
     _kind("Chess Set", 65, _WOOD, "board: 12-inch/16-inch/20-inch", _FINISH),
     _kind("Fountain Pen", 50, _PLAIN, "nib: fine/medium/broad", _FINISH),
+    _kind("Sleeping Bag", 115, _BRIGHT, _SIZE, "filling: down/wool/microfiber"),
+    _kind("Lantern", 44, _BRIGHT, _BATTERY, "charging: solar/USB/crank"),
+    _kind("Coffee Grinder", 88, _PLAIN, "burr: flat/conical/ceramic", "hopper: 100g/250g/400g"),
+    _kind("Knife Block", 125, _WOOD, "set: 5-piece/8-piece/12-piece", _FINISH),
+)
+
+# What people buy again and again. These fill out orders, and no customer speaks of them.
+STAPLES = (
+    _kind("Espresso Beans", 24, "roast: light/medium/dark", "weight: 500g/750g/1kg"),
+    _kind("Scented Candle", 22, "scent: cedar/vanilla/fig", "burn time: 30-hour/45-hour/60-hour"),
+    _kind("Olive Oil", 26, "origin: Spain/Italy/Greece", "volume: 750ml/1L/1.5L"),
+    _kind("Dog Food", 46, "flavor: chicken/lamb/salmon", "weight: 5kg/8kg/12kg"),
+    _kind("Laundry Detergent", 21, "form: liquid/powder/pods", "scent: lemon/lavender/unscented"),
+    _kind("Printer Ink", 38, "yield: standard/high/extra", "ink: black/cyan/magenta"),
+    _kind("Socks", 20, _PLAIN, _SIZE),
+    _kind("Water Filters", 29, "pack: 2-pack/4-pack/6-pack", "fit: jug/tap/fridge"),
 )

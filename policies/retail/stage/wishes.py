@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from itertools import product
 
-from clausewalk.pack import Query, Row, Scene, optimum, superlative
+from clausewalk.pack import Query, Row, Scene, optimum
 
-from . import shop
+from .notes import Shelf
+from .shelves import add_variant, shelf_of
 
 _PHRASES = {
     "color": "in {}",
@@ -14,15 +15,15 @@ _PHRASES = {
     "power": "rated at {}",
     "voltage": "rated at {}",
 }
+_RIVALS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Wish:
     """`words` complete "exchange it for …"."""
 
-    item_id: str
+    variant: Row
     words: str
-    price: float = 0.0
 
 
 def having(option: str, value: str) -> str:
@@ -30,71 +31,74 @@ def having(option: str, value: str) -> str:
     return _PHRASES.get(option, f"with the {{}} {option}").format(value)
 
 
-def wish(scene: Scene, item: Row, *, dearer: bool = False) -> Wish:
+def wish(scene: Scene, item: Row, *, dearer: bool | None = None) -> Wish:
     """An item in stock, named by its options or to be found by its price."""
-    return _best(scene, item, dearer) if scene.device("optimum") else alike(scene, item, dearer=dearer)
+    if scene.device("optimum"):
+        return _cheapest(scene, item, dearer)
+    return alike(scene, item, dearer=dearer)
 
 
-def alike(scene: Scene, item: Row, stock: str = "in stock", *, dearer: bool = False) -> Wish:
-    """The same item but for one option: "in stock", "sold out" or "never made". Two others come close."""
-    shelf = shop.shelf_of(scene, item)
+def alike(scene: Scene, item: Row, *, dearer: bool | None = None) -> Wish:
+    """The same item but for one option."""
+    variant, option = near_misses(scene, item, dearer=dearer), shelf_of(scene, item).option
+    words = scene.phrase(
+        "one {} (other options as ordered)",
+        "one {} but otherwise the same",
+        "one {} that otherwise matches it",
+    ).format(having(option, variant["options"][option]))
+    return by_options(scene, item, variant, words)
+
+
+def by_options(scene: Scene, item: Row, variant: Row, words: str) -> Wish:
+    """Record that `words` give all of the variant's options."""
+    where = tuple((name, "==", value) for name, value in variant["options"].items())
+    query = Query("variants", {"product_id": item["product_id"]}, where)  # type: ignore[arg-type]
+    return Wish(variant, scene.refer(variant["item_id"], words, query))
+
+
+def near_misses(scene: Scene, item: Row, *, dearer: bool | None = None) -> Row:
+    """Stock the same item but for one option, and return it. Two others with that option come close."""
+    shelf = shelf_of(scene, item)
     value = shelf.unwished.pop()
     options = item["options"] | {shelf.option: value}
     for near in scene.rng.sample([each for each in _mixes(shelf, value) if each != options], 2):
-        shop.add_variant(scene, shelf, near)
-    words = scene.phrase(
-        "one {} (other options as ordered)",
-        "one {} but otherwise like yours",
-        "one {} that otherwise matches yours",
-    ).format(having(shelf.option, value))
-    if stock == "never made":
-        return Wish(scene.new_id(length=10), words)
-    dearer = dearer or scene.detail("dearer", (True, False))
-    variant = shop.add_variant(scene, shelf, options, available=stock == "in stock", dearer=dearer)
-    query = Query(
-        "variants", {"product_id": item["product_id"]}, tuple((name, "==", options[name]) for name in options)
-    )
-    return Wish(variant["item_id"], scene.refer(variant["item_id"], words, query), variant["price"])
+        add_variant(scene, shelf, near)
+    if dearer is None:
+        dearer = scene.detail("dearer", (True, False))
+    return add_variant(scene, shelf, options, dearer=dearer)
 
 
-def unnamed(scene: Scene, item: Row) -> Row:
-    """An item in stock that the customer knows only by a number."""
-    shelf = shop.shelf_of(scene, item)
-    return shop.add_variant(scene, shelf, scene.rng.choice(_mixes(shelf, shelf.unwished.pop())))
+def rivals(scene: Scene, shelf: Shelf, *, dearer: bool | None = None) -> tuple[str, Query]:
+    """Stock several items that share an option. Returns its words, and the query for the cheapest in stock.
 
-
-def rivals(
-    scene: Scene, shelf: shop.Shelf, *, rank: int = 1, highest: bool = False, dearer: bool = False
-) -> tuple[str, Query]:
-    """Stock several items that share an option's value. Returns it, and the query for the one at `rank`."""
+    Mostly the very cheapest are sold out, so an agent that overlooks the stock picks another item.
+    """
     value = shelf.unwished.pop()
-    mixes = scene.rng.sample(_mixes(shelf, value), 5)
-    items = [shop.add_variant(scene, shelf, options, dearer=dearer or None) for options in mixes]
-    items.sort(key=lambda variant: variant["price"], reverse=highest)
-    # An agent that overlooks the stock then picks another item.
-    items[scene.rng.randrange(rank)]["available"] = False
-    return value, Query(
+    mixes = scene.rng.sample(_mixes(shelf, value), _RIVALS)
+    items = [add_variant(scene, shelf, options, dearer=dearer) for options in mixes]
+    items.sort(key=lambda variant: variant["price"])
+    for variant in items[: scene.detail("sold-out", (0, 1, 1, 2))]:
+        variant["available"] = False
+    query = Query(
         "variants",
         {"product_id": shelf.product["product_id"]},
         ((shelf.option, "==", value), ("available", "==", True)),
         by="price",
-        rank=rank,
-        highest=highest,
     )
+    return having(shelf.option, value), query
 
 
-def _best(scene: Scene, item: Row, dearer: bool) -> Wish:
-    shelf = shop.shelf_of(scene, item)
-    highest, rank = scene.detail("end", ("low", "low", "high")) == "high", scene.detail("rank", (1, 1, 2))
-    value, query = rivals(scene, shelf, rank=rank, highest=highest, dearer=dearer)
+def _cheapest(scene: Scene, item: Row, dearer: bool | None) -> Wish:
+    shelf = shelf_of(scene, item)
+    option, query = rivals(scene, shelf, dearer=dearer)
     words = scene.phrase(
-        "the {} available one {} (any other options)", "the {} in-stock one {} (other options don't matter)"
-    ).format(superlative("priciest" if highest else "cheapest", rank), having(shelf.option, value))
-    item_id = optimum(scene, words, query)
-    return Wish(item_id, words, shelf.product["variants"][item_id]["price"])
+        "the cheapest one {} that can be had (any other options)",
+        "the cheapest one {} that the shop can send (other options don't matter)",
+    ).format(option)
+    return Wish(shelf.product["variants"][optimum(scene, words, query)], words)
 
 
-def _mixes(shelf: shop.Shelf, value: str) -> list[dict[str, str]]:
+def _mixes(shelf: Shelf, value: str) -> list[dict[str, str]]:
     """Every combination of options that has this value."""
     options = shelf.kind.options | {shelf.option: (value,)}
     return [dict(zip(options, values, strict=True)) for values in product(*options.values())]

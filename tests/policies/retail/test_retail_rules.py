@@ -151,6 +151,11 @@ def test_a_gift_card_takes_over_an_order_only_if_it_covers_the_total(broken):
     assert broken(repay(method="gift_card_49")) == ["payment.gift-covers-total"]
 
 
+def test_the_rest_of_a_total_cannot_go_on_a_second_method(broken):
+    assert broken(repay(method="gift_card_50"), rest_on="paypal") == []
+    assert broken(repay(method="gift_card_49"), rest_on="paypal") == ["payment.single"]
+
+
 def test_a_refund_to_a_gift_card_can_be_spent_at_once(broken):
     assert broken(repay(method="gift_card_7")) == ["payment.gift-covers-total"]
     assert broken(cancel("#pending-gift"), repay(method="gift_card_7")) == []
