@@ -7,7 +7,7 @@ from typing import Any
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.data.functions import EXACT_PLACES, day_number
 from clausewalk.policies.data.place import Place
-from clausewalk.policies.data.sandbox import Read, SqlError
+from clausewalk.policies.data.sandbox import Read, Result, SqlError
 from clausewalk.policies.data.scope import Path, Scope
 from clausewalk.policies.data.slips import ISO_LITERAL, check_comparisons
 from clausewalk.policies.data.tokens import Token, at, closing, outermost, tokenize
@@ -39,7 +39,7 @@ class Expression:
     def key(self) -> str:
         return self.place.key
 
-    def rows(self, db: Database, values: Values, paths_in: Database | None = None) -> list[tuple[Any, ...]]:
+    def rows(self, db: Database, values: Values, paths_in: Database | None = None) -> Result:
         """The result as SQL has it. Raises `PackError`, or `KeyError` for an id that is not in `db`."""
         parameters = []
         followed = paths_in or db

@@ -19,6 +19,8 @@ MAX_CPU_SECONDS = 1.0
 # For a text or a row that SQL builds. A step stores at most one, so this and the steps cap the memory.
 MAX_BYTES = 4_000
 MAX_RESULT_ROWS = 100
+# The search and the gate ask the same of the same rows many times over.
+REMEMBERED_ANSWERS = 2_000
 _NO_LIMIT = 10**9
 _TOO_MUCH = (
     f"it takes more than {MAX_STEPS:,} steps or {MAX_CPU_SECONDS:g} s. Join fewer tables, by their ids"
@@ -26,6 +28,7 @@ _TOO_MUCH = (
 
 Columns = Mapping[str, Mapping[str, Value]]
 Read = tuple[str, str]
+Result = tuple[tuple[Any, ...], ...]
 
 
 class SqlError(Exception):
@@ -49,17 +52,19 @@ class Sandbox:
         connection.execute(f"explain {sql}", [None] * parameters)
         return connection.reads
 
-    def select(self, sql: str, parameters: Sequence[Any], db: Database, tables: Iterable[str]) -> list[Any]:
+    def select(self, sql: str, parameters: Sequence[Any], db: Database, tables: Iterable[str]) -> Result:
         """The rows that a select gives, which must read only `tables`. Raises `SqlError`."""
         try:
             connection: _Connection = self._local.runner
         except AttributeError:
             connection = self._local.runner = _Connection(self._columns, cached_statements=1000)
-        for table in tables:
-            connection.mirror(table, db.get(table, {}))
-        rows = connection.execute(sql, parameters)
-        if len(rows) > MAX_RESULT_ROWS:
-            raise SqlError(f"it gives more than {MAX_RESULT_ROWS} rows. Narrow it with `where`")
+        question = (sql, *parameters, *[connection.mirror(table, db.get(table, {})) for table in tables])
+        rows = connection.answers.get(question)
+        if rows is None:
+            rows = connection.execute(sql, parameters)
+            if len(connection.answers) == REMEMBERED_ANSWERS:
+                connection.answers.clear()
+            connection.answers[question] = rows
         return rows
 
 
@@ -78,6 +83,8 @@ def is_plain_name(name: str) -> bool:
 class _Connection:
     def __init__(self, columns: Columns, cached_statements: int) -> None:
         self.reads: set[Read] = set()
+        self.answers: dict[tuple[Any, ...], Result] = {}
+        self._versions = dict.fromkeys(columns, 0)
         self._columns = columns
         self._mirrored: dict[str, dict[str, Row]] = {table: {} for table in columns}
         self._refusal = ""
@@ -109,7 +116,7 @@ class _Connection:
             if value.kind == "ref" and name != "id":
                 self._sqlite.execute(f'create index "{table}.{name}" on {table} ({name})')
 
-    def execute(self, sql: str, parameters: Sequence[Any]) -> list[Any]:
+    def execute(self, sql: str, parameters: Sequence[Any]) -> Result:
         self._checks, self._refusal = 0, ""
         try:
             cursor = self._sqlite.execute(sql, parameters)
@@ -117,13 +124,15 @@ class _Connection:
             cursor.close()
         except (sqlite3.Error, MemoryError) as error:
             raise SqlError(self._refusal or _explained(str(error))) from None
-        return rows
+        if len(rows) > MAX_RESULT_ROWS and not sql.startswith("explain "):
+            raise SqlError(f"it gives more than {MAX_RESULT_ROWS} rows. Narrow it with `where`")
+        return tuple(rows)
 
-    def mirror(self, table: str, rows: Mapping[str, Row]) -> None:
-        """Make the table hold these rows, writing only those that differ from last time's."""
+    def mirror(self, table: str, rows: Mapping[str, Row]) -> int:
+        """Make the table hold these rows, writing only those that differ. Returns the table's version."""
         mirrored = self._mirrored[table]
         if mirrored == rows:
-            return
+            return self._versions[table]
         columns = self._columns[table]
         gone = [(key,) for key in mirrored if key not in rows]
         changed = {key: dict(row) for key, row in rows.items() if mirrored.get(key) != row}
@@ -147,6 +156,8 @@ class _Connection:
         for (key,) in gone:
             del mirrored[key]
         mirrored.update(changed)
+        self._versions[table] += 1
+        return self._versions[table]
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_: str | None) -> int:
         if self._ours or action == sqlite3.SQLITE_SELECT:
