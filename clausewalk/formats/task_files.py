@@ -1,16 +1,29 @@
-"""Reading task sets: τ² and τ³ `tasks.json`, first-generation tasks as JSON, and our own records."""
+"""Reading task sets: τ² and τ³ `tasks.json`, first-generation tasks, and our own records."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
+from clausewalk.formats.databases import as_tables, refuse_unread_form
+from clausewalk.formats.databases import merged as merged
 from clausewalk.formats.exports.tau2 import SIDE_FILE, SIDE_KEYS
+from clausewalk.formats.python_tasks import read_python_tasks
+from clausewalk.formats.wrapped import OR_TEXT, Object, from_text, keys_of, named_domain, unwrapped
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import first_problem
-from clausewalk.plumbing.json_files import parse_json, read_entries, read_json
+from clausewalk.plumbing.json_files import parse_json, read_entries
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.tool import Call
 from clausewalk.task.record import Scenario, Task
@@ -18,6 +31,8 @@ from clausewalk.task.reward import DEFAULT_BASIS, TAU1_REWARD, Reward
 
 # The first harness gave every domain this tool, which does nothing.
 _THINK = "think"
+# Training sets give each task a database under this key.
+_OWN_DATABASE = "db_path"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +40,31 @@ class TaskEntry:
     """A task as its file has it. Its rows are its own only, without those of a shared database.
 
     `reward` is None for a run's own record. `setup` are the calls made before the conversation starts.
+    `database` is the file that the task names as its own. Tasks of one text differ if their `situation` does.
     """
 
     task: Task
     reward: Reward | None = None
     setup: tuple[Call, ...] = ()
+    database: Path | None = None
+    situation: str = ""
 
 
 class TauModel(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_the_default(cls, data: Any) -> Any:
+        """A table of columns writes null for every field that a record lacks."""
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None}
+
 
 class _Action(TauModel):
     name: str
-    arguments: dict[str, Any] = {}
+    arguments: Object = {}
     requestor: str = "assistant"
 
 
@@ -56,7 +82,7 @@ class _UserScenario(TauModel):
 
 
 class Criteria(TauModel):
-    actions: list[_Action] | None = None
+    actions: Annotated[list[_Action] | None, OR_TEXT] = None
     communicate_info: list[str] | None = None
     nl_assertions: list[str] | None = None
     env_assertions: list[Any] | None = None
@@ -73,13 +99,18 @@ class Criteria(TauModel):
         return [Call(each.name, each.arguments) for each in self.actions if each.requestor != "user"]
 
 
+def _tables(data: Any) -> Any:
+    return as_tables(data) if isinstance(data, dict) else data
+
+
 class _Data(TauModel):
-    agent_data: dict[str, dict[str, Any]] | None = None
+    agent_data: Annotated[Database | None, BeforeValidator(_tables), OR_TEXT] = None
+    user_data: Any = None
 
 
 class _SetupAction(TauModel):
     func_name: str
-    arguments: dict[str, Any] = {}
+    arguments: Object = {}
 
 
 class _Message(TauModel):
@@ -94,44 +125,66 @@ class InitialState(TauModel):
 
 class _Tau2Task(TauModel):
     id: str
-    user_scenario: _UserScenario
-    initial_state: InitialState | None = None
-    evaluation_criteria: Criteria | None = None
+    user_scenario: Annotated[_UserScenario, OR_TEXT]
+    initial_state: Annotated[InitialState | None, OR_TEXT] = None
+    evaluation_criteria: Annotated[Criteria | None, OR_TEXT] = None
 
 
 class _Tau1Action(TauModel):
     name: str
-    kwargs: dict[str, Any]
+    kwargs: Object = Field(validation_alias=AliasChoices("kwargs", "arguments"))
 
 
 class _Tau1Task(TauModel):
     id: str | None = None
     instruction: str
-    actions: list[_Tau1Action]
-    outputs: list[str] = []
+    actions: Annotated[list[_Tau1Action], OR_TEXT]
+    outputs: Annotated[list[str], OR_TEXT] = []
     rows: dict[str, dict[str, Any]] = {}
 
 
 def read_tasks(path: Path) -> Iterator[TaskEntry]:
     """Each task in turn, with its case if our side file lies beside it."""
+    refuse_unread_form(path)
     side = _SideFile(path.with_name(SIDE_FILE))
-    for position, raw in enumerate(read_entries(path, "tasks")):
+    records = read_python_tasks(path) if path.suffix.lower() == ".py" else read_entries(path, "tasks")
+    first_domain = None
+    for position, record in enumerate(records):
         where = f"{path}: entry {position + 1}"
-        if not isinstance(raw, dict) or not raw.keys() & {"user_scenario", "instruction", "scenario"}:
+        if (raw := unwrapped(record, _is_task)) is None:
             raise InputError(
-                f'{where} is no task: it has neither "user_scenario" nor "instruction". '
+                f'{where} is no task: it {keys_of(record)}, and neither "user_scenario" nor "instruction". '
                 "Give a tasks.json of τ-bench, or a run."
             )
-        try:
-            if "user_scenario" in raw:
-                entry = _from_tau2(_Tau2Task.model_validate(raw), position)
-            elif "instruction" in raw:
-                entry = _from_tau1(_Tau1Task.model_validate(raw), position)
-            else:
-                entry = _from_ours(raw, position, where)
-        except ValidationError as error:
-            raise InputError(f"{where}: {first_problem(error)}. Fix that task.") from None
+        entry = _entry(raw, position, where)
+        wrapper = from_text(record)
+        if raw is not wrapper and (domain := named_domain(wrapper)):
+            first_domain = first_domain or domain
+            if domain != first_domain:
+                raise InputError(
+                    f"{where} is of the domain {domain!r}, and those before it of {first_domain!r}. "
+                    "Save each domain's tasks in a file of its own."
+                )
+            entry.task.domain = domain
+        if isinstance(database := raw.get(_OWN_DATABASE) or wrapper.get(_OWN_DATABASE), str) and database:
+            work = [call.name for call in entry.task.actions or ()]
+            entry = replace(entry, database=Path(database), situation=f"{entry.situation}{work}")
         yield entry if "scenario" in raw else replace(entry, task=side.completed(entry.task))
+
+
+def _is_task(record: dict[str, Any]) -> bool:
+    return bool(record.keys() & {"user_scenario", "instruction", "scenario"})
+
+
+def _entry(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
+    try:
+        if "user_scenario" in raw:
+            return _from_tau2(_Tau2Task.model_validate(raw), position)
+        if "instruction" in raw:
+            return _from_tau1(_Tau1Task.model_validate(raw), position)
+        return _from_ours(raw, position, where)
+    except ValidationError as error:
+        raise InputError(f"{where}: {first_problem(error)}. Fix that task.") from None
 
 
 def _from_tau2(raw: _Tau2Task, position: int) -> TaskEntry:
@@ -155,7 +208,15 @@ def _from_tau2(raw: _Tau2Task, position: int) -> TaskEntry:
         setup += [Call(each.name, each.arguments) for each in message.tool_calls or ()]
     customer_acts = any(each.requestor == "user" for each in criteria.actions or ())
     reward = Reward(frozenset(map(str.upper, criteria.basis)), bool(criteria.env_assertions), customer_acts)
-    return TaskEntry(task, reward, tuple(setup))
+    return TaskEntry(task, reward, tuple(setup), situation=_situation(state, criteria))
+
+
+def _situation(state: InitialState, criteria: Criteria) -> str:
+    """Rows alone make no new task, since one story may be told with many; with other work to do, they do."""
+    data = state.initialization_data or _Data()
+    opening = state.model_dump(exclude={"initialization_data"}, exclude_none=True)
+    work = [action.name for action in criteria.actions or ()] if data.agent_data else None
+    return json.dumps([opening, data.user_data, work], sort_keys=True)
 
 
 def _from_tau1(raw: _Tau1Task, position: int) -> TaskEntry:
@@ -172,7 +233,9 @@ def _from_tau1(raw: _Tau1Task, position: int) -> TaskEntry:
 
 def _from_ours(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
     """A run's own record, or a line of the JSON Lines export, where some columns are JSON text."""
-    texts = [key for key in ("actions", "rows", "case", "original") if isinstance(raw.get(key), str)]
+    texts = [
+        key for key in ("actions", "rows", "case", "original", "decisions") if isinstance(raw.get(key), str)
+    ]
     parsed = {key: parse_json(raw[key], f"{where}: {key}") for key in texts}
     given = {key: value for key, value in (raw | parsed).items() if value != ""}
     basis = Criteria.model_validate({"reward_basis": raw.get("reward_basis")}).reward_basis
@@ -203,25 +266,3 @@ class _SideFile:
 
     def _damaged(self, cause: str) -> InputError:
         return InputError(f"{self._path} is damaged ({cause}). Export again, or move it away.")
-
-
-def read_database(path: Path) -> Database:
-    """A `db.json`, or a folder with a JSON file for each table, as the first τ-bench has."""
-    if path.is_dir() and (path / "db.json").is_file():
-        path = path / "db.json"
-    if path.is_dir():
-        db = {file.stem: read_json(file) for file in sorted(path.glob("*.json"))}
-    else:
-        db = read_json(path)
-    if not isinstance(db, dict) or not all(isinstance(rows, dict) for rows in db.values()):
-        raise InputError(f"{path}: not a database, which maps each table to its rows by id. Check --db.")
-    return db
-
-
-def merged(base: Any, own: Any) -> Any:
-    """`own` laid over `base` as the harness does: objects merge by key. What is untouched is shared."""
-    if not (isinstance(base, dict) and isinstance(own, dict)):
-        return own
-    if not own:
-        return base
-    return base | {key: merged(base.get(key), value) for key, value in own.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from clausewalk.formats.task_files import read_database
+from clausewalk.formats.databases import read_database
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.loader import built_in_names, load_recorded_pack
@@ -13,6 +13,8 @@ from clausewalk.policies.core.tool import Call
 
 def guess_pack(domain: str | None, gold: list[Call]) -> Pack | None:
     """The one built-in pack that fits, and that has the domain's name if the files give one."""
+    # An export under terms that the harness's own tools fix registers its domain as "<name>-pack".
+    domain = domain and domain.removesuffix("-pack")
     names = [name for name in built_in_names() if not domain or name == domain]
     fitting = [pack for pack in map(load_recorded_pack, names) if fits(pack, domain, gold)]
     return fitting[0] if len(fitting) == 1 else None

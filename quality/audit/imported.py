@@ -88,10 +88,11 @@ def _is_made(claims: Claims, text: str) -> bool:
     return spelled_out or any(states(text, word) for word in claims.get(WORDS, ()))
 
 
-def _grounding(subject: Subject) -> list[Finding]:
-    details = list(supplied.unsupplied_values(subject))
-    if any(subject.task.rows.values()):  # without its database, any id may be on record
-        details += supplied.unknown_ids(subject)
+def _grounding(subject: Subject) -> list[Finding] | None:
+    """Without its database, any value may be on record, and without a pack, no call is known to write."""
+    if not (any(subject.task.rows.values()) and (subject.replayable or subject.task.expected)):
+        return None
+    details = [*supplied.unsupplied_values(subject), *supplied.unknown_ids(subject)]
     return [Finding(check="grounding", detail=each, severity="warning") for each in details]
 
 

@@ -8,6 +8,7 @@ from clausewalk.quality.audit.offline import Audited
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.judges.alignment import SOUND
 from clausewalk.quality.judges.panel import Panel, PanelScore, PanelViolations
+from clausewalk.quality.judges.shown import description_text
 from clausewalk.task.record import Alignment, Task
 
 
@@ -21,16 +22,23 @@ class TaskJudges:
 
     def description(self, task: Task) -> PanelScore | None:
         return self.panel.description(
-            task.scenario.text, task.expected, rows=task.rows, hand_written=task.assurance is None
+            description_text(task.scenario),
+            task.expected,
+            rows=task.rows,
+            hand_written=task.assurance is None,
         )
 
     def compliance(self, task: Task) -> PanelScore | None:
         options = {"hand_written": task.assurance is None, "outcomes_only": task.case is not None}
-        return self.panel.policy(self.policy, task.scenario.text, task.expected, rows=task.rows, **options)
+        return self.panel.policy(
+            self.policy, description_text(task.scenario), task.expected, rows=task.rows, **options
+        )
 
     def violations(self, task: Task) -> PanelViolations:
         rows = None if task.assurance is None else task.rows
-        return self.panel.violations(self.clauses, task.scenario.text, rows=rows, policy=self.policy)
+        return self.panel.violations(
+            self.clauses, description_text(task.scenario), rows=rows, policy=self.policy
+        )
 
     def judge(self, audited: Audited) -> Audited:
         """Add scores and findings. Violations that a case settles are not asked of a judge."""

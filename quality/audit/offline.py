@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from clausewalk.formats.task_files import TaskEntry
+from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Domain, Pack
 from clausewalk.policies.core.replay import perform
 from clausewalk.policies.core.tool import ToolError
@@ -24,11 +25,15 @@ NEAR_COPY_WINDOW = 300
 
 @dataclass(slots=True)
 class Audited:
-    """A task with only the rows in play, and what was found. `counted` says that its violations are known."""
+    """A task with only the rows in play, and what was found. `counted` says that its violations are known.
+
+    `replayed` says that its gold was run with the pack's tools, whatever came of it.
+    """
 
     task: Task
     findings: list[Finding] = field(default_factory=list)
     counted: bool = False
+    replayed: bool = False
     failure: Failure | None = None
 
 
@@ -41,7 +46,7 @@ def check_all(pack: Pack, entries: Iterable[TaskEntry]) -> Iterator[Audited]:
         if task.id in ids:
             detail = "An earlier task has the same id, so their results would be mixed. Rename one."
             audited.findings.append(Finding(check="duplicate", detail=detail))
-        elif repeat := seen.admit(task):
+        elif repeat := seen.admit(task, "" if task.case else entry.situation):
             audited.findings.append(repeat.model_copy(update={"severity": "warning"}))
         else:
             task.passed.append("duplicate")
@@ -51,7 +56,16 @@ def check_all(pack: Pack, entries: Iterable[TaskEntry]) -> Iterator[Audited]:
 
 def check_one(pack: Pack, entry: TaskEntry) -> Audited:
     task = entry.task
-    inspection = guarded(pack, lambda: _inspect_after_setup(pack, entry))
+    opening = guarded(pack, lambda: _opening_rows(pack, entry))
+    if isinstance(opening, Inspection):
+        inspection, replayed = opening, False
+    elif isinstance(opening, Finding):
+        inspection, replayed = _inspect(replace(pack, domain=Domain()), task, entry.reward), False
+        inspection.findings.append(opening)
+    else:
+        inspection = _inspect(pack, task.model_copy(update={"rows": opening}), entry.reward)
+        ran = {*inspection.passed, *(each.check for each in inspection.findings)}
+        replayed = "replay" in ran and not inspection.error
     if inspection.error:
         inspection.findings[:0] = _bad_rows(pack, task)
     # Several calls of one tool often share a fault, and its sentence.
@@ -68,7 +82,7 @@ def check_one(pack: Pack, entry: TaskEntry) -> Audited:
     if violations is None:
         violations = task.violations if counted else []
     update = {"rows": inspection.rows, "passed": inspection.passed, "violations": violations}
-    return Audited(task.model_copy(update=update), findings, counted)
+    return Audited(task.model_copy(update=update), findings, counted, replayed)
 
 
 def _checks_for(pack: Pack, task: Task, reward: Reward | None) -> tuple[Subject, Mapping[str, Check]]:
@@ -84,14 +98,17 @@ def _bad_rows(pack: Pack, task: Task) -> list[Finding]:
     return [] if isinstance(found, Inspection) else found
 
 
-def _inspect_after_setup(pack: Pack, entry: TaskEntry) -> Inspection:
+def _inspect(pack: Pack, task: Task, reward: Reward | None) -> Inspection:
+    return guarded(pack, lambda: run_checks(*_checks_for(pack, task, reward)))
+
+
+def _opening_rows(pack: Pack, entry: TaskEntry) -> Database | Finding:
+    """The rows after the calls that set the task up, or why they are not known."""
     db = entry.task.rows
     for call in entry.setup if pack.tools else ():
         try:
             db = perform(pack, call, db)
         except ToolError as error:
-            inspection = run_checks(*_checks_for(replace(pack, domain=Domain()), entry.task, entry.reward))
             detail = f"Its gold was not replayed, since the opening call {call.name} fails: {error}"
-            inspection.findings.append(Finding(check="replay", detail=detail, severity="warning"))
-            return inspection
-    return run_checks(*_checks_for(pack, entry.task.model_copy(update={"rows": db}), entry.reward))
+            return Finding(check="replay", detail=detail, severity="warning")
+    return db

@@ -26,11 +26,13 @@ class TaskFinding(Finding):
 class AuditSummary(Summary):
     """`checks` says for each check in how many tasks it `passed`, `failed` or did `not_apply`.
 
+    `replayed` counts the tasks whose gold was run, and is None without a pack that has tools.
     `failures` lists the tasks with a low policy score under their kind of failure; None without a judge.
     `guessing` is None for tasks that store no decisions.
     """
 
     findings: list[TaskFinding]
+    replayed: int | None
     errors: int
     warnings: int
     checks: dict[str, dict[str, int]]
@@ -41,6 +43,8 @@ class AuditSummary(Summary):
         reasons = []
         if wrong := {each.task for each in self.findings if each.severity == "error"}:
             reasons.append(f"errors in {len(wrong)} of {self.tasks} tasks")
+        if self.replayed == 0:
+            reasons.append(f"the gold of none of its {self.tasks} tasks could be replayed")
         if min_coverage and self.coverage is None:
             reasons.append("--min-coverage needs the violations, which for tasks without cases take --judge")
         elif min_coverage and self.coverage is not None and self.coverage < min_coverage:
@@ -66,16 +70,19 @@ def audit_tasks(
         if progress:
             progress(f"{number} tasks checked")
     summary = meter.summary()
-    summary.methods["checks"] = _depth(found.pack)
+    if not found.pack.tools:
+        summary.replayed = None
+    summary.methods["checks"] = _depth(found.pack, summary)
     summary.uncovered_text = uncovered_text(found.clause_text, found.clauses)
     return summary
 
 
-def _depth(pack: Pack) -> str:
+def _depth(pack: Pack, summary: AuditSummary) -> str:
+    share = f"{summary.replayed or 0} of {summary.tasks} tasks"
     if not pack.tools:
-        return "The gold was not replayed, for want of a pack with tools."
+        return f"The gold was not replayed, for want of a pack with tools: {share} replayed."
     means = "tools and rules" if pack.domain.rules else "tools"
-    return f"The gold was replayed with the {pack.name} pack's {means}."
+    return f"{share} had their gold replayed with the {pack.name} pack's {means}."
 
 
 class AuditMeter:
@@ -84,12 +91,14 @@ class AuditMeter:
         self._guessing = GuessMeter()
         self._findings: list[TaskFinding] = []
         self._failed: Counter[str] = Counter()
+        self._replayed = 0
         self._sources: set[str] = set()
         self._failures: dict[Failure, list[str]] | None = {kind: [] for kind in FAILURES} if judged else None
 
     def add(self, audited: Audited) -> None:
         task = audited.task
         self._all.add(task)
+        self._replayed += audited.replayed
         self._guessing.add(task)
         if audited.counted:
             self._counted.add(task)
@@ -123,6 +132,7 @@ class AuditMeter:
         return AuditSummary(
             **dict(whole) | figures,
             findings=self._findings,
+            replayed=self._replayed,
             errors=errors,
             warnings=len(self._findings) - errors,
             checks={name: self._outcomes(name, whole) for name in (*CHECKS, "duplicate")},

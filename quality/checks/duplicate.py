@@ -19,11 +19,15 @@ class Seen:
 
     def __init__(self, window: int | None = None) -> None:
         self._keys: set[int] = set()
-        self._texts: deque[tuple[str, frozenset[str]]] = deque(maxlen=window)
+        self._texts: deque[tuple[str, str, frozenset[str]]] = deque(maxlen=window)
 
-    def admit(self, task: Task) -> Finding | None:
-        """Remember the task, or say what it repeats."""
-        keys = case_key(task), text_key(task)
+    def admit(self, task: Task, situation: str = "") -> Finding | None:
+        """Remember the task, or say what it repeats among those of the same `situation`.
+
+        A twin has its source's words on purpose, and repeats only another twin of that source.
+        """
+        situation = f"twin of {task.twin_of}" if task.twin_of else situation
+        keys = hash((case_key(task), situation)), hash((text_key(task), situation))
         if keys[0] in self._keys and task.case:
             return Finding(check="duplicate", detail="It is the same case as an earlier task.")
         if keys[1] in self._keys:
@@ -32,10 +36,12 @@ class Seen:
         if task.case is None:
             text = masked(task).lower()
             runs = frozenset(text[i : i + _RUN_LENGTH] for i in range(len(text) - _RUN_LENGTH + 1))
-            for other, theirs in self._texts:
+            for other, their_situation, theirs in self._texts:
+                if their_situation != situation:
+                    continue
                 enough = NEARLY_THE_SAME * max(len(runs), len(theirs))
                 if min(len(runs), len(theirs)) > enough and len(runs & theirs) > enough:
                     return Finding(check="duplicate", detail=f"Its text is nearly that of task {other}.")
-            self._texts.append((task.id, runs))
+            self._texts.append((task.id, situation, runs))
         self._keys.update(keys)
         return None

@@ -6,7 +6,7 @@ and cannot tell whether a value that is on record is the one that the customer d
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.replay import replay
 from clausewalk.policies.core.spelling import day, states
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality.checks.in_play import linked_rows, records, scalars, tokens
@@ -23,6 +24,11 @@ from clausewalk.quality.checks.subject import Subject
 _RECORD_ID = re.compile(r"\b(?=\w*\d)(?=[\d_]*[A-Za-z])[A-Za-z\d_]{5,}\b", re.ASCII)
 _DETAIL = re.compile(r"\S+@\S+|\d{5,}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# Words that pick the card which paid before.
+_AS_BEFORE = re.compile(
+    r"\b(original|same|previous|existing|current|default)\b[\w ]{0,20}\b(payment|card|method|account)"
+    r"|\b(paid|used) (with|for|to pay|before|originally)\b"
+)
 # Codes this short (a state, a country, an airport) are general knowledge once the place is named.
 MAX_CODE_LENGTH = 3
 # Two addresses in one town may share four fields by chance.
@@ -128,9 +134,25 @@ class _Sources:
                 rows[id_] for rows in self._rows.values() for _, id_ in leaves(call.arguments) if id_ in rows
             ]
             used_before = any(value in scalars(row) and holder not in records(row) for row in named)
-            if not used_before and not any(self._stated(each) for _, each in leaves(entry)):
+            if any(self._stated(each) for _, each in leaves(entry)):
+                return
+            # The one that the record already names goes without saying only where no other would do.
+            if not used_before or (not _AS_BEFORE.search(self._text) and self._has_rival(call, key, holder)):
                 yield f"{key} = {value!r}, one of {len(holder)} on file, and the description picks none"
             return
+
+    def _has_rival(self, call: Call, key: str, entries: Iterable[str]) -> bool:
+        """Whether the call is as lawful with another of the entries, and then leaves other rows."""
+        subject, db = self._subject, self._subject.task.rows
+        for step in subject.played:
+            if step.call is call:
+                for entry in entries:
+                    other = Call(call.name, call.arguments | {key: entry})
+                    (tried,) = replay(subject.pack, [(other, None)], db)
+                    if not (tried.error or tried.breaches) and tried.after != step.after:
+                        return True
+            db = step.after
+        return False
 
     def _miscopied(self, arguments: dict[str, Any]) -> Iterator[str]:
         """The call repeats a stored record, such as an address, in all but one field that nobody stated."""

@@ -185,7 +185,6 @@ def test_bad_input_gets_one_line_and_nothing_is_overwritten(gen, small_run, hote
         ([tmp_path / "absent.json"], "no such file"),
         ([saved(tmp_path / "empty.json", [])], "holds no tasks"),
         ([other], "is no task"),
-        ([hotel[0]], "no pack is known"),
         ([rowless], "Add --db"),
         ([rowless, "--db", other], "has the tables rooms"),
         ([small_run, "--db", other], "Leave out --db"),

@@ -7,7 +7,8 @@ from contextlib import suppress
 import pytest
 
 import clausewalk
-from clausewalk.formats.task_files import merged, read_tasks
+from clausewalk.formats.databases import merged
+from clausewalk.formats.task_files import read_tasks
 from clausewalk.inputs.task_set import open_task_set
 from clausewalk.plumbing.errors import InputError
 from clausewalk.quality.audit.offline import check_all
