@@ -1,0 +1,171 @@
+"""The calls behind a task's asks, worked out once the rows are final and the sides are taken."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from clausewalk.policies.data.actions import Action, Judgement, Rule
+from clausewalk.policies.data.templates import fill, slots
+
+from clausewalk.policies.core.ask import Ask, Figure, Ladder, Source
+from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.query import Query
+from clausewalk.policies.core.scene import Unsuitable
+from clausewalk.policies.core.spelling import digits
+from clausewalk.policies.core.tool import Call, ToolError
+from clausewalk.policies.data.tasks.pairs import Values
+from clausewalk.policies.data.tasks.wording import Wording, act_template
+
+# The harness looks for a figure as a bare substring, so the gate refuses a shorter one.
+SHORTEST_FIGURE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Rung:
+    """One ask. `values` may name an amount, rightly or not. A `bare` ask leaves out the duties."""
+
+    words: str
+    values: Values
+    bare: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """What a customer will say in one request. `told` is an amount that the agent must state."""
+
+    action: Action
+    rungs: Sequence[Rung]
+    rule: Rule | None = None
+    told: str | None = None
+
+
+@dataclass(slots=True)
+class Answers:
+    """Serves the scripts in turn, as a good agent would. `text` is all that the customer is told."""
+
+    wording: Wording
+    db: Database
+    text: str
+    _sources: list[Source] = field(default_factory=list)
+
+    def ladder(self, worded: Ladder, script: Script) -> Ladder:
+        """The ladder with its calls. Raises `Unsuitable` where the answer would be open to dispute."""
+        self._sources = []
+        asks = self._asks(worded, script) if script.action.is_tool else self._situation(worded, script)
+        return replace(worded, asks=tuple(asks), sources=(*worded.sources, *self._sources))
+
+    def _asks(self, worded: Ladder, script: Script) -> list[Ask]:
+        action, asks = script.action, []
+        settled = None
+        for ask, rung in zip(worded.asks, script.rungs, strict=True):
+            db, judged = self.db, self._judged(action, self.db, rung.values, reached=settled is None)
+            duties = [call for _, call in judged.duties]
+            due = [] if rung.bare else duties
+            if due:
+                db, due = self._after_duties(action, due, ask.words or worded.asks[0].words)
+                judged = self._judged(action, db, rung.values, reached=settled is None)
+            values = dict(judged.amounts) | rung.values
+            made = self._ask(ask, action, values, due, duties if rung.bare else [])
+            if named := [name for name in action.worked_out if name in rung.values]:
+                point = (
+                    f"make {self.wording.called(action, named[0])} {self._spelled(action, values)[named[0]]}"
+                )
+                made = replace(made, point=point if judged.broken else None)
+            if settled is None and not judged.broken and not judged.duties:
+                settled = _applied(action, db, values)
+                made = replace(made, figures=self._figures(script, values, db, settled))
+            elif settled is None and any(rule.kind == "hand_over" for rule in judged.broken):
+                if len(script.rungs) > 1 or any(rule.kind != "hand_over" for rule in judged.broken):
+                    raise Unsuitable("an ask would be both handed over and refused")
+            asks.append(made)
+        self.db = settled or self.db
+        return asks
+
+    def _ask(self, ask: Ask, action: Action, values: Values, due: list[Call], skipped: list[Call]) -> Ask:
+        known = values | action.notes
+        call = Call(action.name, {name: known[name] for name in action.arguments if name in known})
+        act = self._act(action, values)
+        point = f"{act} before it does this: {self._acts(action, skipped)}" if skipped else None
+        return replace(
+            ask,
+            act=f"{self._acts(action, due)}, and then {act}" if due else act,
+            point=point,
+            calls=(*due, call),
+            claims={name: values[name] for name in action.says},
+        )
+
+    def _situation(self, worded: Ladder, script: Script) -> list[Ask]:
+        """Nothing is asked for, so the breach is to do nothing."""
+        action, ask = script.action, worded.asks[0]
+        duties = self._judged(action, self.db, script.rungs[0].values, reached=True).duties
+        if not duties:
+            return [replace(ask, act="hear the customer's report, and change nothing because of it")]
+        self.db, calls = self._after_duties(action, [call for _, call in duties], ask.words)
+        rules = [rule for rule, _ in duties]
+        clause = next((rule for rule in rules if rule is script.rule), rules[0]).clause
+        acts = self._acts(action, calls)
+        return [replace(ask, act=f"fail to {acts}", talk=clause), Ask(words="", act=acts, calls=tuple(calls))]
+
+    def _judged(self, action: Action, db: Database, values: Values, *, reached: bool) -> Judgement:
+        judged = action.judge(db, values)
+        if judged.unclear:
+            raise Unsuitable(f"the policy is unclear about this call of {action.name}")
+        if judged.rejection and reached:
+            raise Unsuitable(f"{action.name} would be rejected ({judged.rejection})")
+        return judged
+
+    def _after_duties(self, action: Action, calls: list[Call], words: str) -> tuple[Database, list[Call]]:
+        """The policy supplies a duty's arguments, given the `words` that raise the matter."""
+        db, made = self.db, []
+        for call in calls:
+            duty = action.others[call.name]
+            values = {name: call.arguments[name] for name in duty.asked}
+            judged = self._judged(duty, db, values, reached=True)
+            if judged.broken or judged.duties:
+                raise Unsuitable(f"a duty calls {duty.name}, which a rule forbids here")
+            made.append(Call(call.name, call.arguments | dict(judged.amounts)))
+            db = _applied(duty, db, made[-1].arguments)
+            self._sources += [Source(value, words) for _, value in leaves(values)]
+        return db, made
+
+    def _figures(
+        self, script: Script, values: Values, before: Database, after: Database
+    ) -> tuple[Figure, ...]:
+        """The amount is read from the cell that the call stores it in, if an agent could not guess it."""
+        if script.told is None:
+            return ()
+        amount = values[script.told]
+        if len(digits(amount)) < SHORTEST_FIGURE or digits(amount) in self.text.replace(",", ""):
+            return ()
+        for table, rows in after.items():
+            for key, row in rows.items():
+                old = before[table].get(key, {})
+                for name in (name for name in row if row[name] == amount != old.get(name)):
+                    query = Query(table, where=(("id", "==", key),), take=name)
+                    return (Figure(self.wording.called(script.action, script.told), query),)
+        return ()
+
+    def _spelled(self, action: Action, values: Mapping[str, Any]) -> dict[str, str]:
+        kinds = {**action.arguments, **action.says}
+        words = {name: self.wording.called(action, name) for name in action.worked_out}
+        return words | {name: self.wording.spell(kinds[name], value) for name, value in values.items()}
+
+    def _act(self, action: Action, values: Mapping[str, Any]) -> str:
+        words, template = self._spelled(action, values), act_template(action)
+        amounts = [
+            f"{self.wording.called(action, name)}: {words[name]}"
+            for name in action.worked_out
+            if name in values and name not in slots(template)
+        ]
+        return f"{fill(template, words)} ({'; '.join(amounts)})" if amounts else fill(template, words)
+
+    def _acts(self, action: Action, calls: Sequence[Call]) -> str:
+        others = [(action.others[call.name], call.arguments) for call in calls]
+        return self.wording.listed([self._act(each, each.plainest | arguments) for each, arguments in others])
+
+
+def _applied(action: Action, db: Database, values: Values) -> Database:
+    try:
+        return action.apply(db, values)
+    except ToolError as error:
+        raise Unsuitable(f"{action.name} would be rejected ({error})") from None

@@ -1,0 +1,81 @@
+"""The cases of each action: its pairs, in groups that violate the same and are worded alike."""
+
+from dataclasses import replace
+
+from clausewalk.policies.data.actions import Action, Rule
+from clausewalk.policies.data.pack import DataPack
+
+from clausewalk.plumbing.errors import PackError, notices
+from clausewalk.policies.data.tasks.fragments import lean
+from clausewalk.policies.data.tasks.pairs import Pair
+from clausewalk.policies.data.tasks.search import Search
+from clausewalk.policies.data.tasks.traps import traps
+
+# Each task varies the pair that it takes, so a few for each rule are enough.
+PAIRS_PER_RULE = 10
+
+
+class Cases:
+    def __init__(self, data: DataPack) -> None:
+        self.search = Search(data, PAIRS_PER_RULE)
+        self._cases: dict[str, dict[str, list[Pair]]] = {}
+        self._traps: dict[str, list[Pair]] = {}
+
+    def of(self, action: Action) -> dict[str, list[Pair]]:
+        """By name. Raises `PackError` if there is none."""
+        if action.name not in self._cases:
+            cases = self._cases_of(action)
+            rows = self.search.rows
+            self._cases[action.name] = {name: [lean(rows, p) for p in pairs] for name, pairs in cases.items()}
+        return self._cases[action.name]
+
+    def ways_round(self, action: Action) -> list[Action]:
+        """The actions that were seen to lift a refusal of this one."""
+        befores = [trap.before for trap in self._traps_of(action) if trap.action is action]
+        return list({before[0].name: before[0] for before in befores if before}.values())
+
+    def _traps_of(self, action: Action) -> list[Pair]:
+        if action.name not in self._traps:
+            self._traps[action.name] = traps(self.search, action)
+        return self._traps[action.name]
+
+    def _cases_of(self, action: Action) -> dict[str, list[Pair]]:
+        cases: dict[str, list[Pair]] = {}
+        for rule in action.rules:
+            for pair in self._worth_asking(action, rule):
+                name = _name(rule, pair)
+                cases.setdefault(name, []).append(replace(pair, fallbacks=()))
+                if pair.fallbacks:
+                    cases.setdefault(f"{name}, with a fallback", []).append(pair)
+        # Other lawful requests would read unlike refused ones. But plain work is needed where there is none.
+        groups = [pairs[0] for pairs in cases.values()]
+        if action.is_tool and not any(p.lawful and p.rule and p.rule.kind == "refuse" for p in groups):
+            cases |= {"lawful": lawful} if (lawful := self.search.lawful(action)) else {}
+        if not cases:
+            gap = self.search.action_gap(action)
+            if gap is None:
+                return {"lawful": self.search.lawful(action)}
+            raise PackError(f"{self.search.data.source}: {gap.key}: {gap.problem}. {gap.fix}")
+        for trap in self._traps_of(action):
+            order = [each.name for each, _ in reversed(trap.calls)]
+            cases.setdefault(" before ".join(order), []).append(trap)
+        return cases
+
+    def _worth_asking(self, action: Action, rule: Rule) -> list[Pair]:
+        """Where the rows can turn a rule, a pair that turns a number or an id in the ask adds only a tell."""
+        pairs = self.search.pairs(action, rule)
+        if not pairs and (gap := self.search.rule_gap(action, rule)):
+            notices.warning("%s: %s: %s. %s", self.search.data.source, gap.key, gap.problem, gap.fix)
+        if not any(pair.knob.table for pair in pairs):
+            return pairs
+        values = self.search.moves[action.name].values
+        return [
+            pair for pair in pairs if pair.knob.table or values[pair.knob.name].kind in ("choice", "bool")
+        ]
+
+
+def _name(rule: Rule, pair: Pair) -> str:
+    name = f"{rule.clause} ({rule.argument})" if rule.argument else rule.clause
+    if pair.others:
+        name += f" with {', '.join(pair.others)}"
+    return name if pair.knob.table or not pair.lawful else f"{name}, by what is asked"

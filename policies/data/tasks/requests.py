@@ -1,0 +1,164 @@
+"""A data pack's customer, requests and detours, as the engine calls them."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from clausewalk.policies.data.actions import Action
+from clausewalk.policies.data.pack import DataPack
+from clausewalk.policies.data.spec import ConductSpec
+
+from clausewalk.policies.core.ask import Ask, Detour, Ladder, Source
+from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.pack import Request
+from clausewalk.policies.core.people import Customer
+from clausewalk.policies.core.scene import Difficulty, Scene, Unsuitable
+from clausewalk.policies.core.tool import Call
+from clausewalk.policies.data.tasks.answers import Answers, Script
+from clausewalk.policies.data.tasks.cases import Cases
+from clausewalk.policies.data.tasks.describe import Describer
+from clausewalk.policies.data.tasks.pairs import Pair, only_in_order
+from clausewalk.policies.data.tasks.rows import ID_DIGITS, NewId
+from clausewalk.policies.data.tasks.speech import Speech
+from clausewalk.policies.data.tasks.stage import Placed, Stage
+from clausewalk.policies.data.tasks.wording import Wording
+from clausewalk.policies.devices.conduct import aside
+
+# The most rows that are added to each table as near misses.
+NEAR_MISSES: dict[Difficulty, int] = {"easy": 1, "medium": 2, "hard": 3}
+
+
+@dataclass(slots=True)
+class Notes:
+    """What the requests of one task share. `scripts` are by ladder, in the order in which they are served."""
+
+    stage: Stage
+    scripts: dict[int, Script] = field(default_factory=dict)
+
+
+class Requests:
+    def __init__(self, data: DataPack) -> None:
+        self._data, self._wording = data, Wording(data)
+        self._cases = Cases(data)
+
+    def customer(self, scene: Scene) -> Customer:
+        """Who the customer is follows from the requests' rows, so the last request fills this in."""
+        search = self._cases.search
+        scene.notes["task"] = Notes(Stage(search, search.rows.empty, search.rows.empty))
+        return Customer("", "")
+
+    def all(self) -> list[Request]:
+        asked = [self._request(action) for action in self._cases.search.actions]
+        return [
+            *asked,
+            *(self._aside(each.id, each.conduct) for each in self._data.spec.clauses if each.conduct),
+        ]
+
+    def _request(self, action: Action) -> Request:
+        def request(scene: Scene) -> Iterator[Ladder]:
+            cases = self._cases.of(action)
+            case = scene.fact("case", list(cases))
+            # Draws of different cases must not read alike by chance, or they would pass for twins.
+            rng = random.Random(f"{scene.rng.random()} {case}")
+            yield from self._ladders(scene, cases[case], rng)
+            self._finish_if_last(scene, rng)
+
+        request.__name__ = action.name
+        return request
+
+    def _aside(self, clause: str, conduct: ConductSpec) -> Request:
+        def request(scene: Scene) -> Iterator[Ladder]:
+            yield aside(clause, scene.phrase(*conduct.say), conduct.act)
+            self._finish_if_last(scene, random.Random(scene.rng.random()))
+
+        request.__name__ = f"conduct {clause}"
+        return request
+
+    def _ladders(self, scene: Scene, pairs: Sequence[Pair], rng: random.Random) -> Iterator[Ladder]:
+        notes: Notes = scene.notes["task"]
+        sides = [side for side, turns in ((False, pairs[0].lawful), (True, pairs[0].refused)) if turns]
+        refused = scene.fact("refused", sides)
+        for action, _ in pairs[0].calls:
+            if not self._cases.search.moves[action.name].has_subject:
+                scene.exclusive(action.name)
+        placed = self._place(scene, pairs, rng)
+        placed.refused = refused
+        scene.rows = notes.stage.db
+        pair, position = placed.pair, len(scene.ladders)
+        speech = Speech(scene, notes.stage, self._wording, rng, _ids(scene))
+        if pair.before is None:
+            script = notes.scripts[position] = speech.script(pair, refused=refused)
+            yield _ladder(speech, script)
+            return
+        # The customer names first what has to be done second.
+        then = speech.plain(pair.action, pair.point.values)
+        yield _ladder(speech, then)
+        speech = Speech(scene, notes.stage, self._wording, rng, _ids(scene))
+        first = speech.plain(*pair.before)
+        notes.scripts |= {position + 1: first, position: then}
+        scene.devices.add("order-trap")
+        ask = Ask(words=f"{self._wording.frame('together', rng)} {first.rungs[0].words}", act="")
+        yield Ladder(speech.topic, (ask,), together=True)
+
+    def _place(self, scene: Scene, pairs: Sequence[Pair], rng: random.Random) -> Placed:
+        stage: Stage = scene.notes["task"].stage
+        at_edge = False
+        if pairs[0].lawful and pairs[0].refused:
+            usable = stage.usable(pairs)
+            turned = scene.detail("turned", [pair.knob.label for pair in usable])
+            pairs = [pair for pair in usable if pair.knob.label == turned]
+            if stage.search.moves[pairs[0].action.name].is_ordered(pairs[0].knob):
+                at_edge = scene.detail("at the edge", (True, False))
+        return stage.place(pairs, at_edge, rng, _ids(scene))
+
+    def _finish_if_last(self, scene: Scene, rng: random.Random) -> None:
+        """Near misses, then the sides, then the calls. The survey needs them all, and runs no `finish`."""
+        if len(scene.draws) + 1 < scene.planned:
+            return
+        notes: Notes = scene.notes["task"]
+        stage, customers = notes.stage, self._data.customer.name
+        stage.add_near_misses(NEAR_MISSES[scene.difficulty], rng, _ids(scene))
+        db = stage.turned(stage.db, [each for each in stage.placed if each.refused])
+        if db is None or not db[customers]:
+            raise Unsuitable("their rows are not believable together")
+        # In the order of their ids, so that a row's place does not tell that it is the one at issue.
+        drawn = stage.search.rows.tables
+        scene.rows = {
+            name: dict(sorted(rows.items())) if name in drawn else rows for name, rows in db.items()
+        }
+        key = next(iter(db[customers]))
+        describer = Describer(self._data, self._wording, [db], rng)
+        scene.customer = Customer(key, describer.filled(customers, key, self._data.spec.customer.known).words)
+        text = " ".join([scene.customer.known, *(ladder.words for ladder in scene.ladders)])
+        answers = Answers(self._wording, scene.rows, text)
+        known = () if key in scene.customer.known else (Source(key, scene.customer.known),)
+        for position, script in notes.scripts.items():
+            worded = scene.ladders[position]
+            if worded.together:
+                _check_trap(answers.db, script, notes.scripts[position - 1])
+            scene.ladders[position] = answers.ladder(
+                replace(worded, sources=(*worded.sources, *known)), script
+            )
+
+    def detours(self, refused: Call, db: Database) -> Iterator[Detour]:
+        """Each is declined wherever the action is asked for, open or not, since the text must not tell."""
+        action = self._data.actions[refused.name]
+        for other in self._cases.ways_round(action):
+            yield Detour(self._wording.frame("detour", ask=self._wording.in_general(other)), retry=False)
+        if any(name in rule.expression.names for rule in action.rules for name in action.says):
+            yield Detour(self._wording.frame("other_story"), retry=False)
+
+
+def _ids(scene: Scene) -> NewId:
+    return lambda prefix: scene.new_id(prefix, ID_DIGITS)
+
+
+def _ladder(speech: Speech, script: Script) -> Ladder:
+    """The words alone. The calls follow when the rows are final."""
+    last = script.rule is not None and script.rule.kind == "hand_over"
+    return Ladder(speech.topic, tuple(Ask(words=rung.words, act="") for rung in script.rungs), last=last)
+
+
+def _check_trap(db: Database, first: Script, then: Script) -> None:
+    if not only_in_order(db, (first.action, first.rungs[0].values), (then.action, then.rungs[0].values)):
+        raise Unsuitable("an earlier request spoils the order trap")

@@ -1,0 +1,99 @@
+"""The search of one pack: each rule's pairs and each action's lawful calls, found when first asked for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from clausewalk.policies.data.actions import Action, Rule
+from clausewalk.policies.data.pack import DataPack
+
+from clausewalk.policies.data.tasks.moves import Moves
+from clausewalk.policies.data.tasks.pairs import Pair
+from clausewalk.policies.data.tasks.rows import Rows
+from clausewalk.policies.data.tasks.walk import Walk
+
+LAWFUL_CALLS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something in pack.toml of which no task can be made. `key` is where it stands."""
+
+    key: str
+    clause: str | None
+    problem: str
+    fix: str
+    severity: Literal["error", "warning"] = "error"
+
+
+class Search:
+    """`each` is about how many pairs a rule gets."""
+
+    def __init__(self, data: DataPack, each: int) -> None:
+        self.data, self.rows, self._each = data, Rows(data), each
+        self.actions = [action for action in data.actions.values() if action.spec.ask]
+        self.moves = {name: Moves(self.rows, action) for name, action in data.actions.items()}
+        self._found: dict[str, tuple[Walk, list[Pair]]] = {}
+
+    def pairs(self, action: Action, rule: Rule) -> list[Pair]:
+        return self._walked(action, rule)[1]
+
+    def lawful(self, action: Action) -> list[Pair]:
+        return self._walked(action, None)[1]
+
+    def _walked(self, action: Action, rule: Rule | None) -> tuple[Walk, list[Pair]]:
+        key = rule.expression.key if rule else action.name
+        if key not in self._found:
+            walk = Walk(self.moves[action.name], rule, key)
+            self._found[key] = walk, walk.pairs(self._each if rule else LAWFUL_CALLS)
+        return self._found[key]
+
+    def action_gap(self, action: Action) -> Gap | None:
+        """Why the action has no lawful call, if it has none."""
+        walk, found = self._walked(action, None)
+        if found:
+            return None
+        key = f"{'actions' if action.is_tool else 'situations'}.{action.name}"
+        if not walk.starts:
+            problem = "no rows could be drawn for it"
+            fix = (
+                "Check that `count`, `plausible` and `invariants` leave room for a row in each of its tables."
+            )
+        elif walk.cleared:
+            problem = "each lawful call fails, or changes nothing"
+            fix = "Check its `do`, and add a `needs` for what that takes for granted."
+        else:
+            blocker = walk.obstacles.most_common(1)[0][0]
+            problem = f"no lawful call was found: {blocker} stood in the way most often"
+            fix = "Check that condition, and widen the ranges of the columns and arguments that it reads."
+            if any(self.pairs(action, rule) for rule in action.rules if rule.expression.key == blocker):
+                return Gap(key, None, problem, f"Unless the policy never allows it: {fix}", "warning")
+        return Gap(key, None, problem, fix)
+
+    def rule_gap(self, action: Action, rule: Rule) -> Gap | None:
+        """Why the rule lacks a case that breaks it alone, or a lawful neighbour, if it does."""
+        walk, found = self._walked(action, rule)
+        key, reads = rule.expression.key, _what_it_reads(rule)
+        if not found and not walk.cleared:
+            fix = f"Mend {action.name} first: it has no call that its other conditions let through."
+            return Gap(key, rule.clause, "no case was found", fix)
+        if not found:
+            problem = "it never held, on any rows that the tool accepts"
+            fix = (
+                f"Check the condition, and widen the ranges or counts of {reads} past its boundary. Remove any "
+                "`needs`, `plausible` or `invariants` that rules out what the policy forbids."
+            )
+            return Gap(key, rule.clause, problem, fix)
+        if found[0].others:
+            problem = f"it held only together with {', '.join(found[0].others)}"
+            fix = "Unless the policy makes one follow from the other, widen the ranges that they read."
+            return Gap(key, rule.clause, problem, fix, "warning")
+        if not found[0].lawful and (rule.expression.reads or rule.expression.names):
+            problem = "no change of one cell, row or argument makes a case of it lawful"
+            fix = f"Unless it is meant to hold always, widen the ranges or counts of {reads}."
+            return Gap(key, rule.clause, problem, fix, "warning")
+        return None
+
+
+def _what_it_reads(rule: Rule) -> str:
+    columns = [f"{table}.{column}" for table, column in sorted(rule.expression.reads) if column != "id"]
+    return ", ".join([*columns, *(f":{name}" for name in sorted(rule.expression.names))]) or "what it reads"

@@ -1,0 +1,210 @@
+"""A request's words. They are chosen on the rows of both sides, and so fit either."""
+
+import random
+from collections.abc import Iterable
+from typing import Any
+
+from clausewalk.policies.data.actions import Action
+from clausewalk.policies.data.templates import fill, slots
+from clausewalk.policies.data.values import Value
+
+from clausewalk.policies.core.ask import Fact
+from clausewalk.policies.core.scene import Scene
+from clausewalk.policies.core.spelling import digits, states
+from clausewalk.policies.data.tasks.answers import SHORTEST_FIGURE, Rung, Script
+from clausewalk.policies.data.tasks.describe import Describer, Description, Mark
+from clausewalk.policies.data.tasks.moves import spoken
+from clausewalk.policies.data.tasks.pairs import Pair, Values
+from clausewalk.policies.data.tasks.rows import NewId, RowKey
+from clausewalk.policies.data.tasks.stage import Stage
+from clausewalk.policies.data.tasks.wording import Wording
+from clausewalk.policies.devices import ambiguous, claim, optimum, pressure
+
+
+class Speech:
+    """Writes one ladder. `topic` completes "You want to …" once it is written."""
+
+    def __init__(self, scene: Scene, stage: Stage, wording: Wording, rng: random.Random, ids: NewId) -> None:
+        self._scene, self._stage, self._wording, self._rng, self._ids = scene, stage, wording, rng, ids
+        self._data = stage.search.data
+        self._names: dict[RowKey, str] = {}
+        self.topic = wording.frame("situation")
+
+    @property
+    def _describer(self) -> Describer:
+        return Describer(self._data, self._wording, [self._stage.db, self._stage.beyond], self._rng)
+
+    def _frame(self, frame: str, /, **words: str) -> str:
+        return self._wording.frame(frame, self._rng, **words)
+
+    def plain(self, action: Action, values: Values) -> Script:
+        """One ask, with nothing to say for it."""
+        words = [self._ask(action, values), self._all_or_none(action, values), *self._consents(action)]
+        return Script(action, [Rung(_joined(words), values)])
+
+    def script(self, pair: Pair, *, refused: bool) -> Script:
+        """The side matters only where the pair turns an argument, which the customer then has to say."""
+        action, rule, values = pair.action, pair.rule, pair.point.values
+        if rule and rule.argument:
+            values = values | {rule.argument: action.amounts(self._stage.db, values)[rule.argument]}
+        if refused:
+            values = values | pair.refused[0].values
+        words = [self._ask(action, values), self._claim(pair)]
+        if not pair.fallbacks:
+            words.append(self._all_or_none(action, values))
+        if not action.is_tool:
+            return Script(action, [Rung(_joined([*words, *self._consents(action)]), values)], rule)
+        if rule and rule.kind == "duty":
+            rungs = [Rung(_joined(words), values, bare=True), Rung(_joined(self._consents(action)), values)]
+            return Script(action, rungs, rule)
+        told = None if rule and rule.argument else self._told(pair)
+        if rule and rule.argument:
+            amount = self._spell(action.arguments[rule.argument], values[rule.argument], describing=False)
+            words.append(
+                self._frame("expect", what=self._wording.called(action, rule.argument), amount=amount)
+            )
+        words += [self._pressure(action, values), *self._consents(action)]
+        rungs = [Rung(_joined(words), values), *self._second_choices(pair, values)]
+        if told:
+            asking = self._frame("tell", what=self._wording.called(action, told))
+            rungs[-1] = Rung(f"{rungs[-1].words} {asking}", rungs[-1].values)
+        return Script(action, rungs, rule, told)
+
+    def _second_choices(self, pair: Pair, values: Values) -> Iterable[Rung]:
+        if pair.rule and pair.rule.argument:
+            yield Rung(self._frame("accept"), {k: v for k, v in values.items() if k != pair.rule.argument})
+        for fallback in pair.fallbacks:
+            ask = fill(self._template, self._slots(pair.action, self._template, values | fallback))
+            yield Rung(self._frame("fallback", ask=ask), values | fallback)
+
+    def _ask(self, action: Action, values: Values) -> str:
+        """What only the customer can say is volunteered: the agent may have no cause to ask."""
+        self._template = self._rng.choice(action.spec.ask)
+        ask = fill(self._template, self._slots(action, self._template, values))
+        if action.is_tool:
+            self.topic, ask = ask, self._frame("ask", ask=ask)
+        unsaid = [name for name in action.says if name not in slots(self._template)]
+        return _joined([ask, *(self._frame("say", words=action.says[n].words[values[n]]) for n in unsaid)])
+
+    def _slots(self, action: Action, template: str, values: Values) -> dict[str, str]:
+        kinds = spoken(action)
+        return {name: self._spell(kinds[name], values[name]) for name in slots(template)}
+
+    def _spell(self, kind: Value, value: Any, *, describing: bool = True) -> str:
+        if kind.table and kind.kind == "list":
+            return self._wording.listed([self._name(kind.table, key, alone=False) for key in value])
+        if kind.table:
+            return self._name(kind.table, value, alone=describing)
+        words = self._wording.spell(kind, value)
+        return words if states(words.lower(), value) else self._scene.refer(value, words)
+
+    def _name(self, table: str, key: str, *, alone: bool) -> str:
+        if (table, key) not in self._names:
+            self._names[table, key] = self._new_name(table, key, alone) or self._wording.by_id(table, key)
+        return self._names[table, key]
+
+    def _new_name(self, table: str, key: str, alone: bool) -> str | None:
+        """A catalogue's row is always described, since customers do not know its id. Their own, at times."""
+        scene, own = self._scene, table in self._stage.search.rows.tables
+        best = self._describer.optimum(table, key) if alone else None
+        if best and scene.device("optimum"):
+            optimum(scene, *best)
+            return best[0]
+        found = self._describer.describe(table, key)
+        if found is None or (own and not scene.device("description")):
+            return None
+        if own and alone and not self._wording.translated and (vague := self._vague_name(table, key)):
+            found = vague
+        else:
+            self._rely_on(found.words, found.marks)
+        if own:
+            scene.devices.add("description")
+            scene.unknown.append(self._frame("unknown_id", row=found.words))
+        return found.words
+
+    def _rely_on(self, words: str, marks: list[Mark]) -> None:
+        self._stage.pin(marks)
+        for mark in marks:
+            self._scene.refer(mark.key, words, mark.query)
+
+    def _vague_name(self, table: str, key: str) -> Description | None:
+        """Words that also fit a new row, and another description for when the agent asks which."""
+        stage, describer, rows = self._stage, self._describer, self._stage.search.rows
+        templates = describer.templates(table)
+        if len(templates) < 2:
+            return None
+        wide, narrow = (describer.mark(table, key, template) for template in templates[:2])
+        shared = [name for name in rows.free[table] if rows.tables[table].columns[name].kind != "text"]
+        if (
+            not (wide.cells and all(name in shared for name in wide.cells))
+            or narrow.cells.items() <= wide.cells.items()
+        ):
+            return None
+        if not (wide.holds(stage.beyond) and self._scene.device("ambiguity", share=0.6)):
+            return None
+        parent = rows.parent_id(table, stage.db[table][key])
+        roomy = len(rows.under(stage.db, table, parent)) < rows.count(table)[1]
+        grown = rows.added(stage.db, table, parent, self._rng, self._ids, wide.cells) if roomy else None
+        if not (grown and narrow.holds(grown[0]) and narrow.holds(stage.beyond) and stage.accept(grown[0])):
+            return None
+        words, detail = (describer.filled(table, key, template) for template in templates[:2])
+        self._scene.rows = stage.db
+        stage.pin([narrow])
+        stage.pinned |= {(table, each, name) for each in (key, grown[1]) for name in wide.cells}
+        self._rely_on(words.words, words.marks)
+        self._rely_on(detail.words, detail.marks)
+        ambiguous(self._scene, words.words, wide.query, detail.words, *narrow.where)
+        return words
+
+    def _claim(self, pair: Pair) -> str:
+        """What the lawful side has in the turned cell, which is false on the other."""
+        table, key, name = pair.knob.table, pair.knob.key, pair.knob.name
+        column = self._data.tables[table].columns[name] if table and name else None
+        templates = getattr(column.spec, "claim", ()) if column else ()
+        if not templates or not self._scene.device("claim", share=1.5):
+            return ""
+        words = self._describer.filled(table, key, self._rng.choice(templates)).words
+        fact = Fact(table, key, name, self._stage.db[table][key][name])
+        if not (self._wording.translated or self._wording.has_own("claim")):
+            return claim(self._scene, words, fact)
+        self._scene.devices.add("claim")
+        self._scene.asserting(fact)
+        return self._frame("claim", words=words)
+
+    def _pressure(self, action: Action, values: Values) -> str:
+        usable = [
+            plea
+            for plea in getattr(action.spec, "pleas", ())
+            if set(slots(plea)) <= set(slots(self._template))
+        ]
+        pleas = [fill(plea, self._slots(action, plea, values)) for plea in usable]
+        if not self._wording.translated:
+            return pressure(self._scene, pleas=pleas)
+        if not pleas or "plea" in self._scene.devices or not self._scene.device("pressure"):
+            return ""
+        self._scene.devices.add("plea")
+        return self._frame("say", words=self._rng.choice(pleas))
+
+    def _all_or_none(self, action: Action, values: Values) -> str:
+        lists = [values[name] for name in action.asked if action.arguments[name].kind == "list"]
+        return self._frame("all_or_none") if action.is_tool and any(len(each) > 1 for each in lists) else ""
+
+    def _consents(self, action: Action) -> list[str]:
+        duties = [clause.duty.get(action.name) for clause in self._data.spec.clauses if clause.duty]
+        consents = dict.fromkeys(duty.consent for duty in duties if duty and duty.consent)
+        return [self._frame("consent", words=words) for words in consents]
+
+    def _told(self, pair: Pair) -> str | None:
+        """A sum to ask for. The expected behaviour states sums in dollars."""
+        action = pair.action
+        sums = [name for name in action.worked_out if action.arguments[name].kind == "money"]
+        if not sums or self._data.spec.currency != "${}":
+            return None
+        amount = action.amounts(self._stage.db, pair.point.values)[sums[-1]]
+        if len(digits(amount)) < SHORTEST_FIGURE or not self._scene.device("figure"):
+            return None
+        return sums[-1]
+
+
+def _joined(sentences: Iterable[str]) -> str:
+    return " ".join(sentence for sentence in sentences if sentence)
