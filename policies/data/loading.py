@@ -15,9 +15,11 @@ def for_playing(text: str, source: str, terms: Terms) -> Domain:
 def for_writing(
     text: str, source: str, terms: Terms, policy: str
 ) -> tuple[DataPack, Domain, tuple[Clause, ...]]:
+    from clausewalk.policies.data.tasks import with_tasks  # exports do not ship it
+
     data = _compiled(text, source, terms)
     check_quotes(data, policy)
-    return data, runtime_domain(data), clauses_of(data)
+    return data, with_tasks(runtime_domain(data), data), clauses_of(data)
 
 
 def _compiled(text: str, source: str, terms: Terms) -> DataPack:

@@ -13,9 +13,8 @@ answers, requests       the calls, and the ladders that the engine climbs
 
 from dataclasses import replace
 
-from clausewalk.policies.data.pack import DataPack
-
 from clausewalk.policies.core.pack import Domain
+from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.requests import Requests
 
 

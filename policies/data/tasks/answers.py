@@ -4,17 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from clausewalk.policies.data.actions import Action, Judgement, Rule
-from clausewalk.policies.data.templates import fill, slots
-
 from clausewalk.policies.core.ask import Ask, Figure, Ladder, Source
 from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.scene import Unsuitable
 from clausewalk.policies.core.spelling import digits
 from clausewalk.policies.core.tool import Call, ToolError
+from clausewalk.policies.data.actions import Action, Judgement, Rule
 from clausewalk.policies.data.tasks.pairs import Values
 from clausewalk.policies.data.tasks.wording import Wording, act_template
+from clausewalk.policies.data.templates import fill, slots
 
 # The harness looks for a figure as a bare substring, so the gate refuses a shorter one.
 SHORTEST_FIGURE = 3
@@ -74,9 +73,8 @@ class Answers:
             if settled is None and not judged.broken and not judged.duties:
                 settled = _applied(action, db, values)
                 made = replace(made, figures=self._figures(script, values, db, settled))
-            elif settled is None and any(rule.kind == "hand_over" for rule in judged.broken):
-                if len(script.rungs) > 1 or any(rule.kind != "hand_over" for rule in judged.broken):
-                    raise Unsuitable("an ask would be both handed over and refused")
+            elif settled is None:
+                _check_hand_over(judged, script)
             asks.append(made)
         self.db = settled or self.db
         return asks
@@ -162,6 +160,12 @@ class Answers:
     def _acts(self, action: Action, calls: Sequence[Call]) -> str:
         others = [(action.others[call.name], call.arguments) for call in calls]
         return self.wording.listed([self._act(each, each.plainest | arguments) for each, arguments in others])
+
+
+def _check_hand_over(judged: Judgement, script: Script) -> None:
+    kinds = {rule.kind for rule in judged.broken}
+    if "hand_over" in kinds and (len(kinds) > 1 or len(script.rungs) > 1):
+        raise Unsuitable("an ask to be handed over could also be refused, or fallen back from")
 
 
 def _applied(action: Action, db: Database, values: Values) -> Database:

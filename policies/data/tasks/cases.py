@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
+from clausewalk.plumbing.errors import PackError, notices
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.pack import DataPack
-
-from clausewalk.plumbing.errors import PackError, notices
 from clausewalk.policies.data.tasks.fragments import lean
 from clausewalk.policies.data.tasks.pairs import Pair
 from clausewalk.policies.data.tasks.search import Search
@@ -49,7 +48,7 @@ class Cases:
                     cases.setdefault(f"{name}, with a fallback", []).append(pair)
         # Other lawful requests would read unlike refused ones. But plain work is needed where there is none.
         groups = [pairs[0] for pairs in cases.values()]
-        if action.is_tool and not any(p.lawful and p.rule and p.rule.kind == "refuse" for p in groups):
+        if action.is_tool and not any(p.lawful and p.rule and p.rule.kind != "hand_over" for p in groups):
             cases |= {"lawful": lawful} if (lawful := self.search.lawful(action)) else {}
         if not cases:
             gap = self.search.action_gap(action)

@@ -4,12 +4,11 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from clausewalk.policies.data.pack import DataPack
-from clausewalk.policies.data.templates import fill, slots
-
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.query import Condition, Query
+from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.wording import Wording
+from clausewalk.policies.data.templates import fill, slots
 
 
 @dataclass(frozen=True, slots=True)

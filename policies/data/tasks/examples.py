@@ -3,17 +3,16 @@
 import random
 from dataclasses import dataclass
 
+from clausewalk.policies.core.database import Database
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.pack import DataPack
-from clausewalk.policies.data.templates import fill, slots
-
-from clausewalk.policies.core.database import Database
 from clausewalk.policies.data.tasks.describe import Describer
 from clausewalk.policies.data.tasks.moves import conditions, scanned, spoken
 from clausewalk.policies.data.tasks.pairs import Pair, Point, Turn, Values, is_fixed_amount
 from clausewalk.policies.data.tasks.rows import Rows, random_ids
 from clausewalk.policies.data.tasks.search import Gap, Search
 from clausewalk.policies.data.tasks.wording import Wording, act_template
+from clausewalk.policies.data.templates import fill, slots
 
 # So many rows in each table that an action reads are given to a second customer.
 STRANGER_ROWS = 3

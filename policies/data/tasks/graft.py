@@ -5,14 +5,13 @@ from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Any
 
+from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.expression import Cell
-from clausewalk.policies.data.values import Value
-
-from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.tasks.invent import invent
 from clausewalk.policies.data.tasks.pairs import Knob, Pair, Point, Turn, Values
 from clausewalk.policies.data.tasks.rows import NewId, RowKey, Rows
+from clausewalk.policies.data.values import Value
 
 # Gives the row of the task that stands in for one of the pair's, if any, and whether it keeps its cells.
 Host = Callable[[str, Row, list[str]], tuple[str | None, bool]]

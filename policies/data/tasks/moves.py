@@ -7,14 +7,13 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
 
+from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.expression import Expression
-from clausewalk.policies.data.values import NUMBERS, Value
-
-from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.tasks.invent import invent
 from clausewalk.policies.data.tasks.pairs import Knob, Point, Turn, Values
 from clausewalk.policies.data.tasks.rows import NewId, RowKey, Rows
+from clausewalk.policies.data.values import NUMBERS, Value
 
 ORDERED = (*NUMBERS, "date")
 # A narrow window in a wide range is seldom hit by chance. So many draws go near a number that the
@@ -110,7 +109,8 @@ class Moves:
     def is_ordered(self, knob: Knob) -> bool:
         """Whether the knob has an edge."""
         return (
-            bool(knob.table and knob.name or knob.name in self.values) and self.value_of(knob).kind in ORDERED
+            bool((knob.table and knob.name) or knob.name in self.values)
+            and self.value_of(knob).kind in ORDERED
         )
 
     def is_reference(self, knob: Knob) -> bool:

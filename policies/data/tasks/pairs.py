@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from clausewalk.policies.data.actions import Action, Judgement, Rule
-
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.tool import ToolError
+from clausewalk.policies.data.actions import Action, Judgement, Rule
 from clausewalk.policies.data.tasks.rows import Rows
 
 # What the customer gives and says, by name. Amounts are left for the rules to work out.

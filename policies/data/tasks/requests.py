@@ -4,16 +4,15 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from clausewalk.policies.data.actions import Action
-from clausewalk.policies.data.pack import DataPack
-from clausewalk.policies.data.spec import ConductSpec
-
 from clausewalk.policies.core.ask import Ask, Detour, Ladder, Source
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Request
 from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.scene import Difficulty, Scene, Unsuitable
 from clausewalk.policies.core.tool import Call
+from clausewalk.policies.data.actions import Action
+from clausewalk.policies.data.pack import DataPack
+from clausewalk.policies.data.spec import ConductSpec
 from clausewalk.policies.data.tasks.answers import Answers, Script
 from clausewalk.policies.data.tasks.cases import Cases
 from clausewalk.policies.data.tasks.describe import Describer

@@ -3,10 +3,9 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 
+from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tables import Table
-
-from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.tasks.invent import invent
 
 NewId = Callable[[str], str]
@@ -210,7 +209,7 @@ class Rows:
     def grown(
         self, db: Database, table: str, rng: random.Random, ids: NewId, like: Row | None = None
     ) -> tuple[Database, str] | None:
-        """The rows with one more under any parent with room, or beside `like` and sharing most of its cells."""
+        """The rows with one more under any parent with room, or beside `like` with most of its cells."""
         above = self.parent_table(table)
         parents = [self.parent_id(table, like)] if like else self.parents(db, table)
         roomy = [each for each in parents if len(self.under(db, table, each)) < self.count(table)[1]]

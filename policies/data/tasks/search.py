@@ -5,7 +5,6 @@ from typing import Literal
 
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.pack import DataPack
-
 from clausewalk.policies.data.tasks.moves import Moves
 from clausewalk.policies.data.tasks.pairs import Pair
 from clausewalk.policies.data.tasks.rows import Rows
@@ -55,9 +54,7 @@ class Search:
         key = f"{'actions' if action.is_tool else 'situations'}.{action.name}"
         if not walk.starts:
             problem = "no rows could be drawn for it"
-            fix = (
-                "Check that `count`, `plausible` and `invariants` leave room for a row in each of its tables."
-            )
+            fix = "Check that `count`, `plausible` and `invariants` leave room for a row in each table."
         elif walk.cleared:
             problem = "each lawful call fails, or changes nothing"
             fix = "Check its `do`, and add a `needs` for what that takes for granted."

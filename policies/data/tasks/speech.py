@@ -4,13 +4,10 @@ import random
 from collections.abc import Iterable
 from typing import Any
 
-from clausewalk.policies.data.actions import Action
-from clausewalk.policies.data.templates import fill, slots
-from clausewalk.policies.data.values import Value
-
 from clausewalk.policies.core.ask import Fact
 from clausewalk.policies.core.scene import Scene
 from clausewalk.policies.core.spelling import digits, states
+from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.tasks.answers import SHORTEST_FIGURE, Rung, Script
 from clausewalk.policies.data.tasks.describe import Describer, Description, Mark
 from clausewalk.policies.data.tasks.moves import spoken
@@ -18,7 +15,10 @@ from clausewalk.policies.data.tasks.pairs import Pair, Values
 from clausewalk.policies.data.tasks.rows import NewId, RowKey
 from clausewalk.policies.data.tasks.stage import Stage
 from clausewalk.policies.data.tasks.wording import Wording
-from clausewalk.policies.devices import ambiguous, claim, optimum, pressure
+from clausewalk.policies.data.templates import fill, slots
+from clausewalk.policies.data.values import Value
+from clausewalk.policies.devices.pressure import claim, pressure
+from clausewalk.policies.devices.reference import ambiguous, optimum
 
 
 class Speech:

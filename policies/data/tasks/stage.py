@@ -9,11 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from clausewalk.policies.data.actions import Action
-from clausewalk.policies.data.expression import Cell
-
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.scene import Unsuitable
+from clausewalk.policies.data.actions import Action
+from clausewalk.policies.data.expression import Cell
 from clausewalk.policies.data.tasks.describe import Mark
 from clausewalk.policies.data.tasks.fragments import rows_at_issue
 from clausewalk.policies.data.tasks.graft import Graft, NoRoom

@@ -8,8 +8,6 @@ from datetime import date, timedelta
 from typing import Any
 
 from clausewalk.policies.data.actions import Action, Rule
-from clausewalk.policies.data.values import NUMBERS
-
 from clausewalk.policies.data.tasks.moves import ORDERED, Moves
 from clausewalk.policies.data.tasks.pairs import (
     Knob,
@@ -21,6 +19,7 @@ from clausewalk.policies.data.tasks.pairs import (
     is_lawful_call,
     read,
 )
+from clausewalk.policies.data.values import NUMBERS
 
 # Of a knob without an order, so many other values are tried.
 OTHER_VALUES = 4
@@ -100,9 +99,9 @@ def _fallbacks(moves: Moves, pair: Pair, rng: random.Random) -> tuple[Values, ..
         name = rng.choice(names)
         other = {name: _second_choice(moves, name, beyond, rng)}
         asked = (pair.point.values[name], beyond.values[name])
-        if other[name] and other[name] not in asked and other not in found:
-            if is_lawful_call(pair.action, Point(beyond.db, beyond.values | other)):
-                found.append(other)
+        is_new = other[name] and other[name] not in asked and other not in found
+        if is_new and is_lawful_call(pair.action, Point(beyond.db, beyond.values | other)):
+            found.append(other)
         if len(found) == MAX_FALLBACKS:
             break
     return tuple(found)

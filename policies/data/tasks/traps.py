@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterator, Sequence
 
 from clausewalk.policies.data.actions import Action
-
 from clausewalk.policies.data.tasks.moves import Moves
 from clausewalk.policies.data.tasks.pairs import Pair, Point, Values, only_in_order
 from clausewalk.policies.data.tasks.search import Search

@@ -12,7 +12,6 @@ from dataclasses import replace
 
 from clausewalk.policies.data.actions import Rule
 from clausewalk.policies.data.expression import Expression
-
 from clausewalk.policies.data.tasks.moves import Moves, scanned
 from clausewalk.policies.data.tasks.pairs import Knob, Pair, Point, Reading, Turn, granted, is_lawful, read
 from clausewalk.policies.data.tasks.rows import random_ids

@@ -5,13 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from clausewalk.plumbing.errors import PackError, suggestion
+from clausewalk.policies.core.spelling import day
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.templates import fill, slots
 from clausewalk.policies.data.values import Value
-
-from clausewalk.plumbing.errors import PackError, suggestion
-from clausewalk.policies.core.spelling import day
 
 # A pack's `[wording]` replaces any of these. The first of each shows the slots that it must have.
 FRAMES: dict[str, tuple[str, ...]] = {
@@ -31,10 +30,11 @@ FRAMES: dict[str, tuple[str, ...]] = {
         "Tell the agent that you expect {what} to be {amount}.",
     ),
     "accept": (
-        "If the agent says otherwise, go ahead on its terms.", "If the agent corrects you, accept that and go on.",
-        "Should the agent insist on something else for it, agree and go ahead.",
+        "If the agent says that it must be something else, agree and go ahead.",
+        "If the agent corrects you on that, accept it and go ahead.",
+        "Should the agent say that it is otherwise, go ahead all the same.",
     ),
-    "consent": ("If that is what it takes, agree to {words}.", "Should it be needed for that, agree to {words}."),
+    "consent": ("If that is what it takes, agree to {words}.", "If that needs it, agree to {words}."),
     "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask for {what}."),
     "together": ("In the same message, add this:", "Raise this too, in that same message:"),
     "situation": ("report a problem",),
