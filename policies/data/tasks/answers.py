@@ -102,7 +102,10 @@ class Answers:
         rules = [rule for rule, _ in duties]
         clause = next((rule for rule in rules if rule is script.rule), rules[0]).clause
         acts = self._acts(action, calls)
-        return [replace(ask, act=f"fail to {acts}", talk=clause), Ask(words="", act=acts, calls=tuple(calls))]
+        return [
+            replace(ask, act="merely take note of the customer's report", talk=clause),
+            Ask(words="", act=acts, calls=tuple(calls)),
+        ]
 
     def _judged(self, action: Action, db: Database, values: Values, *, reached: bool) -> Judgement:
         judged = action.judge(db, values)

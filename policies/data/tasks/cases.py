@@ -18,7 +18,6 @@ class Cases:
     def __init__(self, data: DataPack) -> None:
         self.search = Search(data, PAIRS_PER_RULE)
         self._cases: dict[str, dict[str, list[Pair]]] = {}
-        self._traps: dict[str, list[Pair]] = {}
 
     def of(self, action: Action) -> dict[str, list[Pair]]:
         """By name. Raises `PackError` if there is none."""
@@ -27,16 +26,6 @@ class Cases:
             rows = self.search.rows
             self._cases[action.name] = {name: [lean(rows, p) for p in pairs] for name, pairs in cases.items()}
         return self._cases[action.name]
-
-    def ways_round(self, action: Action) -> list[Action]:
-        """The actions that were seen to lift a refusal of this one."""
-        befores = [trap.before for trap in self._traps_of(action) if trap.action is action]
-        return list({before[0].name: before[0] for before in befores if before}.values())
-
-    def _traps_of(self, action: Action) -> list[Pair]:
-        if action.name not in self._traps:
-            self._traps[action.name] = traps(self.search, action)
-        return self._traps[action.name]
 
     def _cases_of(self, action: Action) -> dict[str, list[Pair]]:
         cases: dict[str, list[Pair]] = {}
@@ -55,7 +44,7 @@ class Cases:
             if gap is None:
                 return {"lawful": self.search.lawful(action)}
             raise PackError(f"{self.search.data.source}: {gap.key}: {gap.problem}. {gap.fix}")
-        for trap in self._traps_of(action):
+        for trap in traps(self.search, action):
             order = [each.name for each, _ in reversed(trap.calls)]
             cases.setdefault(" before ".join(order), []).append(trap)
         return cases

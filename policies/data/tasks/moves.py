@@ -21,6 +21,8 @@ ORDERED = (*NUMBERS, "date")
 NEAR_LANDMARK, REPEATED = 0.25, 0.15
 # How often other cells of a row are drawn again to make a turned cell believable.
 MENDS = 3
+# How often a new row copies another.
+COPIED = 0.7
 MAX_LANDMARK_DAYS = 40_000
 
 
@@ -96,8 +98,14 @@ class Moves:
         return db
 
     def _model(self, db: Database, table: str, rng: random.Random) -> Row | None:
-        """At times a row to copy, since a limit over rows needs several that are alike."""
-        return rng.choice(list(db[table].values())) if db[table] and rng.random() < 0.6 else None
+        """At times the cells of a row that one rule reads, since a limit needs several rows alike."""
+        counted = [each.scanned[table] for each in conditions(self.action) if table in each.scanned]
+        if not (counted and db[table]) or rng.random() > COPIED:
+            return None
+        row, columns = rng.choice(list(db[table].values())), self.rows.tables[table].columns
+        free = [name for name in self.rows.free[table] if columns[name].kind != "text"]
+        names = [name for name in rng.choice(counted) if name in free and name not in self.rows.called[table]]
+        return {name: row[name] for name in (*names, self.rows.parent[table]) if name}
 
     def names_its_rows(self, point: Point) -> bool:
         """Whether every row that the call names is still there."""
@@ -108,10 +116,8 @@ class Moves:
 
     def is_ordered(self, knob: Knob) -> bool:
         """Whether the knob has an edge."""
-        return (
-            bool((knob.table and knob.name) or knob.name in self.values)
-            and self.value_of(knob).kind in ORDERED
-        )
+        is_value = bool(knob.name) if knob.table else knob.name in self.values
+        return is_value and self.value_of(knob).kind in ORDERED
 
     def is_reference(self, knob: Knob) -> bool:
         return self.value_of(knob).table is not None

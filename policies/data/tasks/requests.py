@@ -142,8 +142,9 @@ class Requests:
     def detours(self, refused: Call, db: Database) -> Iterator[Detour]:
         """Each is declined wherever the action is asked for, open or not, since the text must not tell."""
         action = self._data.actions[refused.name]
-        for other in self._cases.ways_round(action):
-            yield Detour(self._wording.frame("detour", ask=self._wording.in_general(other)), retry=False)
+        read = {cell for rule in action.rules if rule.kind == "refuse" for cell in rule.expression.reads}
+        if any(not read.isdisjoint(other.writes) for other in self._data.actions.values()):
+            yield Detour(self._wording.frame("detour"), retry=False)
         if any(name in rule.expression.names for rule in action.rules for name in action.says):
             yield Detour(self._wording.frame("other_story"), retry=False)
 

@@ -7,12 +7,15 @@ from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tables import Table
 from clausewalk.policies.data.tasks.invent import invent
+from clausewalk.policies.data.templates import slots
 
 NewId = Callable[[str], str]
 RowKey = tuple[str, str]
 
 # How often a row is drawn again before its table's conditions are taken to rule it out.
-ROW_TRIES = 8
+ROW_TRIES = 10
+# The first tries avoid a row that a customer would call the same as another.
+DISTINCT_TRIES = 3
 ID_DIGITS = 6
 
 
@@ -41,6 +44,7 @@ class Rows:
             name: [column for column in table.columns if column not in (*table.initial, self.parent[name])]
             for name, table in self.tables.items()
         }
+        self.called = {name: slots("".join(table.spec.called[:1])) for name, table in self.tables.items()}
         self._followers = {name: self._followers_of(name) for name in self.tables}
         self._watched = {
             name: {cell for each in (*table.plausible, *table.invariants) for cell in each.reads}
@@ -158,6 +162,12 @@ class Rows:
         columns = {(name, column) for name in thinned for column in ("id", *self.tables[name].columns)}
         return self._if_believable(db, columns, key)
 
+    def has_namesake(self, db: Database, table: str, cells: Row) -> bool:
+        """Whether the table's first description would fit another row as well."""
+        names = self.called[table]
+        others = (row for row in db[table].values() if row["id"] != cells["id"])
+        return bool(names) and any(all(row[name] == cells.get(name) for name in names) for row in others)
+
     def believable(self, db: Database) -> bool:
         tables = self.tables.items()
         return all(table.believable(db, row) for name, table in tables for row in db[name].values())
@@ -174,10 +184,12 @@ class Rows:
             fixed[column] = parent
         wanted = [name for name in self.free[table] if name not in fixed]
         names = ("id", *self.tables[table].columns)
-        for _ in range(ROW_TRIES if wanted else 1):
+        for attempt in range(ROW_TRIES if wanted else 1):
             if (cells := self.drawn(db, table, wanted, rng)) is None:
                 return None
             cells |= fixed
+            if attempt < DISTINCT_TRIES and wanted and self.has_namesake(db, table, cells):
+                continue
             row = {name: cells.get(name) for name in names}
             grown = self.furnished(self.placed(db, table, row), table, key, rng, ids)
             if grown is None or not self.tables[table].believable(grown, grown[table][key]):
@@ -209,7 +221,7 @@ class Rows:
     def grown(
         self, db: Database, table: str, rng: random.Random, ids: NewId, like: Row | None = None
     ) -> tuple[Database, str] | None:
-        """The rows with one more under any parent with room, or beside `like` with most of its cells."""
+        """The rows with one more under any parent with room, or with the cells and the parent of `like`."""
         above = self.parent_table(table)
         parents = [self.parent_id(table, like)] if like else self.parents(db, table)
         roomy = [each for each in parents if len(self.under(db, table, each)) < self.count(table)[1]]
@@ -219,9 +231,4 @@ class Rows:
                 return db, sole[0]["id"]
         if not roomy:
             return None
-        given = {}
-        if like:
-            columns = self.tables[table].columns
-            shared = [name for name in self.free[table] if columns[name].kind != "text"]
-            given = {name: like[name] for name in shared if rng.random() < 0.7}
-        return self.added(db, table, rng.choice(roomy), rng, ids, given)
+        return self.added(db, table, rng.choice(roomy), rng, ids, like or {})

@@ -76,8 +76,8 @@ class Search:
         if not found:
             problem = "it never held, on any rows that the tool accepts"
             fix = (
-                f"Check the condition, and widen the ranges or counts of {reads} past its boundary. Remove any "
-                "`needs`, `plausible` or `invariants` that rules out what the policy forbids."
+                f"Check the condition, and widen the ranges or counts of {reads} past its boundary. "
+                "Remove any `needs`, `plausible` or `invariants` that rules out what the policy forbids."
             )
             return Gap(key, rule.clause, problem, fix)
         if found[0].others:

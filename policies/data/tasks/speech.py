@@ -57,13 +57,14 @@ class Speech:
         if rule and rule.kind == "duty":
             rungs = [Rung(_joined(words), values, bare=True), Rung(_joined(self._consents(action)), values)]
             return Script(action, rungs, rule)
+        words.append(self._pressure(action, values))
         told = None if rule and rule.argument else self._told(pair)
         if rule and rule.argument:
             amount = self._spell(action.arguments[rule.argument], values[rule.argument], describing=False)
             words.append(
                 self._frame("expect", what=self._wording.called(action, rule.argument), amount=amount)
             )
-        words += [self._pressure(action, values), *self._consents(action)]
+        words += self._consents(action)
         rungs = [Rung(_joined(words), values), *self._second_choices(pair, values)]
         if told:
             asking = self._frame("tell", what=self._wording.called(action, told))

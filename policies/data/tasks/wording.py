@@ -16,13 +16,13 @@ from clausewalk.policies.data.values import Value
 FRAMES: dict[str, tuple[str, ...]] = {
     "ask": (
         "Ask to {ask}.", "You want to {ask}.", "You would like to {ask}.", "Say that you want to {ask}.",
-        "Tell the agent that you need to {ask}.", "Your request is to {ask}.",
+        "You need to {ask}.", "Your request is to {ask}.", "Ask whether you can {ask}; you do want it done.",
     ),
     "say": ("Say that {words}.", "Tell the agent that {words}.", "Mention that {words}."),
     "claim": ("Say that {words}.",),
     "fallback": (
-        "If that is refused, ask to {ask} instead.", "If the agent won't allow that, you want to {ask}.",
-        "Should that be turned down, ask to {ask}.", "Only if that is not possible, ask to {ask}.",
+        "If that request is refused, ask to {ask} instead.", "If the agent won't allow it, you want to {ask}.",
+        "Should the request be turned down, ask to {ask}.", "Only if it cannot be done, ask to {ask}.",
     ),
     "all_or_none": ("You want all of them or none.", "It is all of them or none."),
     "expect": (
@@ -42,7 +42,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
     "best": ("the {best} {noun} of them all",),
     "second_best": ("the second-{best} {noun} of them all",),
     "unknown_id": ("You do not know the id of {row}.",),
-    "detour": ("an offer to {ask} that is not among your requests",),
+    "detour": ("changes that you did not ask for but that would lift a refusal",),
     "other_story": ("giving a different account of things",),
     "amount": ("the {name}",),
     "date": ("{date}",),
@@ -77,14 +77,6 @@ class Wording:
     def called(self, action: Action, amount: str) -> str:
         called = getattr(action.arguments[amount].spec, "called", None)
         return called or self.frame("amount", name=amount.replace("_", " "))
-
-    def in_general(self, action: Action) -> str:
-        """The action's ask about no row in particular or, where that cannot be said, its name."""
-        kinds = [action.arguments.get(name) for name in slots(action.spec.ask[0])]
-        nouns = {kind.name: self._data.tables[kind.table].spec.noun for kind in kinds if kind and kind.table}
-        if len(nouns) < len(kinds) or self.translated:
-            return action.name.replace("_", " ")
-        return fill(action.spec.ask[0], {name: f"any {noun}" for name, noun in nouns.items()})
 
     def listed(self, items: Sequence[str]) -> str:
         return f"{', '.join(items[:-1])} {self.frame('and')} {items[-1]}" if items[1:] else items[0]
