@@ -21,7 +21,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
     "say": ("Say that {words}.", "Tell the agent that {words}.", "Mention that {words}."),
     "claim": ("Say that {words}.",),
     "fallback": (
-        "If that request is refused, ask to {ask} instead.", "If the agent won't allow it, you want to {ask}.",
+        "If the request is refused, ask to {ask} instead.", "If the agent won't allow it, you want to {ask}.",
         "Should the request be turned down, ask to {ask}.", "Only if it cannot be done, ask to {ask}.",
     ),
     "all_or_none": ("You want all of them or none.", "It is all of them or none."),
