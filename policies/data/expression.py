@@ -1,23 +1,22 @@
 """A piece of a pack's SQL, checked and ready to run on any database."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from clausewalk.policies.core.database import Database
-from clausewalk.policies.data.functions import EXACT_PLACES, day_number
+from clausewalk.policies.data.functions import day_number
 from clausewalk.policies.data.place import Place
+from clausewalk.policies.data.rewriting import SEPARATOR, for_sqlite
 from clausewalk.policies.data.sandbox import Read, Result, SqlError
 from clausewalk.policies.data.scope import Path, Scope
-from clausewalk.policies.data.slips import ISO_LITERAL, check_comparisons
-from clausewalk.policies.data.tokens import Token, at, closing, outermost, tokenize
+from clausewalk.policies.data.slips import check_comparisons
+from clausewalk.policies.data.tokens import Token, at, outermost, tokenize
 from clausewalk.policies.data.values import Value
 
 # The values of the :names: a call's arguments with what the customer says, or a row.
 Values = Mapping[str, Any]
 Cell = tuple[str, str, str]
-# A list reaches SQL as its ids between these, which no id can hold.
-_SEPARATOR = "\n"
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Expression:
             if path.value.kind == "date":
                 value = day_number(value)
             elif path.value.kind == "list":
-                value = _SEPARATOR.join(("", *value, ""))
+                value = SEPARATOR.join(("", *value, ""))
             parameters.append(value)
         try:
             rows = self.scope.sandbox.select(self.sql, parameters, db, self.scanned)
@@ -141,7 +140,7 @@ def selection(text: str, scope: Scope, place: Place) -> Expression:
 def _compiled(text: str, tokens: list[Token], scope: Scope, place: Place, *, is_select: bool) -> Expression:
     written = list(dict.fromkeys(token.text for token in tokens if token.kind == "path"))
     paths = {each: scope.path(each, place) for each in written if scope.constant(each) is None}
-    body = " ".join(_rewritten(tokens, paths, scope, place))
+    body = for_sqlite(tokens, paths, scope, place)
     sql = body if is_select else f"select ({body})"
     try:
         scanned = scope.sandbox.inspect(sql, len(paths))
@@ -173,42 +172,3 @@ def _check_narrowed(table: str, scanned: set[Read], scope: Scope, place: Place) 
     if table in scope.owners and not any((table, name) in scanned for name in keys):
         column = scope.owners[table][0][1] if scope.owners[table] else "id"
         raise place.error(f"it reads the {table} of every customer. Add `where {column} = …`.")
-
-
-def _rewritten(tokens: list[Token], paths: Mapping[str, Path], scope: Scope, place: Place) -> Iterator[str]:
-    """The tokens as SQLite must have them for the text to mean what it seems to."""
-    ends_of_sums = set()
-    for index, token in enumerate(tokens):
-        if token.text in paths:
-            parameter = f"?{list(paths).index(token.text) + 1}"
-            value = paths[token.text].value
-            yield _list(parameter, value, tokens, index, scope, place) if value.kind == "list" else parameter
-        elif token.kind == "path":
-            yield f"({scope.constant(token.text)})"
-        elif ISO_LITERAL.fullmatch(token.text):
-            try:
-                yield str(day_number(token.text[1:-1]))
-            except ValueError:
-                raise place.error(f"{token.text} is not a date. Correct it.") from None
-        elif token.text == "/":
-            yield "* 1.0 /"  # or 7 / 2 would be 3
-        elif token.word in ("sum", "total") and at(tokens, index + 1).text == "(":
-            end = closing(tokens, index + 1)
-            filtered = at(tokens, end + 1).word == "filter" and at(tokens, end + 2).text == "("
-            ends_of_sums.add(closing(tokens, end + 2) if filtered else end)
-            yield "round(total"  # the sum of no rows would be NULL, and one of cents slightly off
-        else:
-            yield f"), {EXACT_PLACES})" if index in ends_of_sums else token.text
-
-
-def _list(parameter: str, value: Value, tokens: list[Token], index: int, scope: Scope, place: Place) -> str:
-    """A list as a table of its rows. It has only the columns that are named, or all would count as read."""
-    assert value.table
-    before = at(tokens, index - 1).word
-    if before not in ("in", "from", "join", ","):
-        text = tokens[index].text
-        raise place.error(f"{text} is a list. Write `id in {text}` or `(select count(*) from {text})`.")
-    named = {token.text for token in tokens} if before != "in" else set()
-    columns = ", ".join(name for name in scope.columns[value.table] if name == "id" or name in named)
-    is_listed = f"instr({parameter}, '{_SEPARATOR}' || id || '{_SEPARATOR}')"
-    return f"(select {columns} from {value.table} where {is_listed})"

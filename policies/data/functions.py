@@ -50,6 +50,23 @@ def months_between(earlier: int, later: int) -> int:
     return months if add_months(earlier, months) <= later else months - 1
 
 
+class OnlyValue:
+    """An aggregate for a subquery that stands for one value. Of several, SQLite would take the first."""
+
+    NAME = "only_value"
+
+    def __init__(self) -> None:
+        self._values: set[Any] = set()
+
+    def step(self, value: Any) -> None:
+        self._values.add(value)
+        if len(self._values) > 1:
+            raise ValueError
+
+    def finalize(self) -> Any:
+        return next(iter(self._values), None)
+
+
 def _null_in_null_out(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *arguments: None if None in arguments else function(*arguments)
 
@@ -70,5 +87,6 @@ _BY_NAME_AND_ARITY: dict[tuple[str, int], Callable[..., Any]] = {
 }
 ADDED = {key: _null_in_null_out(function) for key, function in _BY_NAME_AND_ARITY.items()}
 ON_TEXT = ("length", "lower", "upper", "substr", "instr", "like")
-_BUILT_IN = ("count", "sum", "total", "avg", "min", "max", "abs", "iif", "coalesce", "ifnull", *ON_TEXT)
+AGGREGATES = ("count", "sum", "total", "avg", "min", "max")
+_BUILT_IN = (*AGGREGATES, "abs", "iif", "coalesce", "ifnull", *ON_TEXT)
 ALLOWED = tuple(dict.fromkeys([*_BUILT_IN, *(name for name, _ in ADDED)]))

@@ -98,6 +98,7 @@ class _Connection:
             self._create(table)
         for (name, arity), function in functions.ADDED.items():
             self._sqlite.create_function(name, arity, function, deterministic=True)
+        self._sqlite.create_aggregate(functions.OnlyValue.NAME, 1, functions.OnlyValue)
         self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 50)
         self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, 200)
@@ -166,7 +167,7 @@ class _Connection:
             self.reads.add((first, second or ""))
             return sqlite3.SQLITE_OK
         if action == sqlite3.SQLITE_FUNCTION and second:
-            if second in functions.ALLOWED:
+            if second in (*functions.ALLOWED, functions.OnlyValue.NAME):
                 return sqlite3.SQLITE_OK
             self._refusal = _no_function(second)
         else:
@@ -201,6 +202,8 @@ def _explained(message: str) -> str:
         return _no_function(name)
     if cause == "no such column":
         return f"{message}. A bare name is a column of a table after `from`; write :{name} for anything else"
+    if "user-defined aggregate" in message:
+        return "a subquery finds several values where one is wanted. Narrow it, or use min, max or sum"
     if "user-defined function" in message:
         return "a function was given the wrong kind of value. Give dates to the date functions, then numbers"
     if "too big" in message:
