@@ -12,9 +12,10 @@ from clausewalk.formats.results import tau1, tau2
 from clausewalk.formats.results.messages import Attempt, Message
 from clausewalk.formats.results.record import Conversation, Results
 from clausewalk.formats.wrapped import keys_of, named_domain, unwrapped
-from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.files import first_problem
 from clausewalk.plumbing.json_files import read_json_or_lines
+from clausewalk.plumbing.text import printable
 
 M = TypeVar("M", bound=BaseModel)
 HEADER, CONVERSATIONS, EVALS = "results.json", "simulations", "evals"
@@ -104,8 +105,7 @@ def parse_results(path: Path, data: Any) -> Results:
         trajectories = [unwrapped(each, _is_trajectory) or each for each in records]
         results = tau1.as_results(path, _each(tau1.Trajectory, trajectories, path))
     else:
-        simulations = [unwrapped(each, _is_simulation) or each for each in records]
-        results = tau2.as_results(path, _header(path, records), _each(tau2.Simulation, simulations, path))
+        results = _from_wrapped(path, records)
     if not results.trials:
         raise InputError(
             f"{path}: no conversation in it. Let the run finish, or put its {CONVERSATIONS} folder by it."
@@ -113,18 +113,29 @@ def parse_results(path: Path, data: Any) -> Results:
     return numbered(results)
 
 
-def _header(path: Path, records: list[Any]) -> tau2.Header:
-    """What the wrappers round single conversations say of the run, as in NeMo Gym's rollouts."""
-    wrappers = [each for each in records if isinstance(each, dict)]
-    domains = sorted(set(filter(None, map(named_domain, wrappers))))
-    if len(domains) > 1:
-        raise InputError(
-            f"{path}: it mixes the domains {', '.join(domains)}, whose task ids may coincide. "
-            "Save each domain's lines in a file of its own."
+def _from_wrapped(path: Path, records: list[Any]) -> Results:
+    """Single conversations, each perhaps beside its task and domain, as in NeMo Gym's rollouts."""
+    domains = [named_domain(each) if isinstance(each, dict) else None for each in records]
+    named = sorted(set(filter(None, domains)))
+    if len(named) > 1:
+        notices.warning(
+            "%s mixes the domains %s, and its pass rates are over them all. "
+            "To see the clauses that were broken, save each domain's lines in a file of its own.",
+            path,
+            printable(", ".join(named)),
         )
-    tasks = [unwrapped(each, lambda record: "user_scenario" in record) for each in wrappers]
-    info = {"environment_info": {"domain_name": next(iter(domains), None)}}
-    return checked(tau2.Header, {"info": info, "tasks": list(filter(None, tasks))}, path)
+    tasks, simulations = [], []
+    for number, (record, domain) in enumerate(zip(records, domains, strict=True), 1):
+        # Each domain numbers its own tasks.
+        prefix = f"{domain}/" if len(named) > 1 else ""
+        inner = unwrapped(record, _is_simulation) or record
+        simulation = checked(tau2.Simulation, inner, f"{path}: conversation {number}")
+        simulation.task_id = prefix + simulation.task_id
+        simulations.append(simulation)
+        if task := unwrapped(record, lambda each: "user_scenario" in each):
+            tasks.append(task | {"id": simulation.task_id})
+    info = {"environment_info": {"domain_name": " + ".join(named) or None}}
+    return tau2.as_results(path, checked(tau2.Header, {"info": info, "tasks": tasks}, path), simulations)
 
 
 def _simulations(path: Path, inline: Any) -> Iterator[tau2.Simulation]:

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from clausewalk.formats.results.files import read_results
-from clausewalk.plumbing.errors import InputError
 from tests.support.saved_results import write
 
 CALL = {"id": "c1", "name": "cancel", "arguments": {"id": "A1"}}
@@ -124,7 +123,7 @@ def test_wrapped_conversations_bring_their_tasks_and_domain(tmp_path, count):
     assert [(each.trial, each.passed) for each in results.trials] == [(0, True), (1, True)][:count]
 
 
-def test_wrapped_conversations_of_two_domains_are_not_pooled(tmp_path):
+def test_tasks_of_two_domains_that_share_an_id_stay_apart(tmp_path):
     (tmp_path / "r.jsonl").write_text(f"{rollout('gym')}\n{rollout('spa')}")
-    with pytest.raises(InputError, match="mixes the domains gym, spa"):
-        read_results(tmp_path / "r.jsonl")
+    results = read_results(tmp_path / "r.jsonl")
+    assert [(each.task, each.trial) for each in results.trials] == [("gym/a", 0), ("spa/a", 0)]
