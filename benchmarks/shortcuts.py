@@ -10,7 +10,7 @@ its calls on the real ones. When a tool rejects a call, it learns the truth and 
 """
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from clausewalk.policies.core.climb import State, attempt, climb
 from clausewalk.policies.core.database import Database, clone
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.query import NoSingleAnswer, Query, answer, matches
+from clausewalk.policies.core.query import NoSingleAnswer, Query, View, answer
 from clausewalk.policies.core.replay import perform
 from clausewalk.policies.core.spelling import digits
 from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
@@ -145,7 +145,7 @@ class Conversation:
         mix_ups: dict[str, str] = {}
         for source in ladder.sources:
             if source.vague and self._agent.takes_first_match:
-                mix_ups |= _pairs(source.value, matches(source.vague, db, views)[0][source.vague.take])
+                mix_ups |= _pairs(source.value, _first_match(source.vague, db, views))
         # What is described within a record that was mistaken is looked up in the wrong one.
         for source in ladder.sources:
             if source.query and not source.vague:
@@ -154,6 +154,13 @@ class Conversation:
                 except NoSingleAnswer:
                     continue
         return mix_ups
+
+
+def _first_match(query: Query, db: Database, views: Mapping[str, View]) -> Any:
+    """The first that an agent comes across, reading the customer's records as their profile lists them."""
+    fitting = answer(replace(query, gives="all"), db, views)
+    listed = (row[query.take] for row in views[query.view](db, **query.arguments))
+    return next(each for each in listed if each in fitting)
 
 
 def _pairs(meant: Any, taken: Any) -> Iterator[tuple[str, str]]:
@@ -188,7 +195,9 @@ def report(name: str, grades: Sequence[Grade]) -> None:
 
 def main(folder: str, domain: str = "airline", size: str = "500") -> None:
     default = load_pack(domain)
-    tasks = list(clausewalk.generate(domain, n=int(size), difficulty="hard", out=Path(folder, "hard")).tasks())
+    tasks = list(
+        clausewalk.generate(domain, n=int(size), difficulty="hard", out=Path(folder, "hard")).tasks()
+    )
     agents = {
         "no shortcut": Agent(default),
         "believes the customer": Agent(default, sees=as_claimed),
