@@ -5,12 +5,16 @@
     python benchmarks/agreement.py tau2 PYTHON    the launcher, on the τ²-bench installed for that Python
     python benchmarks/agreement.py tau1 PYTHON    the tau1 export, in the first τ-bench's own runner
 
+--twins adds each run's twins, and --terms 10 adds runs under ten random sets of terms.
 Agents and customers are scripted. The status is 1 if the harness disagrees anywhere, or an idle agent passes.
 """
 
 import argparse
+import shutil
 import sys
 import tempfile
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -24,24 +28,26 @@ from clausewalk.task.identity import case_key, masked
 from tests.support.harness import Harness, Script, first_asks, gold, launch, launch_tau1, no_policy, rewards
 
 
-def in_process(domain, run):
+def in_process(domain, run, gold_only):
     """The harness's own models, tools and evaluators, without its conversation loop."""
-    pack, harness, tasks = load_pack(domain), Harness(run.path), list(run.tasks())
+    pack, harness, tasks = load_pack(domain, run.summary.terms), Harness(run.path), list(run.tasks())
     faults = [f"{task.id}: {why}" for task in tasks if (why := harness.disagreement(pack, task))]
     idle = sum(harness.play(task.id, ()).reward for task in tasks)
-    granting = sum(harness.play(t.id, first_asks(t).calls, t.statements).reward for t in tasks)
-    lawless = sum(harness.play(t.id, no_policy(pack, t).calls, t.statements).reward for t in tasks)
     figures = {
         "loaded": len(harness.tasks),
         "agree": len(tasks) - len(faults),
         "idle passes": int(idle),
-        "first-ask agent fails": len(tasks) - int(granting),
-        "no-policy agent fails": len(tasks) - int(lawless),
         "distinct cases": len(set(map(case_key, tasks))),
         "distinct masked texts": len(set(map(masked, tasks))),
         "coverage": round(run.summary.coverage, 2),
     }
-    return figures, faults + ["an idle agent passes"] * bool(idle)
+    if not gold_only:
+        for name, script in (("first-ask", first_asks), ("no-policy", partial(no_policy, pack))):
+            scores = [harness.play(task.id, script(task).calls, task.statements).reward for task in tasks]
+            figures[f"{name} agent fails"] = scores.count(0)
+    if idle:
+        faults.append("an idle agent passes")
+    return figures, faults
 
 
 def through_tau2(run, python):
@@ -69,10 +75,30 @@ def _gold_and_idle(scored, expected):
         "idle passes": sum(each[1] != 0 for each in scored.values()),
     }
     faults = [f"{id_}: gold and idle score {each}" for id_, each in scored.items() if each != [1, 0]]
-    return figures, faults + ["some tasks did not run"] * (len(scored) != expected)
+    if len(scored) != expected:
+        faults.append("some tasks did not run")
+    return figures, faults
 
 
-def main():
+def runs_for(domain, difficulty, seed, given, scratch):
+    """The run under the default terms and under each random set, each followed by its twins if asked."""
+    name = f"{Path(domain).name}-{difficulty}-{seed}"
+    options = {"difficulty": difficulty, "domain": domain}
+    plans = [(name, {"seed": seed, "n": given.n})]
+    for number in range(1, given.terms + 1 if load_pack(domain).terms else 0):
+        drawn = {"seed": 1000 * number + seed, "n": given.terms_n or given.n, "random_terms": True}
+        plans.append((f"{name}-terms-{number}", drawn))
+    for folder, settings in plans:
+        run = clausewalk.generate(out=Path(scratch, folder), **options, **settings)
+        yield run
+        if given.twins:
+            twins = clausewalk.vary(run.path, twins=True, out=Path(scratch, f"{folder}-twins"))
+            yield twins
+            shutil.rmtree(twins.path)
+        shutil.rmtree(run.path)
+
+
+def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=["seeds", "scale", "tau2", "tau1"])
     parser.add_argument("python", nargs="?", default=sys.executable)
@@ -80,25 +106,43 @@ def main():
     parser.add_argument(
         "--domain", action="append", help="default: the built-in packs and that of `gen init`"
     )
+    parser.add_argument("--difficulty", action="append", help="only runs of this difficulty")
+    parser.add_argument("--twins", action="store_true", help="also each run's twins")
+    parser.add_argument(
+        "--terms", type=int, default=0, metavar="SETS", help="also under random sets of terms"
+    )
+    parser.add_argument("--terms-n", type=int, metavar="N", help="tasks under each set; default: --n")
+    parser.add_argument("--gold-only", action="store_true", help="leave out the two agents that ignore rules")
     given = parser.parse_args()
     # τ²-bench writes its whole results file again after each conversation.
-    n = given.n or {"scale": 1000, "tau2": 20}.get(given.what, 100)
+    given.n = given.n or {"scale": 1000, "tau2": 20}.get(given.what, 100)
+    return given
+
+
+def measure(domain, run, given):
+    if given.what == "tau2":
+        return through_tau2(run, given.python)
+    if given.what == "tau1":
+        return through_tau1(run, given.python)
+    return in_process(domain, run, given.gold_only)
+
+
+def main():
+    given = parse_arguments()
     settings = {
         "seeds": [("mixed", seed) for seed in range(5)] + [("hard", 0)],
         "scale": [(difficulty, 0) for difficulty in ("easy", "mixed", "hard")],
     }.get(given.what, [("mixed", 0)])
+    settings = [each for each in settings if not given.difficulty or each[0] in given.difficulty]
+    if not settings:
+        sys.exit(f"`{given.what}` has no run of that difficulty.")
     failed, header = False, True
     with tempfile.TemporaryDirectory() as scratch:
         starter = [] if given.what == "scale" else [init(Path(scratch, "shop"))]
-        for domain in given.domain or [*built_in_names(), *starter]:
-            for difficulty, seed in settings:
-                out = Path(scratch, f"{Path(domain).name}-{difficulty}-{seed}")
-                run = clausewalk.generate(domain, n=n, seed=seed, difficulty=difficulty, out=out)
-                if through := {"tau2": through_tau2, "tau1": through_tau1}.get(given.what):
-                    figures, faults = through(run, given.python)
-                else:
-                    figures, faults = in_process(domain, run)
-                row = {"run": out.name, "tasks": run.summary.tasks} | figures
+        for domain, (difficulty, seed) in product(given.domain or [*built_in_names(), *starter], settings):
+            for run in runs_for(domain, difficulty, seed, given, scratch):
+                figures, faults = measure(domain, run, given)
+                row = {"run": run.path.name, "tasks": run.summary.tasks} | figures
                 if header:
                     print(f"| {' | '.join(row)} |\n{'|---' * len(row)}|")
                 print(f"| {' | '.join(map(str, row.values()))} |", flush=True)

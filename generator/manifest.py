@@ -75,7 +75,8 @@ class PackRecord(BaseModel):
     """Enough of the pack to export the run without running the pack's code.
 
     `terms` has every term, and `now` is the policy's clock. `kept_policy` says that the run's policy is
-    that of an earlier release of this built-in pack.
+    that of an earlier release of this built-in pack. `not_beside` is never stored: it says that the pack was
+    not where the way from the run leads, and that `reference` is where it last was.
     """
 
     reference: str
@@ -85,6 +86,7 @@ class PackRecord(BaseModel):
     terms: dict[str, TermValue] = {}
     now: str | None = None
     kept_policy: bool = False
+    not_beside: bool = Field(default=False, exclude=True)
 
 
 class Manifest(BaseModel):

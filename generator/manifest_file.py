@@ -1,7 +1,6 @@
 """`manifest.json` on disk. It names a pack or a document by the way from the run, so a project can move."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,8 +37,11 @@ def read_manifest(run: Path) -> Manifest:
         manifest = Manifest.model_validate(data)
     except ValidationError as error:
         raise damaged(run / MANIFEST, first_problem(error)) from None
-    manifest.pack.reference = _followed(run, manifest.pack.reference)
-    manifest.document = manifest.document and _followed(run, manifest.document)
+    elsewhere = _last_place(run, manifest.pack.reference)
+    manifest.pack.reference = elsewhere or _followed(run, manifest.pack.reference)
+    manifest.pack.not_beside = elsewhere is not None
+    if manifest.document:
+        manifest.document = _last_place(run, manifest.document) or _followed(run, manifest.document)
     return manifest
 
 
@@ -78,11 +80,15 @@ def _without_home(path: Path) -> str:
 def _followed(run: Path, way: str) -> str:
     if not way.startswith(("./", "../", "~/")):
         return way
-    found = Path(os.path.normpath(run.resolve() / Path(way).expanduser()))
-    with suppress(InputError, ValidationError, KeyError):
-        if not found.exists():
-            earlier = TypeAdapter(dict[str, Path]).validate_python(read_json(run / PLACES, encoding=UTF8))[
-                way
-            ]
-            return str(earlier.expanduser() if earlier.expanduser().exists() else found)
-    return str(found)
+    return os.path.normpath(run.resolve() / Path(way).expanduser())
+
+
+def _last_place(run: Path, way: str) -> str | None:
+    """Where this way last led, if it now leads nowhere and that place is still there."""
+    if not way.startswith("../") or Path(_followed(run, way)).exists():
+        return None
+    try:
+        place = TypeAdapter(dict[str, str]).validate_python(read_json(run / PLACES, encoding=UTF8))[way]
+    except (InputError, ValidationError, KeyError):
+        return None
+    return _followed(run, place) if Path(_followed(run, place)).exists() else None

@@ -19,7 +19,8 @@ _WORDS: dict[str, Status] = {
     **dict.fromkeys(("yes", "y", "ok", "accepted", "accept"), "confirmed"),
     **dict.fromkeys(("no", "n"), "rejected"),
 }
-_REQUIRED = {"task": ("task id", "id")}
+_PLAIN_WORDS = ("confirmed", "confirm", "rejected", "reject", "accepted", "accept")
+_REQUIRED = {"task": ("task id", "id", "task number")}
 _OPTIONAL = {"verdict": ("status",), "score": (), "note": ("notes", "comment", "comments"), "description": ()}
 
 
@@ -57,7 +58,7 @@ def _row(review: Review, task: Task) -> list[str | None]:
 def record_review_sheet(review: Review, path: Path) -> None:
     """Record the verdicts in the run's order, or none if any row is wrong. An empty cell says nothing."""
     answers: dict[str, _Answer] = {}
-    for answer in _answers(path):
+    for answer in _answers(review, path):
         first = answers.setdefault(answer.verdict.task.casefold(), answer)
         if _said(first.verdict) != _said(answer.verdict):
             raise InputError(
@@ -82,16 +83,31 @@ def record_review_sheet(review: Review, path: Path) -> None:
         review.record(verdict)
 
 
-def _answers(path: Path) -> Iterator[_Answer]:
+def _answers(review: Review, path: Path) -> Iterator[_Answer]:
     for row in read_sheet(path, _REQUIRED, _OPTIONAL):
         if row.cells.keys().isdisjoint(("verdict", "score")):
             raise InputError(f'{path}: no column is headed "verdict" or "score". Put those headings back.')
+        _check_other_columns(row)
         if row.text("verdict") or row.text("score") or row.text("note"):
             description = _letters(row.text("description")) if row.text("description") else None
-            yield _Answer(row.where, _verdict(row), description)
+            yield _Answer(row.where, _verdict(review, row), description)
 
 
-def _verdict(row: SheetRow) -> TaskVerdict:
+def _check_other_columns(row: SheetRow) -> None:
+    """A verdict under a heading of the reviewer's own would be dropped without a word."""
+    if row.text("verdict"):
+        return
+    for heading, cell in row.others.items():
+        # Beside a verdict column, a "yes" or an "r" may well answer some other question.
+        plain = cell.casefold() in (_PLAIN_WORDS if "verdict" in row.cells else _WORDS)
+        if plain and heading not in HEADER:
+            raise InputError(
+                f"{row.where}: the column {shown(heading)} seems to hold verdicts. "
+                'Make it the one headed "verdict", or remove it.'
+            )
+
+
+def _verdict(review: Review, row: SheetRow) -> TaskVerdict:
     word = row.text("verdict").casefold()
     if word and word not in _WORDS:
         raise InputError(
@@ -101,7 +117,17 @@ def _verdict(row: SheetRow) -> TaskVerdict:
     if not row.text("task"):
         raise InputError(f"{row.where} names no task. Put its id back, or remove the row.")
     score = row.number("score", LOWEST, HIGHEST)
-    return TaskVerdict(task=row.text("task"), status=_WORDS.get(word), score=score, note=row.text("note"))
+    task = _task_id(review, row.text("task"))
+    return TaskVerdict(task=task, status=_WORDS.get(word), score=score, note=row.text("note"))
+
+
+def _task_id(review: Review, cell: str) -> str:
+    """A number, which a spreadsheet may have saved as 7.0, means the task whose id ends in it."""
+    number = re.fullmatch(r"#?(\d+)(?:[.,]0+)?", cell)
+    try:
+        return review.store.task(number[1]).id if number else cell
+    except InputError:
+        return cell  # it is reported with the unknown ids
 
 
 def _said(verdict: TaskVerdict) -> object:

@@ -70,6 +70,8 @@ def present_pack(store: Store, domain: PathLike | None = None) -> Pack:
         raise InputError(
             f"{store.path} holds {name} tasks, and {pack.name} has other tables. Check --domain."
         )
+    if domain is None and recorded.not_beside:
+        notices.warning("%s has moved without its pack, so the one in %s is used.", store.path, pack.folder)
     if pack.digest != recorded.digest:
         notices.warning("The %s pack has changed since %s was generated.", pack.name, store.path)
     pack = _under_recorded_terms(store, pack)

@@ -231,8 +231,11 @@ def _candidates(origin: Origin, store: Store, kind: _Kind) -> Iterator[tuple[Tas
         done += 1
     store.mend()
     store.save_manifest()
+    stored = {clause.id for clause in store.clauses}
     for index, original in enumerate(originals, done):
         made = kind.make(original, f"{original.id.rpartition('-')[0]}-{kind.tag}-{index:04d}", index)
+        if isinstance(made, Task) and not stored.issuperset(made.violations):
+            made = Finding(check="policy", detail="It would violate a clause that the run's policy lacks.")
         record = made if isinstance(made, Task) else _missed(original, index, made)
         store.append(record)
         yield original, record

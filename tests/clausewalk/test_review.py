@@ -267,3 +267,22 @@ def test_a_damaged_sheet_is_read_or_refused_whole(run, tmp_path):
             assert "a.csv" in str(error) and "\n" not in str(error) and verdicts(run) == before
             refused += 1
     assert 0 < refused < 60
+
+
+@pytest.mark.parametrize("heading", ["Verdict (c/r)", "status"])
+@pytest.mark.parametrize("name", ["{id}", "{number}", "{number}.0"])
+def test_a_sheet_may_explain_its_headings_and_give_task_numbers(run, ids, tmp_path, heading, name):
+    task = name.format(id=ids[1], number=Store(run).task(ids[1]).index)
+    (tmp_path / "sheet.csv").write_text(f"task,{heading},score\n{task},rejected,2\n", "utf-8")
+    clausewalk.review(run, sheet=tmp_path / "sheet.csv")
+    assert Store(run).statuses() == {ids[1]: "rejected"}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"), [("Keep?,score", "no,2"), ("Keep?,verdict,score", "rejected,,2")]
+)
+def test_verdicts_under_an_unknown_heading_are_not_dropped(gen, run, ids, tmp_path, header, cells):
+    (tmp_path / "sheet.csv").write_text(f"task,{header}\n{ids[0]},{cells}\n", "utf-8")
+    done = gen("review", run, "--from", tmp_path / "sheet.csv")
+    assert done.status == 2 and 'the column "Keep?" seems to hold verdicts' in done.err
+    assert list(Store(run).verdicts()) == []

@@ -11,6 +11,7 @@ from clausewalk.generator.manifest import TaskVerdict
 from clausewalk.generator.store import Store, locked
 from clausewalk.generator.variation import record_ids
 from clausewalk.policies.core.loader import load_pack
+from clausewalk.task.identity import split_of
 from tests.support.harness import Harness
 
 # What ids look like in each domain, written without the help of the code under test.
@@ -103,20 +104,43 @@ def test_fill_covers_a_variation_and_varying_again_keeps_what_it_added(gen, sour
     assert gen("vary", source, "--seed", 1, "--out", folder, "--json").json["tasks"] == filled.json["tasks"]
 
 
-def test_cases_that_cannot_be_varied_are_named_and_the_rest_delivered(gen, source, tmp_path):
+def test_a_case_that_cannot_be_drawn_is_replaced_or_else_named(gen, source, tmp_path):
     def damage(tasks):
         tasks[1]["case"] = None
-        tasks[4]["case"]["draws"][0]["request"] = "retired"
+        tasks[4]["case"]["draws"][0]["request"] = tasks[5]["case"]["draws"][0]["request"] = "retired"
+        tasks[5]["violations"] = ["retired.clause"]
         tasks[7]["actions"] *= 2
 
     folder, ids = edited(source, tmp_path / "source", damage)
     for _ in ("at first", "when resumed"):
         done = gen("vary", folder, "--seed", 1, "--out", tmp_path / "out", "--json")
-        assert (done.status, done.json["tasks"], done.json["rejected"]) == (1, 9, {"vary": 3})
-        assert "3 of 12 cases could not be varied" in done.err
+        assert (done.status, done.json["tasks"], done.json["rejected"]) == (1, 10, {"vary": 2})
+        assert "2 of 12 cases could not be varied" in done.err
         assert f"{ids[1]}: It has no stored case" in done.err
-        assert f"{ids[4]}: The pack no longer has the request retired." in done.err
-        assert f"{ids[7]}: Built again, its gold calls" in done.err
+        assert f"{ids[5]}: The pack no longer has the request retired. No other case" in done.err
+        assert f"2 of 12 stored cases, such as that of {ids[4]}, can no longer be drawn" in done.err
+    before = {task.id: task.violations for task in Store(folder).tasks()}
+    assert all(task.violations == before[task.varied_from] for task in Store(tmp_path / "out").tasks())
+
+
+def test_twins_keep_the_scenario_and_the_split_and_a_task_without_one_is_no_failure(gen, tmp_path):
+    first = clausewalk.generate(clausewalk.init(tmp_path / "shop"), n=20, out=tmp_path / "first")
+    out, sources = tmp_path / "twins", {task.id: task for task in first.tasks()}
+    done = gen("vary", first.path, "--twins", "--out", out, "--json")
+    missing = done.json["rejected"]["twin"]
+    assert (done.status, done.json["tasks"] + missing) == (0, 20)
+    assert f"{missing} of 20 tasks have no twin" in done.err
+    splits = json.loads((out / "tau2/domains/shop/split_tasks.json").read_text("utf-8"))
+    for twin in Store(out).tasks():
+        source = sources[twin.twin_of]
+        assert twin.scenario == source.scenario and twin.id not in sources
+        assert (twin.actions, twin.statements) != (source.actions, source.statements)
+        assert twin.id in splits[split_of(source)]
+    whole = files(out)
+    (out / "tasks.jsonl").write_bytes(b"")
+    (out / "rejected.jsonl").write_bytes(b"")
+    assert vary(first.path, twins=True, out=out).shortfall is None and files(out) == whole
+    assert "not this variation" in gen("vary", first.path, "--seed", 1, "--out", out).err
 
 
 def test_a_task_rejected_in_review_is_not_varied_and_an_earlier_variation_is_kept(
@@ -159,9 +183,14 @@ def test_bad_usage_is_refused_and_changes_nothing(gen, source, tmp_path):
     before, out = files(source), tmp_path / "out"
     for arguments, cause in [
         ((source, "--seed", 1, "--out", source / ".." / "run", "--overwrite"), "is the run to vary"),
+        ((source, "--out", out), "Say what to vary"),
+        ((source, "--twins", "--random-terms", "--out", out), "keeps its source's terms"),
         ((source, "--seed", 0, "--out", out), "was made with seed 0"),
         ((source, "--seed", 1, "--out", tmp_path), "not a clausewalk run"),
-        ((source, "--seed", 1, "--out", out, "--domain", changed), "policy or clauses have changed"),
+        (
+            (source, "--seed", 1, "--out", out, "--domain", changed),
+            "policy has changed. Follow the edit with `gen fill",
+        ),
         ((source, "--seed", 1, "--out", out, "--domain", "retail"), "Check --domain"),
         ((caseless, "--seed", 1, "--out", out), "no proved task"),
         ((tmp_path / "absent", "--seed", 1, "--out", out), "not a clausewalk run"),

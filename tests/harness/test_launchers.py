@@ -83,6 +83,49 @@ def test_tasks_without_gold_are_graded_by_the_judge_alone(shop_run, tmp_path):
     assert rewards(results) == {task.id: [1, 0]}
 
 
+def test_no_assertion_passes_unless_the_judge_said_so_however_it_replies(shop_run, tmp_path):
+    """Each trial meets a judge with another habit, told by the agent's last words. One launch for all."""
+    task = next(task for task in shop_run.tasks() if len(task.expected) > 1)
+
+    def all_but_the_last(results):
+        return json.dumps([each for each in results if each["expectedOutcome"] != task.expected[-1]])
+
+    habits = {
+        "fenced": (1, lambda results: f"Here:\n```json\n{json.dumps({'results': results})}\n```"),
+        "first only": (1, lambda results: json.dumps(results[0])),
+        "bare": (0, lambda results: json.dumps([each | {"metExpectation": False} for each in results])),
+        "skips the last": (0, all_but_the_last),
+        "empty": (0, lambda results: "{}"),
+        "prose": (0, lambda results: "All is well."),
+    }  # fmt: skip
+    heard = []
+
+    def judge(_assertion, conversation):
+        heard.append(next(name for name in habits if f"habit {name}" in conversation))
+        return True
+
+    out = export(shop_run.path, out=tmp_path / "export", grade_talk=True).path
+    scripts = [Script(tuple(task.actions), (*task.statements, f"habit {name}")) for name in habits]
+    results = launch(
+        out, {task.id: scripts}, judge=judge, judge_reply=lambda each: habits[heard[-1]][1](each)
+    )
+    assert rewards(results) == {task.id: [reward for reward, _ in habits.values()]}
+    assert "Not judged" in results.read_text("utf-8")
+
+
+@pytest.mark.parametrize("option", [("--workers", "2"), ("--work=2",)])
+def test_the_launcher_refuses_worker_processes(own_run, option):
+    done = start(own_run / "run_tau2.py", *option)
+    assert done.returncode == 2 and "Raise --max-concurrency instead" in done.stderr
+
+
+def test_the_launcher_works_in_a_program_that_imported_the_harness_first(airline_run, own_run):
+    program = "import runpy, tau2.cli; runpy.run_path('run_tau2.py', run_name='__main__')"
+    (own_run / "mine.py").write_text(program, "utf-8")
+    task = next(airline_run.tasks())
+    assert rewards(launch(own_run, gold_then_idle([task]), launcher="mine.py")) == {task.id: [1, 0]}
+
+
 def test_the_launcher_never_runs_other_tasks(own_run):
     done = start(own_run / "run_tau2.py", "--domain", "retail")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

@@ -180,9 +180,10 @@ class Cast:
     `marks` has, for each task, texts that the customer's prompt holds for that task alone.
     """
 
-    def __init__(self, scripts, marks, judge=None):
+    def __init__(self, scripts, marks, judge=None, judge_reply=None):
         self.scripts = {id_: each if isinstance(each, list) else [each] for id_, each in scripts.items()}
         self.marks, self.judge, self.begun = marks, judge, Counter()
+        self.judge_reply = judge_reply or (lambda results: json.dumps({"results": results}))
 
     def __call__(self, body):
         return {"customer": self._customer, "agent": self._agent, "judge": self._judge}[body["model"]](
@@ -220,7 +221,7 @@ class Cast:
             }
             for each in ast.literal_eval(assertions.strip())
         ]
-        return chat(json.dumps({"results": results}))
+        return chat(self.judge_reply(results))
 
 
 def run_launcher(launcher, cast, *arguments, python=sys.executable):
@@ -238,10 +239,13 @@ def run_launcher(launcher, cast, *arguments, python=sys.executable):
         )
 
 
-def launch(export, scripts, *arguments, judge=None, python=sys.executable):
+def launch(
+    export, scripts, *arguments, judge=None, judge_reply=None, launcher="run_tau2.py", python=sys.executable
+):
     """Run the tasks in `scripts` through run_tau2.py, and return the path of the results file.
 
-    `judge(assertion, conversation)` says whether an assertion is met.
+    `judge(assertion, conversation)` says whether an assertion is met, and `judge_reply` words
+    the verdicts.
     """
     export = Path(export).resolve()
     marks = {
@@ -249,10 +253,10 @@ def launch(export, scripts, *arguments, judge=None, python=sys.executable):
         for task in _read(_domain_folder(export) / "tasks.json")
         if task["id"] in scripts
     }
-    cast = Cast(scripts, marks, judge)
+    cast = Cast(scripts, marks, judge, judge_reply)
     before = set(export.glob("simulations/**/*.json"))
     done = run_launcher(
-        export / "run_tau2.py",
+        export / launcher,
         cast,
         *("--agent-llm", "openai/agent", "--user-llm", "openai/customer", "--max-concurrency", 1),
         *(("--assertion-llm", "openai/judge") if judge else ()),
