@@ -26,7 +26,7 @@ def check(subject: Subject) -> Iterator[Finding] | None:
 def _findings(subject: Subject) -> Iterator[Finding]:
     for number, step in enumerate(subject.played, 1):
         for breach in () if step.error else step.breaches:
-            quote = " ".join(subject.pack.clause[breach.clause].quote.split())
+            quote = subject.pack.clause[breach.clause].text
             because = _deciding_facts(subject, number - 1, breach)
             detail = f'Gold action {number}, {step.call.name}, breaks the policy: "{quote}"'
             yield Finding(check="policy", clause=breach.clause, detail=detail, because=because)
