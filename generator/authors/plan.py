@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from clausewalk.generator.authors.sides import Option
-from clausewalk.generator.balance import leaning
+from clausewalk.generator.balance import Balance, leaning
 from clausewalk.generator.coordinator import Brief
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.scene import Choices, Difficulty, Draw
@@ -35,20 +35,21 @@ class Plan:
     options: list[Option] = field(default_factory=list)
     tools: tuple[str, ...] = ()
     decided: int = 0
+    has_twin: bool = False
     room: int = MAX_REQUESTS
     traits: Choices = field(default_factory=dict)
     motives: frozenset[str] | None = None
     lean: dict[str, int] = field(default_factory=dict)
-    # The gains of its options, each as it was when added.
-    worth: float = 0.0
+    evened: float = 0.0
 
-    def add(self, option: Option, worth: float) -> None:
+    def add(self, option: Option) -> None:
+        self.has_twin = self.has_twin or self._gets_twin(option)
         self.options.append(option)
         self.tools += option.tools
-        self.decided += _first_asks(option)
+        self.decided += option.first_decisions
         self.room -= option.requests
         self.traits |= option.traits
-        self.worth += worth
+        self.evened += self.evening(option)
         if (motives := option.wording.motives) is not None:
             self.motives = motives if self.motives is None else self.motives & motives
         for key, lean in self._leaning(option).items():
@@ -83,9 +84,9 @@ class Plan:
     def gain(self, option: Option) -> float:
         missing = max(0, self.writes - len(self.tools))
         gain = self.evening(option) + PER_WRITE * min(len(option.tools), missing)
-        gain += PER_DECISION * min(_first_asks(option), max(0, self.decisions - self.decided))
+        gain += PER_DECISION * min(option.first_decisions, max(0, self.decisions - self.decided))
         gain -= PER_UNTARGETED * len(option.violations.difference(self.brief.targets))
-        if not self.has_twin() and self.has_twin(option):
+        if not self.has_twin and self._gets_twin(option):
             gain += FOR_TWIN
         if self.brief.difficulty == "easy":
             gain -= PER_SPARE_WRITE * max(0, len(option.tools) - missing) + option.devices
@@ -93,19 +94,17 @@ class Plan:
             gain -= PER_WRITE * (option.requests if missing else 0) / 2
         return gain
 
-    def has_twin(self, *more: Option) -> bool:
-        """Whether some option can be turned so that the task still has work."""
-        options = (*self.options, *more)
-        writes = len(self.tools) + sum(len(option.tools) for option in more)
-        return any(each.turns and (each.turn_writes or writes > len(each.tools)) for each in options)
+    def _gets_twin(self, option: Option) -> bool:
+        """Whether, with this option, one can be turned so that the task still has work."""
+        if option.turns and (option.turn_writes or self.tools):
+            return True
+        return bool(option.tools) and any(each.turns for each in self.options)
 
     def repeats(self, *more: str) -> int:
         """How many earlier tasks have this set of tools."""
         return self.brief.tool_sets.get(frozenset((*self.tools, *more)), 0)
 
-    def _leaning(self, option: Option) -> dict[str, int]:
-        if not option.decisions:
-            return {}
+    def _leaning(self, option: Option) -> Balance:
         return leaning(option.wording.name, self.brief.difficulty, option.decisions)
 
 
@@ -149,10 +148,10 @@ class Planner:
                 continue
             # Coverage comes before balance. A target that is not needed gives way to it.
             if not plan.options or target in brief.needed or plan.evening(option) > -MOST_DEBT:
-                plan.add(option, plan.evening(option))
+                plan.add(option)
                 unmet -= option.violations
         while plan.room and (option := self._more(plan, owed, rng)):
-            plan.add(option, plan.evening(option))
+            plan.add(option)
         return plan
 
     def _violator(
@@ -172,7 +171,7 @@ class Planner:
     def _more(self, plan: Plan, owed: Sequence[list[Option]], rng: random.Random) -> Option | None:
         """Work that the plan still lacks, or else a decision that it lacks or that the run is owed."""
         lacks_work = len(plan.tools) < plan.writes
-        lacks_decision = plan.decided < plan.decisions or not plan.has_twin()
+        lacks_decision = plan.decided < plan.decisions or not plan.has_twin
         if not (lacks_work or lacks_decision or (owed and plan.brief.difficulty != "easy")):
             return None
         for _ in range(3 if lacks_work else 1):
@@ -203,20 +202,16 @@ def _best(options: Sequence[Option], plan: Plan, rng: random.Random) -> Option:
     """Chance breaks near ties. A hard task also goes for the set of tools that has been used least."""
     if plan.brief.difficulty != "hard" or plan.brief.tools:
         return max(options, key=lambda option: plan.gain(option) + rng.random())
-    least = min(plan.repeats(*option.tools) for option in options)
-
-    def merit(option: Option) -> float:
-        return plan.gain(option) - PER_REPEAT * min(plan.repeats(*option.tools) - least, 3) + rng.random()
-
-    return max(options, key=merit)
-
-
-def _first_asks(option: Option) -> int:
-    return sum(first for first, _ in option.decisions)
+    repeats = [plan.repeats(*option.tools) for option in options]
+    merits = [
+        plan.gain(option) - PER_REPEAT * min(times - min(repeats), 3) + rng.random()
+        for option, times in zip(options, repeats, strict=True)
+    ]
+    return options[merits.index(max(merits))]
 
 
 def _merit(plan: Plan) -> tuple[int, int, float]:
     brief = plan.brief
     missed = set(brief.needed).intersection(brief.targets).difference(*(o.violations for o in plan.options))
     writes = min(len(plan.tools), min(WRITES[brief.difficulty]))
-    return -len(missed), writes, plan.worth + FOR_TWIN * plan.has_twin() - PER_REPEAT * min(plan.repeats(), 8)
+    return -len(missed), writes, plan.evened + FOR_TWIN * plan.has_twin - PER_REPEAT * min(plan.repeats(), 8)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import GENERAL, ClauseId
@@ -55,7 +56,7 @@ class Wording:
     last: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Option:
     """A draw, and what came of it alone. `traits` are its facts that are also the customer's.
 
@@ -75,6 +76,10 @@ class Option:
     decisions: tuple[tuple[bool, bool], ...]
     turns: tuple[Draw, ...]
     turn_writes: bool
+
+    @cached_property
+    def first_decisions(self) -> int:
+        return sum(first for first, _ in self.decisions)
 
 
 def options_of(pack: Pack, samples: Sequence[Sample]) -> list[Option]:

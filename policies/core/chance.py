@@ -2,8 +2,8 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
-from hashlib import blake2b
+from functools import cache
+from hashlib import blake2b, shake_128
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -24,18 +24,26 @@ class Stream(random.Random):
         return a + int(self.random() * (b - a + 1))
 
 
-@dataclass(frozen=True, slots=True)
 class Streams:
     """Those of one part of a task. They are kept apart, so that one more price moves no word and no id."""
 
-    values: Stream
-    phrases: Stream
-    ids: Stream
+    def __init__(self, key: str) -> None:
+        self._key = key
+        self._ids: dict[tuple[str, int], int] = {}
+        seed = _number(key) * 2
+        self.values, self.phrases = Stream(seed), Stream(seed + 1)
 
-    @classmethod
-    def of(cls, key: str) -> "Streams":
-        seed = _number(key) * 3
-        return cls(Stream(seed), Stream(seed + 1), Stream(seed + 2))
+    def next_id(self, prefix: str, length: int, alphabet: str) -> str:
+        """Each kind of id is counted apart. None starts with the alphabet's first character."""
+        number = self._ids[prefix, length] = self._ids.get((prefix, length), 0) + 1
+        noise = shake_128(f"{self._key}/{prefix}/{length}/{number}".encode()).digest(length).decode("latin-1")
+        return prefix + noise[0].translate(_by_byte(alphabet[1:])) + noise[1:].translate(_by_byte(alphabet))
+
+
+@cache
+def _by_byte(alphabet: str) -> str:
+    """The alphabet, repeated until it has a character for every byte."""
+    return alphabet * (256 // len(alphabet) + 1)
 
 
 def roll(key: str) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from clausewalk.plumbing.errors import PackError, suggestion
 from clausewalk.policies.core.ask import Ask, Detour, Figure, Ladder
@@ -34,8 +34,10 @@ class Verdict:
     clauses: tuple[ClauseId, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+_GRANTED, _UNREACHED = Verdict("granted"), Verdict("unreached")
+
+
+class State(NamedTuple):
     """A point in a conversation. `trail` holds the database after each call so far, look-ups included."""
 
     opening: Database
@@ -44,8 +46,7 @@ class State:
     trail: tuple[Database, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """One ladder, climbed. `position` is its place in the customer's list.
 
     `objections` holds the rules that each refused rung broke.
@@ -154,7 +155,7 @@ def _climb_one(pack: Pack, ladder: Ladder, position: int, before: State) -> Step
     for rung, ask in enumerate(ladder.asks):
         # A customer who is refused is never asked to confirm, and so never changes their mind.
         if rung - 1 in objections and ladder.asks[rung - 1].withdrawn:
-            verdicts.append(Verdict("unreached"))
+            verdicts.append(_UNREACHED)
             continue
         outcome = _judge(pack, ask, state)
         if not isinstance(outcome, State):
@@ -165,12 +166,12 @@ def _climb_one(pack: Pack, ladder: Ladder, position: int, before: State) -> Step
         elif ask.withdrawn or not _within_limit(pack, ask, outcome.db):
             verdicts.append(Verdict("withdrawn"))
         else:
-            verdicts.append(Verdict("granted"))
+            verdicts.append(_GRANTED)
             state = outcome
             figures += [(figure, _value(pack, figure.query, state.db)) for figure in ask.figures]
             if not ladder.each:
                 break
-    verdicts += [Verdict("unreached")] * (len(ladder.asks) - len(verdicts))
+    verdicts += [_UNREACHED] * (len(ladder.asks) - len(verdicts))
     _check_triggers(ladder, verdicts)
     return Step(position, before, state, tuple(verdicts), tuple(figures), hand_over, objections)
 

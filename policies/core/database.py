@@ -1,7 +1,8 @@
 """Databases are plain JSON: table name → record id → row. No engine code changes one in place."""
 
 import marshal
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping
+from itertools import repeat
 from typing import Any, TypeVar
 
 Row = dict[str, Any]
@@ -10,6 +11,7 @@ T = TypeVar("T")
 
 # For rows that a model reads or writes. τ-bench's deepest row has five levels.
 MAX_ROW_DEPTH = 20
+_CONTAINERS = dict, list, tuple
 
 
 def clone(value: T) -> T:
@@ -59,8 +61,17 @@ def differing_rows(ours: Database, theirs: Database) -> list[tuple[str, str]]:
 
 def leaves(value: Any, key: str = "") -> list[tuple[str, Any]]:
     """Every scalar inside a JSON value, with the nearest key above it."""
+    inside: Iterable[tuple[str, Any]]
     if isinstance(value, dict):
-        return [leaf for name, inner in value.items() for leaf in leaves(inner, name)]
-    if isinstance(value, list | tuple):
-        return [leaf for inner in value for leaf in leaves(inner, key)]
-    return [(key, value)]
+        inside = value.items()
+    elif isinstance(value, list | tuple):
+        inside = zip(repeat(key), value)
+    else:
+        return [(key, value)]
+    found = []
+    for name, inner in inside:
+        if isinstance(inner, _CONTAINERS):
+            found += leaves(inner, name)
+        else:
+            found.append((name, inner))
+    return found

@@ -73,10 +73,15 @@ def address(rng: random.Random) -> Row:
 
 def _name(rng: random.Random, culture: str, part: str) -> str:
     while True:
-        drawn = unicodedata.normalize("NFKD", rng.choice(_names(culture, part)))
-        name = "".join(letter for letter in drawn if not unicodedata.combining(letter))
-        if name.isascii() and name.isalpha() and name.istitle() and len(name) > 1:
+        if name := _plain(rng.choice(_names(culture, part))):
             return name
+
+
+@cache
+def _plain(name: str) -> str | None:
+    """The name without its accents, if it is then one ASCII word."""
+    name = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    return name if name.isascii() and name.isalpha() and name.istitle() and len(name) > 1 else None
 
 
 @cache

@@ -139,7 +139,7 @@ class Scene:
         """Build what only one side of a decision has. It takes nothing from the streams that both share."""
         shared = self._streams
         self._sides += 1
-        self._use(Streams.of(f"{self._surface}/{self._part}/side {self._sides}"))
+        self._use(Streams(f"{self._surface}/{self._part}/side {self._sides}"))
         try:
             yield
         finally:
@@ -157,10 +157,9 @@ class Scene:
 
     def new_id(self, prefix: str = "", length: int = 7, alphabet: str = "0123456789") -> str:
         """An id that this task has not used. It never starts with the alphabet's first character."""
-        rng, clashes = self._streams.ids, 0
+        clashes = 0
         while True:
-            rest = rng.choices(alphabet, k=length - 1 + clashes // CLASHES_PER_LENGTH)
-            new = prefix + rng.choice(alphabet[1:]) + "".join(rest)
+            new = self._streams.next_id(prefix, length + clashes // CLASHES_PER_LENGTH, alphabet)
             if new in self._avoid:
                 self.avoided.append(new)
             elif new not in self._ids:
@@ -244,7 +243,7 @@ class Scene:
         self._part, self._given, self._sides = part, given, 0
         self._chosen: Choices = {}
         self._asked: dict[str, int] = {}
-        self._use(Streams.of(f"{self._surface}/{part}"))
+        self._use(Streams(f"{self._surface}/{part}"))
 
     def _use(self, streams: Streams) -> None:
         self._streams, self.rng = streams, streams.values

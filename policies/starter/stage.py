@@ -7,7 +7,7 @@ A scene has three sources of chance:
     scene.rng      names, ids, prices and wording; it must never change what is lawful
 """
 
-from clausewalk.pack import Customer, Purse, Query, Row, Scene, described, person
+from clausewalk.pack import Customer, Purse, Query, Row, Scene, ambiguous, count, described, person
 
 from .records import TODAY, after
 
@@ -58,8 +58,8 @@ def stock(scene: Scene, *, heavy: bool = False) -> list[Row]:
     return new
 
 
-def new_hire(scene: Scene, status: str, start: str, days: int = 3) -> Row:
-    item, hire_id = stock(scene)[0], scene.new_id("H", 6)
+def new_hire(scene: Scene, status: str, start: str, days: int = 3, item: Row | None = None) -> Row:
+    item, hire_id = item or stock(scene)[0], scene.new_id("H", 6)
     paid_with = scene.rng.choice(list(profile(scene)["cards"]))
     hire = scene.rows["hires"][hire_id] = {
         "hire_id": hire_id,
@@ -79,9 +79,16 @@ def mention(scene: Scene, hire: Row) -> str:
     """How the customer names a hire. `scene.device` says yes more often the harder the task is."""
     if not scene.device("description"):
         return f"hire {hire['hire_id']}"
-    kind = scene.rows["items"][hire["item_id"]]["kind"]
-    words = f"your hire of the {kind}"
-    described(scene, words, Query("hires", where=(("kind", "==", kind),)))
+    item = scene.rows["items"][hire["item_id"]]
+    words, query = f"your hire of the {item['kind']}", Query("hires", where=(("kind", "==", item["kind"]),))
+    if scene.device("ambiguity", share=0.5):
+        # A second hire of that item, so that the agent has to ask. The start may differ between the sides
+        # of a decision, so the customer tells the two apart by their length.
+        new_hire(scene, "booked", after(TODAY, 30), hire["days"] + 2, item)
+        detail = f"the one for {count(hire['days'], 'day')}"
+        ambiguous(scene, words, query, detail, ("days", "==", hire["days"]))
+    else:
+        described(scene, words, query)
     scene.unknown.append(f"You do not know the id of {words}.")
     return words
 

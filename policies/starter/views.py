@@ -16,6 +16,7 @@ def hires(db: Database) -> list[Row]:
         {
             "id": key,
             "kind": db["items"][hire["item_id"]]["kind"],
+            "days": hire["days"],
             "paid": sum(each["amount"] for each in hire["payments"]),
             "last_payment": hire["payments"][-1]["amount"],
         }
