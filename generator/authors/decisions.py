@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from clausewalk.generator.authors.sides import Stake, Wording, place_of, reached
 from clausewalk.generator.authors.survey import wordings_of
-from clausewalk.policies.core.ask import Ask, Fact
+from clausewalk.policies.core.ask import Ask, Fact, Ladder
 from clausewalk.policies.core.climb import Climb, State, climb
-from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.facts import deciding_facts
+from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.facts import cells_of, deciding_facts
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Context, Rule
 from clausewalk.quality import gold
@@ -35,6 +35,8 @@ def decisions_of(
             stake = wording.stakes.get(place_of(position, ladder, rung)) if wording else None
             clauses, rules = step.verdicts[rung].clauses, step.objections.get(rung, (stake or Stake()).rules)
             facts = _facts(pack, ladder.asks[rung], rules, step.before)
+            if wording and stake and not facts:
+                facts = _unread_facts(ladder, wording, step.before.opening)
             decisions.append(
                 Decision(
                     words=gold.decision_words(ladder, rung),
@@ -55,6 +57,18 @@ def _facts(pack: Pack, ask: Ask, rules: Sequence[Rule], state: State) -> list[Fa
     context = Context(ask.claims, state.opening, state.done)
     facts = [fact for call in ask.calls for fact in deciding_facts(pack, rules, call, state.db, context)]
     return [fact for number, fact in enumerate(facts) if fact not in facts[:number]]
+
+
+def _unread_facts(ladder: Ladder, wording: Wording, rows: Database) -> list[Fact]:
+    """No rule reads a cell for an ask that names its `talk` clause, or whose record is missing.
+
+    The cells are then those that the customer makes claims about, or else those in which the sides differ.
+    """
+    if ladder.asserted:
+        return cells_of(rows, [(fact.table, fact.id, fact.field) for fact in ladder.asserted])
+    named = {value for ask in ladder.asks for call in ask.calls for _, value in leaves(call.arguments)}
+    in_play = [(table, key) for table in rows for key in rows[table] if key in named]
+    return cells_of(rows, [(table, key, name) for table, key in in_play for name in sorted(wording.turned)])
 
 
 def _telling(facts: list[Fact], wording: Wording) -> list[Fact]:

@@ -14,7 +14,7 @@ from clausewalk.quality.checks.policy import MAX_REQUESTS
 
 # Draws are added until the task has so many writes and so many first asks on the records, or no room.
 WRITES: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1,), "hard": (3, 4, 4)}
-DECISIONS: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1, 2), "hard": (2,)}
+DECISIONS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2}
 # How many plans are compared, and how many draws of each kind for a place in one.
 PLANS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 3}
 SAMPLE = 4
@@ -141,7 +141,7 @@ class Planner:
         return [option.draw for option in sorted(chosen, key=lambda each: (each.aside, each.wording.last))]
 
     def _one(self, brief: Brief, owed: Sequence[list[Option]], rng: random.Random) -> Plan:
-        plan = Plan(brief, rng.choice(WRITES[brief.difficulty]), rng.choice(DECISIONS[brief.difficulty]))
+        plan = Plan(brief, rng.choice(WRITES[brief.difficulty]), DECISIONS[brief.difficulty])
         unmet = set(brief.targets)
         for target in brief.targets:
             if target not in unmet or not (option := self._violator(target, unmet, plan, rng)):

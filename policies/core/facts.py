@@ -42,11 +42,17 @@ def deciding_facts(
         arguments = pack.tools[call.name].parse(call.arguments)
     except ToolError:
         return []  # a malformed call breaks no rule
-    facts = []
     # Sorted, since a rule may read them in the order of a set.
-    for cell in sorted({cell for rule in rules for cell in _cells(rule, arguments, db, context)}):
-        with suppress(LookupError):  # an earlier write made it
-            facts.append(Fact(*cell, value_at(context.opening, *cell)))
+    cells = sorted({cell for rule in rules for cell in _cells(rule, arguments, db, context)})
+    return cells_of(context.opening, cells)
+
+
+def cells_of(db: Database, cells: Iterable[tuple[str, str, str]]) -> list[Fact]:
+    """Each with its value, if the database has it."""
+    facts = []
+    for cell in cells:
+        with suppress(LookupError):
+            facts.append(Fact(*cell, value_at(db, *cell)))
     return facts
 
 
@@ -101,6 +107,11 @@ class _WatchedDict(dict[str, Any]):
     def __getitem__(self, key: str) -> Any:
         self._log.keys.add(key)
         return self._log.watched(super().__getitem__(key), (*self._path, key))
+
+    def __contains__(self, key: Any) -> bool:
+        if found := super().__contains__(key):
+            self._log.read[(*self._path, key)] = super().__getitem__(key)
+        return found
 
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self else default  # noqa: SIM401

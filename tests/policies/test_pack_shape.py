@@ -17,7 +17,7 @@ def test_there_are_packs_to_check():
 def test_a_pack_has_the_usual_modules_and_no_others(name):
     folder = BUILT_IN / name
     modules = {path.relative_to(folder).parts[0].removesuffix(".py") for path in folder.rglob("*.py")}
-    assert modules - {"__init__", "tau1_tools"} == MODULES
+    assert modules - {"__init__", "tau1_tools", "terms"} == MODULES
 
 
 @pytest.mark.parametrize("name", PACKS)

@@ -47,6 +47,9 @@ MISTAKES = {
     "aside for unknown clause": ("requests.py", '"general.confirm"', '"general.confirms"', "shop", 'mean "general.confirm"'),
     "customer not returned": ("stage.py", "return Customer(", "Customer(", r"stage.py:\d+", "not a Customer"),
     "fraction as an option": ("stage.py", '"member", (False, True)', '"member", (0.5,)', r"stage.py:\d+", '"member" has the float 0.5'),
+    "fraction as a fact": ("requests.py", "(-1, 0, 1, 2, 5)", "(1.5,)", r"requests.py:\d+", '"starts in" has the float 1.5'),
+    "customer before it exists": ("stage.py", '"name": name,', '"name": scene.customer.id,', r"stage.py:\d+", "what customer() returns"),
+    "tool that uses chance": ("tools.py", """f"N{len(db['hires']) + 1:05d}\"""", "__import__('uuid').uuid4().hex", r"tools.py:\d+", "tool book_hire gives another result each time"),
     "rows not json": ("stage.py", '"vouchers": {},', '"vouchers": set(),', r"requests.py:\d+", '"vouchers" in the rows is a set'),
 }  # fmt: skip
 
