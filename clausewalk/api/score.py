@@ -31,8 +31,7 @@ def score(
     `Scores.passed` is false if an agent's pass^1 is below `min_pass`, or really worse than in the results
     `baseline`, or if either is given and half its conversations crashed.
     """
-    if out is not None and Path(out).exists() and not Path(out).is_dir():
-        raise InputError(f"{out} is a file. Give a folder with --out.")
+    check_report_folder(out)
     check_min_pass(min_pass)
     paths = as_paths(results)
     earlier = [] if baseline is None else [baseline_file(Path(baseline), paths)]
@@ -47,3 +46,8 @@ def score(
 
         scores.report = str(write_scores(Path(out), scores))
     return scores
+
+
+def check_report_folder(out: PathLike | None) -> None:
+    if out is not None and Path(out).exists() and not Path(out).is_dir():
+        raise InputError(f"{out} is a file. Give a folder with --out.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from clausewalk.formats.results import logs
+from clausewalk.formats.results import inspect_log, logs
 from clausewalk.formats.results.files import HEADER, benchmark_of, parse_results, results_files
 from clausewalk.formats.results.record import Results
 from clausewalk.inputs.matching import fits, guess_pack, open_database
@@ -90,8 +90,23 @@ def baseline_file(baseline: Path, results: Iterable[Path]) -> Path:
     return files[0]
 
 
+def check_baseline(baseline: Path, benchmark: KnownTasks, log: Path | None) -> None:
+    """Before an evaluation is paid for: its baseline opens, is of these tasks, and is not its own `log`."""
+    if log and log.resolve() == baseline.resolve():
+        raise InputError(f"{log} is the baseline, which the new log would replace. Give another --log.")
+    agent_runs = open_agent_runs([baseline], [benchmark])
+    if len(agent_runs) > 1:
+        raise InputError(f"{baseline} holds {len(agent_runs)} results. Give --baseline one of them.")
+    if not agent_runs[0].known:
+        raise InputError(f"{baseline} has no task of {benchmark.path}. Give a baseline on the same run.")
+
+
 def _read(file: Path) -> Results:
+    if file.suffix == ".eval":
+        return inspect_log.as_results(file)
     data = read_json_or_lines(file)
+    if inspect_log.is_json_log(data):
+        return inspect_log.as_results(file)
     return logs.as_results(file, data) if logs.is_logs(data) else parse_results(file, data)
 
 

@@ -170,8 +170,9 @@ def broken(agent: AgentScore) -> Grid:
     breaches = agent.breaches or ()
     done = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches if not b.rejected})
     shared = Counter(clause for *_, clause in {(b.task, b.trial, b.clause) for b in breaches if b.in_gold})
-    head, rows = ["Clause", "Broke", "Only tried", "The gold breaks it too"], []
-    for clause, count in (agent.breaches_by_clause or {}).items():
+    head, rows = ["Clause", "Conversations that broke it", "That only tried", "The gold breaks it too"], []
+    counts = (agent.breaches_by_clause or {}).items()
+    for clause, count in sorted(counts, key=lambda item: (-done[item[0]], -item[1])):
         rows.append([clause, str(done[clause]), str(count - done[clause]), str(shared[clause])])
     return Grid(head, rows) if shared else Grid(head[:-1], [row[:-1] for row in rows])
 

@@ -43,7 +43,7 @@ def scoreboard(
         thresholds=thresholds(judged, min_pass, standard) if min_pass is not None or standard else None,
         separation=separation(agent_runs),
         quotes={
-            clause.id: clause.quote
+            clause.id: clause.text
             for agent_run, agent in scored
             for clause in (agent_run.pack.clauses if agent_run.pack else ())
             if clause.id in agent.by_clause or clause.id in (agent.breaches_by_clause or ())
@@ -56,7 +56,7 @@ def scoreboard(
     )
 
 
-def _not_the_agents(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
+def _endings(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
     if agent.crashed:
         causes = ", ".join(f"{cause} {count}" for cause, count in agent.crashes.items())
         errors = (t.error for t in agent_run.results.trials if t.error and t.ending in agent.crashes)
@@ -66,6 +66,10 @@ def _not_the_agents(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
             f"({causes.replace('crashed', 'unknown cause')}). With them as failures, pass^1 is "
             f"{agent.pass_with_crashes:.3f}.{first}"
         )
+    if agent.agent_errors:
+        own = (t.error for t in agent_run.results.trials if t.error and t.ending == "agent error")
+        first = next((f" The first: {error.rstrip('.')}." for error in own), "")
+        yield f"{agent.agent_errors} conversations ended in its own error, and count as failures.{first}"
     if agent.left_early:
         rate = agent.pass_without_early_leaves
         yield (
@@ -80,7 +84,7 @@ def _gaps(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
     graded, pack = len(agent_run.transcribed), agent_run.pack
     if agent_run.withdrawn:
         yield f"{agent_run.withdrawn} tasks have since been rejected or set aside, and count in no figure."
-    yield from _not_the_agents(agent_run, agent)
+    yield from _endings(agent_run, agent)
     if silent := sum(not trial.conversation.turns for trial in agent_run.graded):
         yield f"{silent} conversations were saved with no turn of the agent, so only their rewards count."
     if unread := [trial.conversation.unread for trial in agent_run.graded if trial.conversation.unread]:

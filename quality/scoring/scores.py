@@ -104,6 +104,10 @@ class AgentScore(BaseModel):
     by_flow: dict[str, Rate]
     by_difficulty: dict[str, Rate]
 
+    @property
+    def mostly_crashed(self) -> bool:
+        return 2 * self.crashed >= self.conversations
+
 
 class Comparison(BaseModel):
     """A paired test. `difference` is the first's pass^1 less the second's, on the tasks that both ran.

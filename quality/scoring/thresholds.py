@@ -10,7 +10,7 @@ from clausewalk.policies.core.clause import ClauseId
 from clausewalk.quality.scoring import statistics
 from clausewalk.quality.scoring.agent_run import AgentRun, Key
 from clausewalk.quality.scoring.comparison import Scored
-from clausewalk.quality.scoring.scores import AgentScore, Change, Regression, Thresholds
+from clausewalk.quality.scoring.scores import Change, Regression, Thresholds
 
 # On fewer tasks, the paired test would call even a fall from 1 to 0 noise, so there any fall counts.
 FEWEST_TESTED = 8
@@ -25,11 +25,11 @@ def check_min_pass(min_pass: float | None) -> None:
 
 def thresholds(scored: Sequence[Scored], min_pass: float | None, baseline: Scored | None) -> Thresholds:
     """Every agent but the baseline must meet both."""
-    if baseline and _mostly_crashed(baseline[1]):
+    if baseline and baseline[1].mostly_crashed:
         raise InputError(f"{baseline[1].source}: the baseline mostly crashed. Run it again, or give another.")
     failures, regressions = [], []
     for agent_run, agent in scored:
-        if _mostly_crashed(agent):
+        if agent.mostly_crashed:
             failures.append(f"{agent.name}: {agent.crashed} of {agent.conversations} conversations crashed.")
             continue
         if min_pass is not None and agent.pass_hat_k[1] < min_pass - _ROUNDING:
@@ -47,10 +47,6 @@ def thresholds(scored: Sequence[Scored], min_pass: float | None, baseline: Score
         failures=failures,
         regressions=regressions,
     )
-
-
-def _mostly_crashed(agent: AgentScore) -> bool:
-    return 2 * agent.crashed >= agent.conversations
 
 
 def _regression(new: Scored, baseline: Scored) -> Regression | None:

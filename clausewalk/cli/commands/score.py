@@ -6,6 +6,9 @@ import typer
 
 from clausewalk.cli.options import Json
 
+ReportFolder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Write scores.html and scores.json here.")
+]
 MinPass = Annotated[
     float | None, typer.Option(metavar="SHARE", help="Exit with status 1 if pass^1 is below this.")
 ]
@@ -36,9 +39,7 @@ def command(
     db: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The database, for tasks that carry no rows.")
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write scores.html and scores.json here.")
-    ] = None,
+    out: ReportFolder = None,
     min_pass: MinPass = None,
     baseline: Baseline = None,
     as_json: Json = False,
