@@ -7,8 +7,9 @@ from clausewalk.generator.split import split_by_structure, write_pack
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import UTF8, read_text, write_text
 from clausewalk.plumbing.paths import PathLike
+from clausewalk.policies.core.examples import read_examples, write_examples
 from clausewalk.policies.core.loader import STARTER, source_folder
-from clausewalk.policies.core.pack_code import pack_files
+from clausewalk.policies.core.pack_code import is_data_pack, pack_files
 
 
 def init(folder: PathLike, *, policy: PathLike | None = None, source: str | None = None) -> Path:
@@ -40,6 +41,9 @@ def init(folder: PathLike, *, policy: PathLike | None = None, source: str | None
     try:
         for file in pack_files(original):
             write_text(path / file.relative_to(original), read_text(file, encoding=UTF8))
+        if not is_data_pack(path) and (examples := read_examples(path)):
+            # Python is copied to be rewritten, and the original's examples must not stand in the way.
+            write_examples(path, examples.model_copy(update={"binding": False}))
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None
     return path

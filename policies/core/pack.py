@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import TypeAdapter
 
 from clausewalk.policies.core.ask import Detour, Ladder
 from clausewalk.policies.core.clause import Clause, ClauseId
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.examples import read_examples
 from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import View
 from clausewalk.policies.core.rule import Claims, Rule
@@ -99,6 +100,14 @@ class Pack:
         """Whether τ-bench ships tools for this domain that act on these terms."""
         fixed = [each.name for each in self.domain.terms if each.in_tools]
         return self.domain.stock and self.changed_terms.keys().isdisjoint(fixed)
+
+    @cached_property
+    def assurance(self) -> Literal["compiled", "proved"]:
+        """Rules that a model compiled prove nothing until a person has confirmed their examples."""
+        if self.data is None or not self.data.spec.origin:
+            return "proved"
+        examples = read_examples(self.folder)
+        return "proved" if examples and examples.confirmed_by_a_person else "compiled"
 
     @cached_property
     def clause(self) -> dict[ClauseId, Clause]:
