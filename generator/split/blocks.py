@@ -123,7 +123,7 @@ def _continues(previous: _Line, line: _Line) -> bool:
         return False
     # A wrapped sentence fills its line and ends in a stop; rules listed one to a line often do neither.
     full = len(previous.text) > (MAX_WIDE_TITLE if is_wide(previous.text) else MAX_TITLE_CHARACTERS)
-    return full or (not _is_short(previous.text) and any(stop in line.text for stop in STOPS))
+    return full or any(stop in previous.text + line.text for stop in STOPS)
 
 
 def _is_short(text: str) -> bool:
@@ -143,6 +143,8 @@ def _is_title(lines: list[_Line], index: int, plain: bool, in_list: bool) -> boo
     words = line.text.strip("*_")
     if line.bullet or not following or not words or not _is_short(words):
         return False
+    if words[0].islower() or (following[0].bullet and following[0].text[0].islower()):
+        return False  # part of a sentence
     if words[-1] in STOPS + ",;，；" or (not following[0].opens and following[0].text[0].islower()):
         return False
     # A heading would also stand over what follows the list.

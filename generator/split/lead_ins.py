@@ -18,6 +18,12 @@ from clausewalk.generator.split.sentences import (
 
 # List items this short on average ("Gift cards") say nothing without the line that leads into them.
 FRAGMENT_WORDS = 4
+# Of a paragraph before a list, this many sentences before its last lead into the items too.
+LEAD_SENTENCES = 2
+# Paragraphs after a colon may be a list without markers. Up to this many stay in one piece with it.
+MAX_LOOSE_ITEMS = 8
+# An item that ends in "…, and" or "…; or".
+_GOES_ON = re.compile(r"[,;] \w{1,4}$")
 # Lead-ins within lead-ins. Below this depth a list is kept whole.
 MAX_DEPTH = 12
 # "Gold members: …" at the start of a paragraph speaks for all its sentences.
@@ -37,10 +43,10 @@ class Cutter:
     def __init__(self, policy: str) -> None:
         self._policy, self._quotations = policy, Quotations(policy)
 
-    def cut(self, section: Sequence[Block]) -> list[Piece]:
+    def cut(self, section: Sequence[Block], above: tuple[str, ...]) -> list[Piece]:
         """No piece ends inside a quotation, or before the "However, …" that limits it."""
         pieces: list[Piece] = []
-        for piece in self._pieces(section, ()):
+        for piece in self._pieces(section, above):
             last = pieces[-1] if pieces else None
             if last and (self._quotations.hold(last.end) or depends_on_previous(self._text(piece))):
                 pieces[-1] = replace(last, end=piece.end)
@@ -62,6 +68,9 @@ class Cutter:
                 end = self._end_of_list(blocks, index)
                 *own, last = self._sentences(block, above)
                 yield from own
+                if end > index + 1:  # "Do none of these. No exceptions." leads in as a whole
+                    before = (squeezed(self._text(each)) for each in own[-LEAD_SENTENCES:])
+                    last = replace(last, lead_ins=tuple(dict.fromkeys([*last.lead_ins, *before])))
                 yield from self._led_into(block, last, blocks[index + 1 : end])
             index = end
 
@@ -103,10 +112,13 @@ class Cutter:
         if any(each.kind in ("header", "row") for each in under):
             return False
         if all(each.kind == "paragraph" and each.opens for each in under):
-            return last_character(lead) not in STOPS  # nothing shows where such a list ends
+            # Nothing shows where such a list ends.
+            return last_character(lead) not in STOPS and len(under) <= MAX_LOOSE_ITEMS
         texts = [self._text(each) for each in under]
         ends = [last_character(text) for text in texts]
-        if any(end in ",;，；、" for end in ends) or all(text[0].islower() for text in texts):
+        if any(end in ",;，；、" for end in ends) or any(map(_GOES_ON.search, texts)):
+            return True
+        if all(text[0].islower() for text in texts):
             return True
         # "It can be cancelled if any of these is true:" has conditions under it, where "Payment:" has rules.
         is_sentence = block.kind == "item" or len(lead.split()) > FRAGMENT_WORDS
@@ -142,7 +154,8 @@ class Cutter:
         end = start + 1
         while end < len(blocks):
             block = blocks[end]
-            if block.kind != "item" and block.indent <= blocks[start].indent:
+            is_new_paragraph = block.kind != "item" and not self._text(block)[0].islower()
+            if is_new_paragraph and block.indent <= blocks[start].indent:
                 break
             is_sibling = lead.kind == "item" and (block.marker, block.indent) == (lead.marker, lead.indent)
             if is_sibling and (self._announces(block) or not is_flat):
@@ -180,7 +193,7 @@ class Cutter:
         spans = (
             sentences(self._policy, each.start, each.end, self._quotations) for each in (previous, block)
         )
-        return all(len(list(each)) == 1 for each in spans)
+        return all(len(list(each)) <= 2 for each in spans)
 
     def _end_of_table(self, blocks: Sequence[Block], index: int) -> int:
         end = index + 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from clausewalk.generator.split.blocks import FOOTNOTE, Block, blocks
 from clausewalk.generator.split.lead_ins import Cutter
 from clausewalk.generator.split.names import id_from_quote, letters, slug, squeezed, unused
-from clausewalk.generator.split.sentences import FOOTNOTE_MARK
+from clausewalk.generator.split.sentences import COLONS, FOOTNOTE_MARK, last_character
 from clausewalk.plumbing.errors import InputError
 from clausewalk.policies.core.clause import GENERAL, HEADING_STEP, Clause, ClauseId
 
@@ -71,15 +71,25 @@ def passages(policy: str) -> list[Passage]:
     every = blocks(policy)
     cutter, footnotes = Cutter(policy), _Footnotes(policy, every)
     found: list[Passage] = []
+    # A lead-in that ends its section speaks for the sections below that one.
+    dangling: dict[str, str] = {}
     for flow, heading, section in _sections(policy, every):
-        for piece in cutter.cut([block for block in section if not footnotes.is_cited(block)]):
+        dangling = {above: lead for above, lead in dangling.items() if _is_below(heading, above)}
+        pieces = cutter.cut([each for each in section if not footnotes.is_cited(each)], (*dangling.values(),))
+        for piece in pieces:
             lead_in, text = "\n".join(piece.lead_ins), policy[piece.start : piece.end]
-            if any(map(str.isalpha, lead_in + text)):
+            if piece is pieces[-1] and last_character(text) in COLONS and "\n" not in text:
+                dangling[heading] = squeezed(text)
+            elif any(map(str.isalpha, lead_in + text)):
                 notes = footnotes.cited_in(f"{heading} {lead_in} {text}", piece.start)
                 found.append(Passage(len(found), flow, piece.start, piece.end, heading, lead_in, notes))
     if all(passage.flow == GENERAL for passage in found):
         return [replace(passage, flow=ONLY_FLOW) for passage in found]
     return found
+
+
+def _is_below(heading: str, above: str) -> bool:
+    return not above or heading.startswith(above + HEADING_STEP)
 
 
 def _sections(policy: str, found: list[Block]) -> Iterator[tuple[str, str, list[Block]]]:

@@ -29,9 +29,13 @@ class TaskJudges:
         )
 
     def compliance(self, task: Task) -> PanelScore | None:
-        options = {"hand_written": task.assurance is None, "outcomes_only": task.case is not None}
         return self.panel.policy(
-            self.policy, description_text(task.scenario), task.expected, rows=task.rows, **options
+            self.policy,
+            description_text(task.scenario),
+            task.expected,
+            rows=task.rows,
+            hand_written=task.assurance is None,
+            outcomes_only=task.case is not None,
         )
 
     def violations(self, task: Task) -> PanelViolations:
