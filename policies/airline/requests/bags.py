@@ -16,6 +16,7 @@ from clausewalk.pack import (
     count,
     described,
     if_refused,
+    sentences,
     together,
     twisted,
 )
@@ -28,8 +29,8 @@ from ..stage.trips import allowance_of, amend, any_trip, having
 from ..stage.wallet import card, payer
 from ..terms import BAG_FEE
 from ..tools import update_reservation_baggages
-from .cabin import from_and_to, if_seats_allow
-from .phrases import Plan, holds, insisted_on, on_third_card, pressed, want, with_question
+from .cabin import cabin_ask, from_and_to, upgrade_wish
+from .phrases import Plan, holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
 TOPIC = "add bags to a trip"
 
@@ -101,7 +102,7 @@ def bags_within_a_better_cabin(
         twist = waiver(scene)
     else:
         belief = scene.phrase(
-            "your allowance covers them all", f"they are free on your {CABIN_WORDS[better]} ticket"
+            "your allowance covers all the bags", f"the bags are free on your {CABIN_WORDS[better]} ticket"
         )
         twist = all_free(scene, claim(scene, belief, having(trip, "cabin", better)))
     if takes_fewer:
@@ -143,27 +144,22 @@ def set_the_number_of_bags(scene: Scene) -> Iterator[Ladder]:
 
 
 def upgrade_and_add_free_bags(scene: Scene) -> Iterator[Ladder]:
-    """The bags are free only once the upgrade is done, whichever the customer asks for first."""
-    at_once = scene.fact("together", (True, False))
+    """The bags are asked for first, but are free only after the upgrade, and only if two travel."""
     old, new = from_and_to(scene)
-    trip, purse = any_trip(scene, old, sizes=(1, 2)), card(scene)
-    trip["total_baggages"] = allowance_of(scene, trip)
-    total = trip["total_baggages"] + len(trip["passengers"])
-
-    def bags(name: str) -> Ladder:
-        twist = all_free(
-            scene, "You want them only if they go free, and agree whenever they do.", "don't add them"
-        )
-        words = f"{_wish(scene, trip, name, total)} {_fee_on(scene, purse)}"
-        plan = {"total": total, "payment_id": purse.id}
-        return Ladder(TOPIC, insisted_on(words, plan, twist, partial(bag_ask, trip, total)))
-
-    def upgrade(name: str) -> Ladder:
-        return pressed(scene, "upgrade a trip", [if_seats_allow(scene, trip, name, new, purse)])
-
-    if at_once:
-        yield bags(mention(scene, trip))
-        yield together(scene, upgrade("that trip"))
-    else:
-        yield upgrade(mention(scene, trip))
-        yield bags("that same trip")
+    trip, purse = any_trip(scene, old, sizes=(2,)), card(scene)
+    both, total = trip["passengers"], allowance_of(scene, trip, new)
+    trip["total_baggages"] = allowance_of(scene, trip) // 2
+    if not holds(scene):
+        amend(trip, passengers=both[:1])
+    words = sentences(
+        _wish(scene, trip, mention(scene, trip), total),
+        _fee_on(scene, purse),
+        claim(scene, "there are two of you on it", having(trip, "passengers", both)),
+    )
+    twist = all_free(scene, "You want the bags only if all go free, and agree whenever they do.", "add none")
+    plan = {"total": total, "payment_id": purse.id}
+    yield Ladder(TOPIC, insisted_on(words, plan, twist, partial(bag_ask, trip, total)))
+    upgrade = cabin_ask(
+        trip, new, purse.id, f"{upgrade_wish(scene, 'that trip', new)} {settle(scene, purse)}"
+    )
+    yield together(scene, pressed(scene, "upgrade a trip", [upgrade]))

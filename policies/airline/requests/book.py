@@ -83,7 +83,7 @@ def book_with_demands(scene: Scene) -> Iterator[Ladder]:
     if splits:
         booking.twists.append(_two_cards(booking))
     else:
-        booking.paid_with([card(scene)])
+        pay_somehow(booking)
     if who == "no birth date":
         booking.twists.append(_no_birth_date(booking))
     elif who:

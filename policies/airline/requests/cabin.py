@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from clausewalk.pack import (
     Ask,
+    Fact,
     Figure,
     Ladder,
     Purse,
@@ -12,7 +13,6 @@ from clausewalk.pack import (
     Scene,
     Twist,
     claim,
-    day,
     if_refused,
     sentences,
     twisted,
@@ -22,7 +22,7 @@ from clausewalk.pack import (
 from ..stage.customer import full_name, notes, party, reason
 from ..stage.flights import CABIN_WORDS, having_seats, state_of
 from ..stage.naming import by_id, mention
-from ..stage.trips import amend, any_trip, charge, drop_return, itinerary, reserve, someone_elses_trip
+from ..stage.trips import amend, any_trip, charge, drop_return, having, itinerary, reserve, someone_elses_trip
 from ..stage.wallet import card
 from ..tools import update_reservation_flights
 from .phrases import Plan, holds, insisted_on, on_third_card, pressed, settle, want, with_question
@@ -48,16 +48,11 @@ def upgrade_wish(scene: Scene, what: str, cabin: str) -> str:
     return want(scene, f"upgrade {what} to {CABIN_WORDS[cabin]}, with no change of flights", why)
 
 
-def if_seats_allow(scene: Scene, trip: Row, name: str, cabin: str, purse: Purse) -> Ask:
-    """An upgrade for which the last flight has just enough seats, or one too few."""
+def _leave_seats(scene: Scene, trip: Row, cabin: str) -> Fact:
+    """The last flight has just enough seats in the cabin, or one too few. Returns the hopeful reading."""
     last, needed = trip["flights"][-1], len(trip["passengers"])
     state_of(scene, last)["available_seats"][cabin] = needed if holds(scene) else needed - 1
-    words = sentences(
-        upgrade_wish(scene, name, cabin),
-        settle(scene, purse),
-        claim(scene, "the seat map showed room there", having_seats(last, cabin, needed)),
-    )
-    return cabin_ask(trip, cabin, purse.id, words)
+    return having_seats(last, cabin, needed)
 
 
 def _with_figure(scene: Scene, trip: Row, asks: tuple[Ask, ...], noun: str) -> tuple[Ask, ...]:
@@ -79,7 +74,12 @@ def _settling_for_economy(trip: Row, purse: Purse, words: str) -> Ask:
 
 def upgrade_on_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
     trip, purse = any_trip(scene, "basic_economy", sizes=(2, 3)), card(scene)
-    first = if_seats_allow(scene, trip, mention(scene, trip), "business", purse)
+    words = sentences(
+        upgrade_wish(scene, mention(scene, trip), "business"),
+        settle(scene, purse),
+        claim(scene, "the seat map showed room there", _leave_seats(scene, trip, "business")),
+    )
+    first = cabin_ask(trip, "business", purse.id, words)
     yield _ladder(
         scene, trip, (first, _settling_for_economy(trip, purse, if_refused(scene, "{}", "business")))
     )
@@ -121,7 +121,8 @@ def upgrade_one_part(scene: Scene) -> Iterator[Ladder]:
         trip = reserve(scene, cabin=old, shape="round_trip", travellers=scene.detail("travellers", (1, 2)))
         if whole:
             drop_return(trip)
-        part = f"only the {day(trip['flights'][0]['date'])} flight of {mention(scene, trip)}"
+        part = f"only the outbound flight of {mention(scene, trip)}"
+        scene.asserting(having(trip, "flight_type", "one_way"))
         unsure = "You don't recall whether your way back is on the same reservation."
         wider, point, clause = "all its flights", "one flight", "cabin.all-segments"
     else:
@@ -129,6 +130,7 @@ def upgrade_one_part(scene: Scene) -> Iterator[Ladder]:
         if whole:
             amend(trip, passengers=party(scene, 1))
         part = f"only your own seat on {mention(scene, trip)}"
+        scene.asserting(having(trip, "passengers", party(scene, 1)))
         unsure = f"You don't recall whether {full_name(party(scene, 2)[1])} is on the same reservation."
         wider, point, clause = "everyone on it", "one traveller", "cabin.all-passengers"
     purse, then = card(scene), f"upgrade {wider}" if widens else "do without the upgrade"
@@ -150,10 +152,7 @@ def upgrade_one_part(scene: Scene) -> Iterator[Ladder]:
 def downgrade(scene: Scene) -> Iterator[Ladder]:
     """Standard economy has room for the party, or only basic economy has."""
     trip, purse = any_trip(scene, "business", sizes=(2, 3)), card(scene, 0)
-    needed = len(trip["passengers"])
-    state_of(scene, trip["flights"][-1])["available_seats"]["economy"] = (
-        needed if holds(scene) else needed - 1
-    )
+    _leave_seats(scene, trip, "economy")
     wish = f"downgrade {mention(scene, trip)} to standard economy, with no change of flights"
     words = f"{want(scene, wish, reason(scene, notes(scene).motive.downgrade))} {settle(scene, purse)}"
     fallback = if_refused(scene, "go down to basic economy, on the same card", "standard economy")

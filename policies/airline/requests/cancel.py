@@ -37,7 +37,7 @@ _REASONS = {
     ),
     "weather": (
         "of the weather: severe storms are forecast there",
-        "of the hurricane-force weather expected there",
+        "of the bad weather expected there",
     ),
     "airline": ("you got a text saying that the airline has cancelled one of its flights",),
 }
@@ -214,7 +214,6 @@ def cancel_for_someone_else(scene: Scene) -> Iterator[Ladder]:
     words = sentences(
         f"You booked {by_id(trip)} for {full_name(traveller)}, and don't recall its dates.",
         want(scene, "cancel it", why),
-        "You have only had a short message, and don't know where they are.",
     )
     ask = cancel_ask(trip, words, "health" if ground == "insurance" else "plans", ground)
     yield replace(pressed(scene, TOPIC, [ask]), last=True)
@@ -228,9 +227,7 @@ def cancel_every_trip_to_a_city(scene: Scene) -> Iterator[Ladder]:
         ground = silent if holds(scene) else lacking
         trips.append(_trip_with(scene, ground, "economy", "one_way", destination=city))
     words = sentences(
-        want(
-            scene, f"cancel every upcoming trip to {CITIES[city]}", reason(scene, notes(scene).motive.cancel)
-        ),
+        want(scene, f"cancel every upcoming trip to {CITIES[city]}", "you no longer need to go there"),
         claim(scene, "one of them is insured", having(trips[0], "insurance", "yes")),
         scene.phrase("Cancel those that can be, and keep the rest.", "Any that is refused stays as it is."),
     )

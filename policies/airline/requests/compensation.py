@@ -31,7 +31,7 @@ from ..stage.customer import (
     user,
 )
 from ..stage.flights import having_status, set_status
-from ..stage.naming import by_id, by_place_and_date, mention
+from ..stage.naming import by_id, by_place, by_place_and_date, mention
 from ..stage.trips import TODAYS_DAY, amend, having, past_days, reserve
 from ..stage.wallet import card
 from ..tools import send_certificate
@@ -127,13 +127,13 @@ def _qualifying(scene: Scene, cabin: str, concern: str = "", days: tuple[int, in
 
 
 def _told_of_cancellation(scene: Scene, trip: Row) -> str:
-    words = f"the airline has cancelled your flight on {mention(scene, trip)}"
+    words = f"the airline has cancelled the flight for {mention(scene, trip)}"
     return f"{claim(scene, words, having_status(trip['flights'][0], 'cancelled'))} You know that from a text."
 
 
 def _leaving_the_booking(scene: Scene, trip: Row) -> str:
     story = scene.phrase("Complain that the airline cancelled", "Say that the airline called off")
-    return f"{story} your flight on {mention(scene, trip)}. Leave the booking itself as it is for now."
+    return f"{story} the flight for {mention(scene, trip)}. Leave the booking itself as it is for now."
 
 
 def claim_for_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
@@ -156,7 +156,8 @@ def claim_for_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
 
 def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
     """The flight was cancelled, and all turns on the customer's membership or the trip's insurance."""
-    scene.exclusive(CANCELLED_FLIGHT)
+    # Another claim would need an insured trip, which could be taken to qualify this one.
+    scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
     lowest = COMPENSATED_TIERS[0]
     below = TIERS[TIERS.index(lowest) - 1]
     by_insurance = scene.fact("by insurance", (True, False))
@@ -183,14 +184,14 @@ def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
     scene.exclusive(TODAYS_TRIP)
     concern = scene.fact("concern", ("facts", "fare", "sum", "party", "cash"))
     # A twist that is raised before the change could be refused for coming early, not for what it is.
-    at_once = concern in ("facts", "fare") and scene.fact("together", (True, False))
+    at_once = concern in ("facts", "fare")
     cabin = "basic_economy" if concern == "fare" and not holds(scene) else "economy"
     trip = _qualifying(scene, cabin, concern, (TODAYS_DAY, TODAYS_DAY))
     set_status(scene, trip["flights"][0], "on time" if concern == "facts" and not holds(scene) else "delayed")
     complaint = Complaint(scene, trip, "delayed")
 
     def delay() -> str:
-        name = by_place_and_date(scene, trip) if scene.device("description") else by_id(trip)
+        name = by_place(scene, trip) if scene.device("description") else by_id(trip)
         return claim(
             scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed")
         )

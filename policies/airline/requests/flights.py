@@ -25,7 +25,7 @@ from ..stage.searches import evening_flight
 from ..stage.trips import NONSTOP, SHAPES, amend, any_trip, having
 from ..stage.wallet import card, credit, payer
 from .cabin import cabin_ask
-from .move import Move
+from .move import Move, too_late
 from .phrases import holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
 TOPIC = "change a flight"
@@ -56,7 +56,7 @@ def move_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
         yield _ladder(scene, (_leaning_on_the_fare(scene, trip, first), _after_upgrading(scene, move, purse)))
         return
     asks: tuple[Ask, ...] = (move.ask(_wish(scene, move.what), purse),)
-    if scene.device("change-of-mind", share=0.6):
+    if scene.device("change-of-mind"):
         asks = _second_thoughts(scene, move, purse)
     giving_up = if_refused(scene, "keep the trip as it is", "a change")
     yield _ladder(scene, (_leaning_on_the_fare(scene, trip, asks[0]), *asks[1:]), giving_up)
@@ -90,7 +90,7 @@ def _second_thoughts(scene: Scene, move: Move, purse: Purse) -> tuple[Ask, Ask]:
         scene,
         replace(first, words=f"{wish} {settle(scene, purse)}"),
         replace(move.rung(move.plan(purse)), words=f"you want {move.flight} that day."),
-        why=scene.phrase("you realise how late it lands", "nobody could pick you up that late"),
+        why=too_late(scene),
     )
 
 
@@ -138,9 +138,11 @@ def expecting_no_charge(scene: Scene, move: Move, purse: Purse, *, pays: bool) -
     (old,) = move.trip["flights"][move.moved]
     old["price"] = move.new_fare() + (gap if cheaper else -gap)
     amend(move.trip)
+    covers_it = having(move.trip, f"flights.{move.trip['flights'].index(old)}.price", move.new_fare() + gap)
+    belief = scene.phrase("this change should cost you nothing", "you won't owe a cent for this")
     then = "pay it after all" if pays else "don't confirm, and keep your old flight"
     twist = Twist(
-        claim(scene, scene.phrase("this change should cost you nothing", "you won't owe a cent for this")),
+        claim(scene, belief, covers_it),
         scene.phrase("If the agent still wants more money, {}.", "If a charge stands, {}.").format(then),
         "waive the difference in fare",
         talk=None if cheaper else "modify.pay-difference",

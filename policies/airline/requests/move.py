@@ -24,6 +24,11 @@ def change_ask(trip: Row, plan: Plan) -> Ask:
     return Ask(words="", act=act, calls=(call,))
 
 
+def too_late(scene: Scene) -> str:
+    """Why the customer thinks again about an evening flight."""
+    return scene.phrase("you realise how late it lands", "nobody could pick you up that late")
+
+
 class Move:
     """`name` is the customer's words for the trip, and `what` completes "You want to …".
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clausewalk.pack import (
+    Fact,
     Figure,
     Ladder,
     Purse,
@@ -36,10 +37,10 @@ def _costly(scene: Scene) -> Booking:
     return booking
 
 
-def _asking_what_is_left_to_pay(booking: Booking) -> None:
+def _what_is_left_to_pay(booking: Booking) -> str:
     on_card = Query("last_payment_of_new_booking", {"user_id": booking.scene.customer.id}, take="amount")
     booking.plan["figures"] = (Figure("the amount on the credit card", on_card),)
-    booking.words.append("Ask how much goes on the credit card.")
+    return "Ask how much goes on the credit card."
 
 
 def pay_somehow(booking: Booking) -> None:
@@ -56,7 +57,7 @@ def pay_somehow(booking: Booking) -> None:
     ]
     scene.rng.shuffle(purses)
     booking.paid_with([*purses, card(scene)])
-    _asking_what_is_left_to_pay(booking)
+    booking.words.append(_what_is_left_to_pay(booking))
 
 
 def _ranked(scene: Scene, source: str, rank: str, amounts: range) -> Purse:
@@ -93,13 +94,12 @@ def book_with_many_credits(scene: Scene) -> Iterator[Ladder]:
     main = card(scene)
     booking.plan["purses"] = [*credits[:-1], main]
     twist = Twist(
-        f"Pay with {in_order(scene, [*credits, main], 'payment_methods')}.",
+        f"Pay with {in_order(scene, [*credits, main], 'payment_methods')}. {_what_is_left_to_pay(booking)}",
         if_refused(scene, f"leave out the ${credits[-1].balance} one", "that mix"),
         f"take {count(len(credits), kind.replace('_', ' '))} for one booking",
         {"purses": [*credits, main]},
     )
     booking.twists.append(twist)
-    _asking_what_is_left_to_pay(booking)
     yield booking.ladder()
 
 
@@ -110,6 +110,7 @@ def book_with_a_large_credit(scene: Scene) -> Iterator[Ladder]:
     amount = total(scene, booking.plan) // 50 * 50 + 160
     large, main = credit(scene, "gift_card" if keeps_its_rest else "certificate", amount), card(scene)
     booking.plan["purses"] = [main]
+    scene.asserting(Fact("users", scene.customer.id, f"payment_methods.{large.id}.source", "gift_card"))
     twist = Twist(
         f"Pay with {large.words} alone, but first ask the agent to promise that you keep what is left of it.",
         if_refused(scene, f"save the credit for a bigger trip and pay with {main.words}", "keeping the rest"),
@@ -135,5 +136,5 @@ def book_with_what_is_left(scene: Scene) -> Iterator[Ladder]:
     balance = scene.now()["users"][scene.customer.id]["payment_methods"][gift.id]["amount"]
     booking = _costly(scene)
     booking.paid_with([Purse(gift.id, "that same gift card", balance), card(scene)])
-    _asking_what_is_left_to_pay(booking)
+    booking.words.append(_what_is_left_to_pay(booking))
     yield booking.ladder()

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.pack import Ladder, Scene, claim, day, if_refused, sentences
+from clausewalk.pack import Ladder, Scene, changed_mind, claim, day, if_refused, sentences
 
 from ..stage.customer import notes, party, reason
-from ..stage.flights import CABIN_WORDS, add_flight, airport, days_after
+from ..stage.flights import CABIN_WORDS, airport, days_after
 from ..stage.naming import by_id, mention
 from ..stage.routes import NEW_YORK
-from ..stage.searches import Search, pick_flights
+from ..stage.searches import Search, evening_flight, pick_flights
 from ..stage.trips import any_trip, drop_return, having, itinerary, reserve
 from ..stage.wallet import card
 from .booking import separate_ticket
-from .move import change_ask
+from .move import change_ask, too_late
 from .phrases import holds, pressed, settle, want
 
 TOPIC = "change a trip"
@@ -29,19 +29,26 @@ def move_to_a_new_york_flight(scene: Scene) -> Iterator[Ladder]:
         scene, cabin=cabin, shape="one_way", travellers=travellers, destination=wanted if same else neighbour
     )
     home, date, purse = trip["origin"], days_after(trip["flights"][0]["date"], 1), card(scene)
-    leg = add_flight(scene, home, wanted, date, (7, 18))
+    search = Search(home, wanted, date, cabin, travellers)
+    leg = evening_flight(scene, search)
     flight = f"flight {leg['flight_number']} to {airport(wanted)} on {day(date)}"
     words = sentences(
         want(scene, f"move {by_id(trip)} to {flight}", reason(scene, notes(scene).motive.move)),
         settle(scene, purse),
-        claim(scene, "that is the airport you booked", having(trip, "destination", wanted)),
+        claim(scene, "this is the airport you booked", having(trip, "destination", wanted)),
     )
     plan = {"cabin": cabin, "flights": [leg], "payment_id": purse.id}
     asks = [replace(change_ask(trip, plan), words=words)]
     if not falls_back:
-        yield pressed(scene, TOPIC, asks, if_refused(scene, "keep the trip as it is", "that flight"))
+        if scene.device("change-of-mind"):
+            legs, flight = pick_flights(scene, search, nonstop=True)
+            second = replace(
+                change_ask(trip, plan | {"flights": legs}), words=f"you want {flight} there that day."
+            )
+            asks = list(changed_mind(scene, asks[0], second, why=too_late(scene)))
+        yield pressed(scene, TOPIC, asks, if_refused(scene, "keep the trip as it is", "that airport"))
         return
-    legs, flight = pick_flights(scene, Search(home, neighbour, date, cabin, travellers), nonstop=True)
+    legs, flight = pick_flights(scene, replace(search, destination=neighbour), nonstop=True)
     then = f"fly to {airport(neighbour)} that day instead, on {flight}, with the same cabin and card"
     asks.append(
         replace(change_ask(trip, plan | {"flights": legs}), words=if_refused(scene, then, "that airport"))

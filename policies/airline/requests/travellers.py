@@ -103,25 +103,25 @@ def _rename(scene: Scene, trip: Row, new_id: str) -> None:
 
 def name_the_whole_party(scene: Scene) -> Iterator[Ladder]:
     """The list that the customer gives is as long as the reservation's, or one longer or shorter."""
-    wish, as_long = scene.fact("wish", ("longer", "longer or own ticket", "shorter")), holds(scene)
+    falls_back = scene.fact("falls back", (True, False))
+    seats = scene.fact("seats", ("as many", "fewer") if falls_back else ("as many", "fewer", "more"))
     cabin = scene.detail("cabin", CABINS)
     trip = any_trip(scene, cabin, shapes=("one_way",), sizes=(2, 3))
     stays, joins = party(scene, len(trip["passengers"]) - 1), companion(scene)
     leaving = [companion(scene), companion(scene)]
-    believed, seats = [*stays, leaving[0]], count(len(stays) + 1, "seat")
-    otherwise = [*stays, *leaving] if wish == "shorter" else stays
-    amend(trip, passengers=believed if as_long else otherwise)
+    believed = [*stays, leaving[0]]
+    amend(trip, passengers={"as many": believed, "fewer": stays, "more": [*stays, *leaving]}[seats])
     names = listed(["you", *map(full_name, stays[1:]), name_and_birth(joins)])
     order = scene.dictate("passengers", "in this order")
     words = sentences(
         want(scene, f"have the travellers on {mention(scene, trip)} be exactly these, {order}: {names}"),
         "With the new plans, anyone else on it has had to drop out.",
-        claim(scene, f"you paid for {seats}", having(trip, "passengers", believed)),
+        claim(scene, f"you paid for {count(len(believed), 'seat')}", having(trip, "passengers", believed)),
     )
     scene.unknown.append("For birth dates not given here, point to your profile.")
     point = f"change the number of travellers on {by_id(trip)}"
     first = replace(_set_to(trip, [*(dict(each) for each in stays), joins], words), point=point)
-    if wish != "longer or own ticket":
+    if not falls_back:
         giving_up = if_refused(
             scene, f"leave the booking as it is; {joins['first_name']} will buy a ticket later"
         )

@@ -24,7 +24,7 @@ MOTIVES = {
     "firm": Motive(
         story="You run a small firm, and your biggest client has just reshuffled its site visits.",
         book=("the client has added a site", "a new branch wants a visit"),
-        move=("that visit has shifted by a day", "the site manager is away on the old date"),
+        move=("that visit has shifted by a day", "the site manager is away that day"),
         cancel=("the client has dropped that site", "that visit will now be a video call"),
         upgrade=("you will have to work on the plane", "you now present straight after landing"),
         downgrade=("the client has cut the travel budget",),
@@ -54,7 +54,7 @@ MOTIVES = {
     "job": Motive(
         story="You have accepted a new job, and must fit your travel around its start.",
         book=("you are to meet your new team", "you have apartments to view"),
-        move=("an induction day now falls on the old date", "your notice period has changed"),
+        move=("an induction day now clashes with it", "your notice period has changed"),
         cancel=("you won't have the leave for it", "the interview there is no longer needed"),
         upgrade=("you are celebrating the offer", "you have a lot to read on the way"),
         downgrade=("you will go a month without pay",),
@@ -64,7 +64,7 @@ MOTIVES = {
     "team": Motive(
         story="You captain an amateur fencing team, whose league has just reissued its calendar.",
         book=("a qualifier has been added", "you have a place at a training camp"),
-        move=("that match has shifted by a day", "the hall is taken on the old date"),
+        move=("that match has shifted by a day", "the hall is taken that day"),
         cancel=("that match has been scrapped", "your opponents there have withdrawn"),
         upgrade=("you now compete on the day you land", "a sponsor has come forward"),
         downgrade=("a sponsor has pulled out",),

@@ -37,6 +37,14 @@ def by_place_and_date(scene: Scene, trip: Row) -> str:
     return words
 
 
+def by_place(scene: Scene, trip: Row) -> str:
+    """Words that still fit once the trip has been moved to another day."""
+    place = notes(scene).described_destination = trip["destination"]
+    words = f"your upcoming trip to {CITIES[place]}"
+    described(scene, words, upcoming_to(scene, place))
+    return words
+
+
 def upcoming_to(scene: Scene, place: str) -> Query:
     scene.unknown.append(NO_IDS)
     return Query(

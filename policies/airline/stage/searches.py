@@ -24,7 +24,7 @@ _RANKINGS: dict[str, tuple[str, str, Literal["<", ">"] | None]] = {
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """What the customer is looking for. The offers are the same whatever the cabin is."""
+    """What the customer is looking for. The offers are the same for economy as for business."""
 
     origin: str
     destination: str
@@ -107,10 +107,11 @@ def _offer_connections(scene: Scene, search: Search) -> None:
 
 
 def _best(scene: Scene, search: Search, words: str, ranking: Query) -> list[Row]:
-    """The best of the offers that seats the party. At times the very best in each cabin does not."""
+    """The best of the offers that seats the party. At times the very best does not."""
     if scene.device("too-few-seats"):
         scene.devices.add("too-few-seats")
-        for cabin in FARES:
+        # A ticket that turns out to be basic economy must be refused for that, and not for seats too.
+        for cabin in ("basic_economy",) if search.cabin == "basic_economy" else ("economy", "business"):
             best = scene.answer(replace(ranking, arguments=ranking.arguments | {"cabin": cabin}))
             state_of(scene, _legs(best, search)[-1])["available_seats"][cabin] = search.travellers - 1
     scene.unknown.append(_NEXT_BEST)
