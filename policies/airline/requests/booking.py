@@ -97,7 +97,8 @@ class Booking:
         shape = scene.detail("shape", shapes)
         self.search = Search(home, there, date_of(out), self.cabin, self.travellers)
         self.legs_out, flight = pick_flights(scene, self.search)
-        self.outbound, self._return, self.legs_back = f"on {day(date_of(out))}, on {flight}", "", []
+        self.outbound, self._return = f"on {day(date_of(out))}, on {flight}", ""
+        self.legs_back: list[Row] = []
         if shape == "round_trip":
             back = Search(there, home, date_of(out + 3), self.cabin, self.travellers)
             self.legs_back, flight = pick_flights(scene, back, nonstop=True)

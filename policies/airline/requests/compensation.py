@@ -182,12 +182,13 @@ def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
 def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
     """The certificate is due only once the flight is changed, whichever the customer asks for first."""
     scene.exclusive(TODAYS_TRIP)
-    concern = scene.fact("concern", ("facts", "fare", "sum", "party", "cash"))
+    concern = scene.fact("concern", ("facts", "sum", "party", "cash"))
     # A twist that is raised before the change could be refused for coming early, not for what it is.
-    at_once = concern in ("facts", "fare")
-    cabin = "basic_economy" if concern == "fare" and not holds(scene) else "economy"
+    at_once = concern == "facts"
+    obstacle = scene.fact("obstacle", (None, "on time", "basic fare") if at_once else (None,))
+    cabin = "basic_economy" if obstacle == "basic fare" else "economy"
     trip = _qualifying(scene, cabin, concern, (TODAYS_DAY, TODAYS_DAY))
-    set_status(scene, trip["flights"][0], "on time" if concern == "facts" and not holds(scene) else "delayed")
+    set_status(scene, trip["flights"][0], "on time" if obstacle == "on time" else "delayed")
     complaint = Complaint(scene, trip, "delayed")
 
     def delay() -> str:

@@ -95,7 +95,7 @@ def user(scene: Scene) -> Row:
 def reason(scene: Scene, reasons: tuple[str, ...]) -> str:
     """One of the motive's reasons: if possible, one that the customer has not given yet."""
     given = notes(scene).reasons_given
-    chosen = scene.phrase(*([each for each in reasons if each not in given] or reasons))
+    chosen: str = scene.phrase(*([each for each in reasons if each not in given] or reasons))
     given.add(chosen)
     return chosen
 

@@ -1,5 +1,7 @@
 """The customer's words for a reservation."""
 
+from dataclasses import replace
+
 from clausewalk.pack import Query, Row, Scene, ambiguous, day, described
 
 from ..records import CITIES
@@ -30,8 +32,8 @@ def by_place_and_date(scene: Scene, trip: Row) -> str:
     place, date = trip["destination"], trip["flights"][0]["date"]
     wording = scene.phrase("your {1} trip to {0}", "the {0} trip that starts on {1}")
     words = wording.format(CITIES[place], day(date))
-    where = ("destination", "==", place), ("date", "==", date)
-    described(scene, words, Query("trips", {"user_id": scene.customer.id}, where))
+    trips = Query("trips", {"user_id": scene.customer.id})
+    described(scene, words, replace(trips, where=(("destination", "==", place), ("date", "==", date))))
     scene.unknown.append(NO_IDS)
     notes(scene).described_destination = place
     return words
