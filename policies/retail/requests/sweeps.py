@@ -26,7 +26,7 @@ from .framing import wanted
 # The statuses that the second and the third order may have. The first always allows the action.
 _STATUSES = {
     CANCEL: ((PENDING, PROCESSED), (PENDING, DELIVERED)),
-    REDIRECT: ((PENDING, PROCESSED), (PENDING, DELIVERED, ITEMS_CHANGED)),
+    REDIRECT: ((PENDING, PROCESSED, DELIVERED), (PENDING, ITEMS_CHANGED)),
     RETURN: ((DELIVERED, PROCESSED), (DELIVERED, PENDING)),
 }
 

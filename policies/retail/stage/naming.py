@@ -115,7 +115,7 @@ def _order_holding(scene: Scene, order: Row, item: Row, words: str, *, may_repea
     """Record that `words` pick out the order by an item in it. At times a second order fits them too."""
     scene.unknown.append(NO_NUMBERS)
     query = _purchase(order, item, "order_id")
-    if not (may_repeat and once(scene, "ambiguity")):
+    if not (may_repeat and once(scene, "ambiguity", share=0.8)):
         described(scene, words, query)
         return words
     shelf = shelf_of(scene, item)

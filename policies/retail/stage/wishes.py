@@ -93,7 +93,7 @@ def _cheapest(scene: Scene, item: Row, dearer: bool | None) -> Wish:
     option, query = rivals(scene, shelf, dearer=dearer)
     words = scene.phrase(
         "the cheapest one {} that can be had (any other options)",
-        "the cheapest one {} that the shop can send (other options don't matter)",
+        "the cheapest one {} they can send (other options aside)",
     ).format(option)
     return Wish(shelf.product["variants"][optimum(scene, words, query)], words)
 
