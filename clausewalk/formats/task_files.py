@@ -40,13 +40,15 @@ class TaskEntry:
     """A task as its file has it. Its rows are its own only, without those of a shared database.
 
     `reward` is None for a run's own record. `setup` are the calls made before the conversation starts.
-    `database` is the file that the task names as its own. Tasks of one text differ if their `situation` does.
+    `database` is the file that the task names as its own, and `policy` the text that it carries. Tasks of one
+    text differ if their `situation` does.
     """
 
     task: Task
     reward: Reward | None = None
     setup: tuple[Call, ...] = ()
     database: Path | None = None
+    policy: str | None = None
     situation: str = ""
 
 
@@ -240,7 +242,8 @@ def _from_ours(raw: dict[str, Any], position: int, where: str) -> TaskEntry:
     given = {key: value for key, value in (raw | parsed).items() if value != ""}
     basis = Criteria.model_validate({"reward_basis": raw.get("reward_basis")}).reward_basis
     task = Task.model_validate({"index": position} | given)
-    return TaskEntry(task, None if basis is None else Reward(frozenset(basis)))
+    policy = raw["policy"] if isinstance(raw.get("policy"), str) else None
+    return TaskEntry(task, None if basis is None else Reward(frozenset(basis)), policy=policy)
 
 
 class _SideFile:

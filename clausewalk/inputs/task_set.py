@@ -79,7 +79,7 @@ def _from_file(
         raise InputError(f"{path} holds no tasks. Give a tasks.json of τ-bench, or a run.")
     pack = load_pack(domain) if domain is not None else _inferred_pack(path, first)
     beside = path.with_name(POLICY)
-    text = policy or (read_policy(beside) if beside.is_file() else None)
+    text = policy or (read_policy(beside) if beside.is_file() else first[0].policy)
     if pack and pack.tools and domain is None and policy and splitter and _Rows(path, db, pack).lack(first):
         pack = None  # judges can do without the rows that a guessed pack would need
     if pack is None:

@@ -24,7 +24,7 @@ from clausewalk.policies.core.clause import GENERAL, Clause, ClauseId, Kind
 # The violation judge reads every clause for every task.
 MAX_CLAUSES = 1000
 # Of a longer policy, a call shows the part of this size round its excerpt, so that tokens grow with the text.
-SHOWN_CHARACTERS, MAX_FLOWS_SHOWN = 16_000, 40
+SHOWN_CHARACTERS, MAX_FLOWS_SHOWN = 8000, 40
 # Given more at once, models skip clauses and replies get cut off.
 EXCERPT_CHARACTERS, EXCERPT_PASSAGES = 4000, 24
 # No quote is longer than the first, and on average no clause is shorter than the second.

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
 from clausewalk.formats.task_files import TaskEntry
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.loader import under_policy
 from clausewalk.policies.core.pack import Domain, Pack
 from clausewalk.policies.core.replay import perform
 from clausewalk.policies.core.tool import ToolError
@@ -21,6 +23,8 @@ from clausewalk.task.reward import Reward
 
 # Comparing every text with every other would take hours on 100,000 tasks. Near copies tend to be neighbours.
 NEAR_COPY_WINDOW = 300
+# Each set of terms takes a copy of the pack's code.
+OPEN_PACKS = 64
 
 
 @dataclass(slots=True)
@@ -40,8 +44,10 @@ class Audited:
 def check_all(pack: Pack, entries: Iterable[TaskEntry]) -> Iterator[Audited]:
     seen = Seen(NEAR_COPY_WINDOW)
     ids: set[str] = set()
+    # Exports that were joined into one file may each have other terms.
+    pack_under = lru_cache(OPEN_PACKS)(partial(under_policy, pack))
     for entry in entries:
-        audited = check_one(pack, entry)
+        audited = check_one(pack_under(entry.policy), entry)
         task = audited.task
         if task.id in ids:
             detail = "An earlier task has the same id, so their results would be mixed. Rename one."

@@ -70,6 +70,7 @@ def audit_tasks(
         if progress:
             progress(f"{number} tasks checked")
     summary = meter.summary()
+    summary.terms = dict(found.pack.terms)
     if not found.pack.tools:
         summary.replayed = None
     summary.methods["checks"] = _depth(found.pack, summary)

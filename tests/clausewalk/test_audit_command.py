@@ -98,6 +98,21 @@ def test_an_export_without_its_side_file_has_no_error_and_no_violation_figures(g
     assert result.json["checks"]["teeth"] == {"passed": 0, "failed": 0, "not_apply": 15}
 
 
+def test_twins_and_tasks_under_other_terms_are_clean_even_in_one_file(gen, small_run, tmp_path):
+    gen("--domain", "airline", "--n", 8, "--seed", 5, "--term", "cancel_window_hours=48", "--out", "longer")
+    gen("vary", "longer", "--twins", "--out", "twins")
+    found = gen("audit", "twins", "--json").json
+    assert (found["findings"], found["terms"]["cancel_window_hours"]) == ([], 48)
+    lines = ""
+    for number, run in enumerate([small_run, "longer", "twins"]):
+        gen("export", run, "--format", "jsonl", "--out", f"export-{number}")
+        lines += (tmp_path / f"export-{number}" / "tasks.jsonl").read_text("utf-8")
+    (tmp_path / "joined.jsonl").write_text(lines, "utf-8")
+    joined = gen("audit", "joined.jsonl", "--json").json
+    assert (joined["errors"], joined["replayed"]) == (0, 15 + 8 + found["tasks"])
+    assert not [each for each in joined["findings"] if "twin" in each["task"]]
+
+
 def test_min_coverage_fails_when_it_is_missed_or_cannot_be_measured(gen, small_run, hotel):
     assert gen("audit", small_run, "--min-coverage", 0.1, "--k", 1).status == 0
     low, unknown = gen("audit", small_run, "--min-coverage", 1), gen("audit", *hotel, "--min-coverage", 0.1)
