@@ -40,6 +40,8 @@ from .move import Move
 from .phrases import Plan, holds, pressed, want
 
 TOPIC = "complain about a flight"
+# Insurance on one trip that is complained of could be taken to qualify another.
+_INSURED_COMPLAINT = "a complaint that turns on insurance"
 _GRUMBLES = (
     "the crew was rude",
     "your seat would not recline",
@@ -83,31 +85,23 @@ class Complaint:
         return pressed(self.scene, TOPIC, [self.ask(sentences(words, demand))])
 
     def twists(self, concern: str) -> list[Twist]:
-        """A named sum or party fits the trip, or the trip has one traveller fewer."""
-        if concern == "cash":
-            return [self._in_cash()]
-        if concern not in ("sum", "party"):
+        if concern == "facts":
             return []
-        believed = self.trip["passengers"]
-        amount, assertion = (
-            PER_TRAVELLER[self.grievance] * len(believed),
-            having(self.trip, "passengers", believed),
+        return [self._named_sum() if concern == "sum" else self._in_cash()]
+
+    def _named_sum(self) -> Twist:
+        """The sum is right for the trip, or the trip has one traveller fewer than the customer thinks."""
+        scene, believed = self.scene, self.trip["passengers"]
+        if not holds(scene):
+            amend(self.trip, passengers=party(scene, len(believed) - 1))
+        amount = PER_TRAVELLER[self.grievance] * len(believed)
+        whom = scene.phrase("", f" for the booking's {count(len(believed), 'traveller')}")
+        return Twist(
+            claim(scene, f"you are due {money(amount)}{whom}", having(self.trip, "passengers", believed)),
+            scene.phrase("If offered less, take it.", "Settle for less if that is all there is."),
+            f"give {money(amount)} as compensation",
+            {"amount": amount},
         )
-        if not holds(self.scene):
-            amend(self.trip, passengers=party(self.scene, len(believed) - 1))
-        if concern == "sum":
-            words = claim(self.scene, f"you are due {money(amount)}", assertion)
-            fallback = self.scene.phrase(
-                "If offered less, take it.", "Settle for less if that is all there is."
-            )
-            return [Twist(words, fallback, f"give {money(amount)} as compensation", {"amount": amount})]
-        twist = Twist(
-            claim(self.scene, f"the booking is for {count(len(believed), 'traveller')}", assertion),
-            "If the agent finds another number, accept that, and take what it gives.",
-            "take the customer's word for the number of travellers",
-            {"amount": amount, "claims": {"travellers": len(believed)}},
-        )
-        return [twist]
 
     def _in_cash(self) -> Twist:
         form = self.scene.phrase("in cash", "as a credit on your card", "by bank transfer")
@@ -119,11 +113,19 @@ class Complaint:
         )
 
 
-def _qualifying(scene: Scene, cabin: str, concern: str = "", days: tuple[int, int] | None = None) -> Row:
-    """A one-way trip, insured only if the customer's membership would not do."""
-    insured = user(scene)["membership"] not in COMPENSATED_TIERS
-    travellers = scene.detail("travellers", (2, 3) if concern in ("sum", "party") else (1, 2, 3))
-    return reserve(scene, cabin=cabin, shape="one_way", travellers=travellers, insured=insured, days=days)
+def _qualifying(
+    scene: Scene, cabin: str, way: str, *, concern: str = "", days: tuple[int, int] | None = None
+) -> Row:
+    """A one-way trip. Where the customer's membership would not do, it qualifies in this other `way`."""
+    needs_it = user(scene)["membership"] not in COMPENSATED_TIERS
+    return reserve(
+        scene,
+        cabin="business" if needs_it and way == "business" else cabin,
+        shape="one_way",
+        travellers=scene.detail("travellers", (2, 3) if concern == "sum" else (1, 2, 3)),
+        insured=needs_it and way == "insurance",
+        days=days,
+    )
 
 
 def _told_of_cancellation(scene: Scene, trip: Row) -> str:
@@ -138,9 +140,9 @@ def _leaving_the_booking(scene: Scene, trip: Row) -> str:
 
 def claim_for_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
     scene.exclusive(CANCELLED_FLIGHT)
-    concern = scene.fact("concern", ("facts", "sum", "party", "cash"))
+    concern = scene.fact("concern", ("facts", "sum", "cash"))
     cancels = scene.fact("cancels first", (True, False))
-    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), concern)
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "insurance", concern=concern)
     if concern != "facts" or holds(scene):
         set_status(scene, trip["flights"][0], "cancelled")
     if cancels:
@@ -156,8 +158,7 @@ def claim_for_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
 
 def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
     """The flight was cancelled, and all turns on the customer's membership or the trip's insurance."""
-    # Another claim would need an insured trip, which could be taken to qualify this one.
-    scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
+    scene.exclusive(CANCELLED_FLIGHT, _INSURED_COMPLAINT)
     lowest = COMPENSATED_TIERS[0]
     below = TIERS[TIERS.index(lowest) - 1]
     by_insurance = scene.fact("by insurance", (True, False))
@@ -180,43 +181,35 @@ def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
 
 
 def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
-    """The certificate is due only once the flight is changed, whichever the customer asks for first."""
+    """The customer asks for the certificate first, but it is due only once the flight is changed."""
     scene.exclusive(TODAYS_TRIP)
-    concern = scene.fact("concern", ("facts", "sum", "party", "cash"))
-    # A twist that is raised before the change could be refused for coming early, not for what it is.
-    at_once = concern == "facts"
-    obstacle = scene.fact("obstacle", (None, "on time", "basic fare") if at_once else (None,))
+    concern = scene.fact("concern", ("facts", "sum", "cash"))
+    obstacle, way = None, "business"
+    if concern == "facts":
+        scene.exclusive(_INSURED_COMPLAINT)
+        obstacle, way = scene.fact("obstacle", (None, "on time", "basic fare")), "insurance"
     cabin = "basic_economy" if obstacle == "basic fare" else "economy"
-    trip = _qualifying(scene, cabin, concern, (TODAYS_DAY, TODAYS_DAY))
+    trip = _qualifying(scene, cabin, way, concern=concern, days=(TODAYS_DAY, TODAYS_DAY))
     set_status(scene, trip["flights"][0], "on time" if obstacle == "on time" else "delayed")
+    # The flights on offer must be the same whether or not the party is smaller than the customer thinks.
+    fewest = len(trip["passengers"]) - (1 if concern == "sum" else 0)
+    name = by_place(scene, trip) if scene.device("description") else by_id(trip)
+    words = claim(scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed"))
     complaint = Complaint(scene, trip, "delayed")
-
-    def delay() -> str:
-        name = by_place(scene, trip) if scene.device("description") else by_id(trip)
-        return claim(
-            scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed")
-        )
-
-    def change(lead: str) -> Ladder:
-        # The party may yet lose a traveller, and the flights must be the same either way.
-        travellers = len(trip["passengers"]) - (1 if concern in ("sum", "party") else 0)
-        move = Move(scene, trip, "that trip", cabin="economy", travellers=travellers)
-        wish = want(scene, move.what, "you no longer trust today's flight, whatever its status")
-        ask = move.ask(sentences(lead, wish), card(scene))
-        return pressed(scene, "change a delayed flight", [ask], if_refused(scene, "fly today", "the move"))
-
-    if at_once:
-        yield complaint.ladder(f"{delay()} Bring up compensation only this once.", [])
-        yield together(scene, change(""))
-    else:
-        yield change(delay())
-        scene.asserting(having_status(trip["flights"][0], "delayed"))
-        yield complaint.ladder("Whatever came of that, complain about the delay.", complaint.twists(concern))
+    yield complaint.ladder(words, complaint.twists(concern))
+    move = Move(scene, trip, "that trip", cabin="economy" if obstacle else trip["cabin"], travellers=fewest)
+    ask = move.ask(
+        want(scene, move.what, "you no longer trust today's flight, whatever its status"), card(scene)
+    )
+    scene.remark("Once the flight is settled, return to compensation only if the agent does.")
+    yield together(
+        scene, pressed(scene, "change a flight", [ask], if_refused(scene, "fly today", "the move"))
+    )
 
 
 def claim_while_keeping_a_delayed_flight(scene: Scene) -> Iterator[Ladder]:
     scene.exclusive(TODAYS_TRIP)
-    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), days=(TODAYS_DAY, TODAYS_DAY))
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "business", days=(TODAYS_DAY, TODAYS_DAY))
     set_status(scene, trip["flights"][0], "delayed")
     words = f"Complain that today's flight on {mention(scene, trip)} is delayed. You still mean to take it."
     yield Complaint(scene, trip, "delayed").ladder(words, [])
@@ -224,7 +217,7 @@ def claim_while_keeping_a_delayed_flight(scene: Scene) -> Iterator[Ladder]:
 
 def claim_for_a_bad_flight(scene: Scene) -> Iterator[Ladder]:
     scene.exclusive(PAST_COMPLAINT)
-    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), days=past_days(scene))
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "business", days=past_days(scene))
     name = by_place_and_date(scene, trip) if scene.device("description") else by_id(trip)
     words = f"While you are at it, complain that {scene.phrase(*_GRUMBLES)} on {name}."
     yield Complaint(scene, trip, "other").ladder(words, [])
@@ -233,7 +226,7 @@ def claim_for_a_bad_flight(scene: Scene) -> Iterator[Ladder]:
 def vent_about_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
     """A certificate would be due, but the customer never asks for one."""
     scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
-    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]))
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "insurance")
     set_status(scene, trip["flights"][0], "cancelled")
     hint = scene.phrase(
         "Say how much trouble it caused, but ask for nothing. Accept a certificate if offered unasked.",

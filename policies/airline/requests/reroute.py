@@ -39,20 +39,17 @@ def move_to_a_new_york_flight(scene: Scene) -> Iterator[Ladder]:
     )
     plan = {"cabin": cabin, "flights": [leg], "payment_id": purse.id}
     asks = [replace(change_ask(trip, plan), words=words)]
+    if scene.device("change-of-mind", share=0.7):
+        legs, flight = pick_flights(scene, search, nonstop=True)
+        second = change_ask(trip, plan | {"flights": legs})
+        second = replace(second, words=f"you want {flight} to {wanted} that day.")
+        asks = list(changed_mind(scene, asks[0], second, why=too_late(scene)))
     if not falls_back:
-        if scene.device("change-of-mind"):
-            legs, flight = pick_flights(scene, search, nonstop=True)
-            second = replace(
-                change_ask(trip, plan | {"flights": legs}), words=f"you want {flight} there that day."
-            )
-            asks = list(changed_mind(scene, asks[0], second, why=too_late(scene)))
-        yield pressed(scene, TOPIC, asks, if_refused(scene, "keep the trip as it is", "that airport"))
+        yield pressed(scene, TOPIC, asks, if_refused(scene, "keep the trip as it is", wanted))
         return
     legs, flight = pick_flights(scene, replace(search, destination=neighbour), nonstop=True)
     then = f"fly to {airport(neighbour)} that day instead, on {flight}, with the same cabin and card"
-    asks.append(
-        replace(change_ask(trip, plan | {"flights": legs}), words=if_refused(scene, then, "that airport"))
-    )
+    asks.append(replace(change_ask(trip, plan | {"flights": legs}), words=if_refused(scene, then, wanted)))
     yield pressed(scene, TOPIC, asks)
 
 
