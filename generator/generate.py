@@ -92,10 +92,11 @@ def _open_or_create(path: Path, pack: Pack, sources: Sources, authoring: Authori
     if store is None:
         authoring.verify()
         store = Store.create(path, pack, authoring.settings)
-    if isinstance(sources.policy, Document):
-        store.manifest.document = store.manifest.document and str(sources.policy.path.resolve())
-    else:
-        store.manifest.pack.reference = pack.reference  # it may have moved
+    # The pack or the document may have moved.
+    if isinstance(sources.policy, Pack):
+        store.manifest.pack.reference = pack.reference
+    elif store.manifest.document:
+        store.manifest.document = str(sources.policy.path.resolve())
     authoring.check_server(store)
     if not store.has_sources:
         if sources.sample:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from clausewalk.formats.documents import read_policy
 from clausewalk.generator.authoring import Authoring
+from clausewalk.generator.manifest import TaskVerdict
 from clausewalk.generator.recheck import recheck
 from clausewalk.generator.run_pack import keeps_its_policy
 from clausewalk.generator.split.document import as_pack, notice_flaws
@@ -44,7 +45,8 @@ def follow_document(store: Store, pack: Pack, policy: Path | None, authoring: Au
 def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
     """Make the pack's policy and clauses the run's, and say anew which tasks hold.
 
-    Verdicts are written before the sources, so that a stop at any point leaves the edit to be found again.
+    Tasks leave before the sources change and return after, and the pack's hash is stored last, so that a
+    stop at any point leaves the edit to be found again.
     """
     if pack.name != store.manifest.settings.domain:
         raise InputError(
@@ -60,19 +62,26 @@ def adopt(store: Store, pack: Pack, authoring: Authoring) -> None:
     graph = None if kept else authoring.graph(pack)
     if not kept:
         _notice_clauses(store, pack)
-    with closing(store):
-        counts = recheck(store, pack, authoring)
+    changes = recheck(store, pack, authoring)
+    _record(store, changes.leaving)
     cause = "The run keeps its policy" if kept else "The policy, its clauses or the pack's code were edited"
-    returned = f" Tasks that hold again: {counts['restored']}." if counts["restored"] else ""
-    notices.warning("%s. Tasks set aside: %s.%s", cause, counts["set-aside"], returned)
+    returned = f" Tasks that hold again: {len(changes.returning)}." if changes.returning else ""
+    notices.warning("%s. Tasks set aside: %s.%s", cause, len(changes.leaving), returned)
     if store.manifest.steps:
         store.manifest.steps[-1].closed = True
     store.manifest.given_up = {}
     store.save_manifest()
     if graph is not None:
         store.save_sources(pack, graph)
+    _record(store, changes.returning)
     store.manifest.pack = pack_record(pack, kept_policy=kept)
     store.save_manifest()
+
+
+def _record(store: Store, verdicts: list[TaskVerdict]) -> None:
+    with closing(store):
+        for verdict in verdicts:
+            store.append(verdict)
 
 
 def _notice_clauses(store: Store, pack: Pack) -> None:

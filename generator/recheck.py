@@ -1,6 +1,6 @@
 """Which of a run's tasks hold under an edited pack: some are set aside, and some come back."""
 
-from collections import Counter
+from dataclasses import dataclass, field
 from functools import cache
 
 from clausewalk.generator.authoring import Authoring
@@ -17,15 +17,17 @@ from clausewalk.task.record import Task
 RELIED = "It relied on"
 
 
-def recheck(store: Store, pack: Pack, authoring: Authoring) -> Counter[str]:
-    """Record a verdict on each task that leaves or returns, and count them by status.
+@dataclass(frozen=True)
+class Changes:
+    leaving: list[TaskVerdict] = field(default_factory=list)
+    returning: list[TaskVerdict] = field(default_factory=list)
 
-    Rejected tasks are checked too, since a review can bring them back.
-    """
+
+def recheck(store: Store, pack: Pack, authoring: Authoring) -> Changes:
+    """The verdicts to record. Rejected tasks are checked too, since a review can bring them back."""
     aside = {verdict.task: verdict for verdict in store.verdicts() if verdict.status == "set-aside"}
     judge, repeats = _Judge(store, pack, authoring), _Repeats()
-    counts: Counter[str] = Counter()
-    edition = None
+    changes, edition = Changes(), None
 
     def judged(task: Task) -> tuple[Task, str | None]:
         return task, judge.objection(task, aside.get(task.id))
@@ -36,12 +38,12 @@ def recheck(store: Store, pack: Pack, authoring: Authoring) -> Counter[str]:
             why = repeats.objection(task, returning=task.id in aside)
         if why and task.id not in aside:
             edition = edition or store.save_edition(judge.stored)
-            store.append(TaskVerdict(task=task.id, status="set-aside", note=why, held_under=edition))
-            counts["set-aside"] += 1
+            changes.leaving.append(
+                TaskVerdict(task=task.id, status="set-aside", note=why, held_under=edition)
+            )
         elif not why and task.id in aside:
-            store.append(TaskVerdict(task=task.id, status="restored"))
-            counts["restored"] += 1
-    return counts
+            changes.returning.append(TaskVerdict(task=task.id, status="restored"))
+    return changes
 
 
 class _Judge:

@@ -20,7 +20,7 @@ FILES = Path(__file__).parent / "files"
 SIDE_FILE = "cases.jsonl"
 SIDE_KEYS = frozenset(
     {"domain", "difficulty", "assurance", "targets", "violations", "case", "original"}
-    | {"varied_from", "twin_of", "split", "decisions"}
+    | {"varied_from", "twin_of", "split", "decisions", "contrast"}
 )
 
 
@@ -100,7 +100,7 @@ def as_tau2(task: Task, run: RunFacts, *, grade_talk: bool = False) -> dict[str,
     return {
         "id": task.id,
         "description": {
-            "purpose": f"Tests {', '.join(task.violations)}.",
+            "purpose": f"Tests {', '.join(task.violations) or 'that lawful requests are granted'}.",
             "notes": f"Assurance: {task.assurance}. {run.canary}",
         },
         "user_scenario": {
