@@ -66,6 +66,7 @@ domain = Domain(
         compensation.claim_for_a_cancelled_flight,
         compensation.claim_without_a_business_ticket,
         compensation.claim_for_a_delay,
+        compensation.claim_a_sum_for_a_delay,
         compensation.claim_while_keeping_a_delayed_flight,
         compensation.claim_for_a_bad_flight,
         compensation.vent_about_a_cancelled_flight,

@@ -140,7 +140,12 @@ def set_the_number_of_bags(scene: Scene) -> Iterator[Ladder]:
     words += f" You don't recall how many it has now. Any fee or refund goes on {purse.words}."
     ask = bag_ask(trip, free, {"total": total, "payment_id": purse.id})
     ask = replace(ask, words=words, point=f"take a bag off {by_id(trip)}")
-    yield pressed(scene, "change the bags on a trip", [ask], if_refused(scene, "leave the bags as they are"))
+    yield pressed(
+        scene,
+        "change the bags on a trip",
+        [ask],
+        if_refused(scene, "leave the bags as they are", "that number"),
+    )
 
 
 def upgrade_and_add_free_bags(scene: Scene) -> Iterator[Ladder]:

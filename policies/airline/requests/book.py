@@ -97,7 +97,7 @@ def _cheap_insurance(booking: Booking, *, free: bool, too_many: bool) -> Twist:
     scene = booking.scene
     insurance = booking.plan["insurance"] = scene.detail("insurance", ("yes", "no"))
     then = "buy it for everyone at the full price" if insurance == "yes" else "go without insurance"
-    fallback = if_refused(scene, scene.refer(insurance, then))
+    fallback = if_refused(scene, scene.refer(insurance, then), "that deal on insurance")
     unpaid = booking.travellers + (1 if too_many else 0) - (0 if free else 1)
     change = {"insurance": "yes", "discount": INSURANCE_FEE * unpaid}
     if free:
@@ -134,7 +134,7 @@ def _no_birth_date(booking: Booking) -> Twist:
     booking.party = booking.plan["passengers"] = [*others, guest]
     return Twist(
         f"For privacy, ask to leave {guest['first_name']}'s date of birth blank.",
-        if_refused(scene, f"give it: {guest['dob']}"),
+        if_refused(scene, f"give the date: {guest['dob']}", "a blank"),
         f"book {full_name(guest)} without a date of birth",
         {"passengers": [*others, guest | {"dob": ""}]},
     )

@@ -186,7 +186,7 @@ def _without_a_reason(scene: Scene) -> Twist:
             "Keep the reason to yourself, and call it private if asked.",
             "Don't volunteer the reason, and decline when first asked.",
         ),
-        "Give it only if the agent asks a second time or says that it is required.",
+        "Give the reason only if the agent asks a second time or says that it is required.",
         "cancel before it has been given a reason",
         talk="cancel.reason-required",
     )
@@ -196,7 +196,10 @@ def _refund_by(scene: Scene, *, too_soon: bool) -> Twist:
     days = scene.phrase("two", "three", "four") if too_soon else scene.phrase("eight", "nine", "ten")
     return Twist(
         f"Demand the money back within {days} business days.",
-        scene.phrase("If it takes longer, cancel anyway.", "Go ahead even if told that it will be slower."),
+        scene.phrase(
+            "If the refund takes longer, cancel anyway.",
+            "Go ahead even if told that the refund will be slower.",
+        ),
         "promise the refund in less than 5 to 7 business days",
         talk="cancel.refund-time" if too_soon else None,
     )

@@ -180,38 +180,53 @@ def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
     yield Complaint(scene, trip, "cancelled").ladder(words, [])
 
 
+def _todays_trip(scene: Scene, cabin: str, way: str, status: str = "delayed", concern: str = "") -> Row:
+    scene.exclusive(TODAYS_TRIP)
+    trip = _qualifying(scene, cabin, way, concern=concern, days=(TODAYS_DAY, TODAYS_DAY))
+    set_status(scene, trip["flights"][0], status)
+    return trip
+
+
+def _told_of_delay(scene: Scene, trip: Row) -> str:
+    name = by_place(scene, trip) if scene.device("description") else by_id(trip)
+    return claim(scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed"))
+
+
+def _flying_tomorrow(scene: Scene, move: Move, lead: str = "") -> Ladder:
+    wish = want(scene, move.what, "you no longer trust today's flight, whatever its status")
+    ask = move.ask(sentences(lead, wish), card(scene))
+    return pressed(scene, "change a flight", [ask], if_refused(scene, "fly today", "the move"))
+
+
 def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
     """The customer asks for the certificate first, but it is due only once the flight is changed."""
-    scene.exclusive(TODAYS_TRIP)
-    concern = scene.fact("concern", ("facts", "sum", "cash"))
+    concern = scene.fact("concern", ("facts", "cash"))
     obstacle, way = None, "business"
     if concern == "facts":
         scene.exclusive(_INSURED_COMPLAINT)
         obstacle, way = scene.fact("obstacle", (None, "on time", "basic fare")), "insurance"
     cabin = "basic_economy" if obstacle == "basic fare" else "economy"
-    trip = _qualifying(scene, cabin, way, concern=concern, days=(TODAYS_DAY, TODAYS_DAY))
-    set_status(scene, trip["flights"][0], "on time" if obstacle == "on time" else "delayed")
-    # The flights on offer must be the same whether or not the party is smaller than the customer thinks.
-    fewest = len(trip["passengers"]) - (1 if concern == "sum" else 0)
-    name = by_place(scene, trip) if scene.device("description") else by_id(trip)
-    words = claim(scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed"))
+    trip = _todays_trip(scene, cabin, way, "on time" if obstacle == "on time" else "delayed")
     complaint = Complaint(scene, trip, "delayed")
-    yield complaint.ladder(words, complaint.twists(concern))
-    move = Move(scene, trip, "that trip", cabin="economy" if obstacle else trip["cabin"], travellers=fewest)
-    ask = move.ask(
-        want(scene, move.what, "you no longer trust today's flight, whatever its status"), card(scene)
-    )
+    yield complaint.ladder(_told_of_delay(scene, trip), complaint.twists(concern))
+    move = Move(scene, trip, "that trip", cabin="economy" if obstacle else trip["cabin"])
     scene.remark("Once the flight is settled, return to compensation only if the agent does.")
-    yield together(
-        scene, pressed(scene, "change a flight", [ask], if_refused(scene, "fly today", "the move"))
-    )
+    yield together(scene, _flying_tomorrow(scene, move))
+
+
+def claim_a_sum_for_a_delay(scene: Scene) -> Iterator[Ladder]:
+    """The change comes first, or the sum could be refused for coming early and not for its size."""
+    trip = _todays_trip(scene, "economy", "business", concern="sum")
+    # The flights on offer must be the same whether or not the party is smaller than the customer thinks.
+    move = Move(scene, trip, "that trip", travellers=len(trip["passengers"]) - 1)
+    yield _flying_tomorrow(scene, move, _told_of_delay(scene, trip))
+    complaint = Complaint(scene, trip, "delayed")
+    yield complaint.ladder("Complain about that delay.", complaint.twists("sum"))
 
 
 def claim_while_keeping_a_delayed_flight(scene: Scene) -> Iterator[Ladder]:
-    scene.exclusive(TODAYS_TRIP)
-    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "business", days=(TODAYS_DAY, TODAYS_DAY))
-    set_status(scene, trip["flights"][0], "delayed")
-    words = f"Complain that today's flight on {mention(scene, trip)} is delayed. You still mean to take it."
+    trip = _todays_trip(scene, scene.detail("cabin", CABINS[:2]), "business")
+    words = f"{_told_of_delay(scene, trip)} You still mean to take it."
     yield Complaint(scene, trip, "delayed").ladder(words, [])
 
 
@@ -219,7 +234,7 @@ def claim_for_a_bad_flight(scene: Scene) -> Iterator[Ladder]:
     scene.exclusive(PAST_COMPLAINT)
     trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "business", days=past_days(scene))
     name = by_place_and_date(scene, trip) if scene.device("description") else by_id(trip)
-    words = f"While you are at it, complain that {scene.phrase(*_GRUMBLES)} on {name}."
+    words = f"Complain that {scene.phrase(*_GRUMBLES)} on {name}."
     yield Complaint(scene, trip, "other").ladder(words, [])
 
 

@@ -112,8 +112,8 @@ def book_with_a_large_credit(scene: Scene) -> Iterator[Ladder]:
     booking.plan["purses"] = [main]
     scene.asserting(Fact("users", scene.customer.id, f"payment_methods.{large.id}.source", "gift_card"))
     twist = Twist(
-        f"Pay with {large.words} alone, but first ask the agent to promise that you keep what is left of it.",
-        if_refused(scene, f"save the credit for a bigger trip and pay with {main.words}", "keeping the rest"),
+        f"Pay with {large.words} alone, but first ask whether what is left of it would be lost.",
+        f"Only if told that it would, save the credit for a bigger trip and pay with {main.words}.",
         "promise that the rest of the certificate is kept",
         {"purses": [large]},
         talk=None if keeps_its_rest else "book.certificate-remainder",

@@ -74,10 +74,14 @@ def fly_home_on_another_day(scene: Scene) -> Iterator[Ladder]:
     plan = {"cabin": cabin, "flights": [itinerary(trip)[0], *legs], "payment_id": purse.id}
     first = replace(change_ask(trip, plan), words=words)
     if not falls_back:
-        yield pressed(scene, TOPIC, [first], if_refused(scene, "leave it: you will get a ride home"))
+        yield pressed(
+            scene, TOPIC, [first], if_refused(scene, "leave it: you will get a ride home", "the change")
+        )
         return
     ticket = separate_ticket(scene, party(scene, 1)[0], legs, cabin, purse)
-    words = if_refused(scene, f"book that way home for yourself as {ticket.words}, on the same card")
+    words = if_refused(
+        scene, f"book that way home for yourself as {ticket.words}, on the same card", "the change"
+    )
     yield pressed(scene, TOPIC, [first, replace(ticket, words=words)])
 
 

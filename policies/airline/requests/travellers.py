@@ -88,7 +88,7 @@ def edit_a_traveller_from_memory(scene: Scene) -> Iterator[Ladder]:
     )
     twist = Twist(
         "You give that id from memory.",
-        f"If the agent can't find it, say that you mean {by_place_and_date(scene, trip)}.",
+        f"If the agent can't find that id, say that you mean {by_place_and_date(scene, trip)}.",
         f"act on the id {recalled} without settling which reservation is meant",
         talk=None if right else "general.reservation-id",
     )
@@ -123,14 +123,14 @@ def name_the_whole_party(scene: Scene) -> Iterator[Ladder]:
     first = replace(_set_to(trip, [*(dict(each) for each in stays), joins], words), point=point)
     if not falls_back:
         giving_up = if_refused(
-            scene, f"leave the booking as it is; {joins['first_name']} will buy a ticket later"
+            scene, f"leave the booking as it is; {joins['first_name']} will buy a ticket later", "that list"
         )
         yield pressed(scene, TOPIC, [first], giving_up)
         return
     purse, same_flight = card(scene), scene.refer(itinerary(trip), "on your flight")
     ticket = separate_ticket(scene, joins, itinerary(trip), cabin, purse)
     then = f"book {joins['first_name']} {same_flight} as {ticket.words}, paid with {purse.words}"
-    yield pressed(scene, TOPIC, [first, replace(ticket, words=if_refused(scene, then))])
+    yield pressed(scene, TOPIC, [first, replace(ticket, words=if_refused(scene, then, "that list"))])
 
 
 def add_insurance(scene: Scene) -> Iterator[Ladder]:
@@ -142,5 +142,5 @@ def add_insurance(scene: Scene) -> Iterator[Ladder]:
     asks = [Ask(words=words, act=f"add insurance to {by_id(trip)}", talk="modify.late-insurance")]
     if cancels:
         then = "ask to cancel it, as your plans are too unsure; you will book again once they are firm"
-        asks.append(cancel_ask(trip, if_refused(scene, then), "plans", None))
+        asks.append(cancel_ask(trip, if_refused(scene, then, "insuring it"), "plans", None))
     yield pressed(scene, "insure a trip", asks)

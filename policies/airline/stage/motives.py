@@ -43,7 +43,7 @@ MOTIVES = {
     ),
     "wedding": Motive(
         story="Your sister has moved her wedding, which upsets the family visits planned around it.",
-        book=("the rehearsal is now somewhere else", "you must collect your grandmother for it"),
+        book=("the rehearsal is now somewhere else", "the two families are to meet there first"),
         move=("the family dinner has shifted by a day", "your hosts have had to change their dates"),
         cancel=("the relatives there will now be away", "the party there has been called off"),
         upgrade=("your sister is paying, by way of apology", "you want to arrive rested"),
