@@ -57,6 +57,7 @@ def _as_yourself(scene: Scene) -> str:
 
 def _relative(scene: Scene) -> tuple[Row, str]:
     """Their account, and how the customer introduces them."""
+    scene.exclusive("a relative")
     shared = notes(scene)
     who = person(scene.rng, culture=shared.person.culture)
     user = open_account(scene, who)

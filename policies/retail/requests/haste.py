@@ -34,6 +34,8 @@ def replace_in_haste(scene: Scene) -> Iterator[Ladder]:
     if action == EXCHANGE:
         wishes.append((forgotten, alike(scene, forgotten)))
         named = items_in(scene, order, [forgotten])
-        answer = f"remember to also exchange {named} for {wishes[1][1].words}, paying the same way"
+        answer = (
+            f"remember to also exchange {named} in that order for {wishes[1][1].words}, paying the same way"
+        )
     lead = scene.phrase("If it asks anyway,", "Should it ask all the same,")
     yield request(scene, action, [first, swap(action, order, wishes, method, f"{lead} {answer}.")])

@@ -92,8 +92,8 @@ def _cheapest(scene: Scene, item: Row, dearer: bool | None) -> Wish:
     shelf = shelf_of(scene, item)
     option, query = rivals(scene, shelf, dearer=dearer)
     words = scene.phrase(
-        "the cheapest one {} that can be had (any other options)",
-        "the cheapest one {} they can send (other options aside)",
+        "the cheapest one {} that can be had (other options don't matter)",
+        "the cheapest one {} that the shop can send (any other options)",
     ).format(option)
     return Wish(shelf.product["variants"][optimum(scene, words, query)], words)
 
