@@ -58,7 +58,11 @@ def gift_card(scene: Scene, balance: float | None = None) -> str:
 
 def card(scene: Scene, *but: str) -> str:
     """One of the customer's methods that cover any amount, other than these."""
-    return scene.rng.choice([each for each in notes(scene).cards if each not in but])
+    *cards, paypal = notes(scene).cards
+    cards = [each for each in cards if each not in but]
+    if not cards or (paypal not in but and scene.detail("paypal", (True, False, False))):
+        return paypal
+    return scene.rng.choice(cards)
 
 
 def new_address(scene: Scene, *, alone: bool = False) -> Row:

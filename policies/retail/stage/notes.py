@@ -25,7 +25,7 @@ class Shelf:
 
 @dataclass(slots=True)
 class Notes:
-    """`cards` are the customer's methods that cover any amount. `shelves` go by the product's name."""
+    """`cards` are the customer's two credit cards and PayPal account. `shelves` go by product name."""
 
     person: Person
     motive: Motive
