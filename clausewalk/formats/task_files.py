@@ -155,8 +155,8 @@ def read_tasks(path: Path) -> Iterator[TaskEntry]:
         where = f"{path}: entry {position + 1}"
         if (raw := unwrapped(record, _is_task)) is None:
             raise InputError(
-                f'{where} is no task: it {keys_of(record)}, and neither "user_scenario" nor "instruction". '
-                "Give a tasks.json of τ-bench, or a run."
+                f'{where} is no task: it {keys_of(record)}, and not "user_scenario", or "instruction" '
+                'and "actions". Give a tasks.json of τ-bench, or a run.'
             )
         entry = _entry(raw, position, where)
         wrapper = from_text(record)
@@ -175,7 +175,8 @@ def read_tasks(path: Path) -> Iterator[TaskEntry]:
 
 
 def _is_task(record: dict[str, Any]) -> bool:
-    return bool(record.keys() & {"user_scenario", "instruction", "scenario"})
+    """A wrapper may have an instruction of its own, for the agent."""
+    return "user_scenario" in record or "scenario" in record or {"instruction", "actions"} <= record.keys()
 
 
 def _entry(raw: dict[str, Any], position: int, where: str) -> TaskEntry:

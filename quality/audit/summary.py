@@ -26,13 +26,15 @@ class TaskFinding(Finding):
 class AuditSummary(Summary):
     """`checks` says for each check in how many tasks it `passed`, `failed` or did `not_apply`.
 
-    `replayed` counts the tasks whose gold was run, and is None without a pack that has tools.
+    `replayed` counts the tasks whose gold was run, and is None without a pack that has tools;
+    `replayed_calls` counts the calls in those golds.
     `failures` lists the tasks with a low policy score under their kind of failure; None without a judge.
     `guessing` is None for tasks that store no decisions.
     """
 
     findings: list[TaskFinding]
     replayed: int | None
+    replayed_calls: int
     errors: int
     warnings: int
     checks: dict[str, dict[str, int]]
@@ -43,8 +45,9 @@ class AuditSummary(Summary):
         reasons = []
         if wrong := {each.task for each in self.findings if each.severity == "error"}:
             reasons.append(f"errors in {len(wrong)} of {self.tasks} tasks")
-        if self.replayed == 0:
-            reasons.append(f"the gold of none of its {self.tasks} tasks could be replayed")
+        # An empty gold replays under any pack, and shows nothing about the rest.
+        if self.replayed is not None and self.replayed < self.tasks and not self.replayed_calls:
+            reasons.append(f"no gold call of its {self.tasks} tasks could be replayed")
         if min_coverage and self.coverage is None:
             reasons.append("--min-coverage needs the violations, which for tasks without cases take --judge")
         elif min_coverage and self.coverage is not None and self.coverage < min_coverage:
@@ -92,14 +95,16 @@ class AuditMeter:
         self._guessing = GuessMeter()
         self._findings: list[TaskFinding] = []
         self._failed: Counter[str] = Counter()
-        self._replayed = 0
+        self._replayed = self._replayed_calls = 0
         self._sources: set[str] = set()
         self._failures: dict[Failure, list[str]] | None = {kind: [] for kind in FAILURES} if judged else None
 
     def add(self, audited: Audited) -> None:
         task = audited.task
         self._all.add(task)
-        self._replayed += audited.replayed
+        if audited.replayed:
+            self._replayed += 1
+            self._replayed_calls += len(task.actions or ())
         self._guessing.add(task)
         if audited.counted:
             self._counted.add(task)
@@ -134,6 +139,7 @@ class AuditMeter:
             **dict(whole) | figures,
             findings=self._findings,
             replayed=self._replayed,
+            replayed_calls=self._replayed_calls,
             errors=errors,
             warnings=len(self._findings) - errors,
             checks={name: self._outcomes(name, whole) for name in (*CHECKS, "duplicate")},

@@ -18,6 +18,7 @@ _IN_CUSTOMER = re.compile(r"[/\\](user[/\\]\w+|envs[/\\]user)\.py\b|\bUser(Messa
 _IN_AGENT = re.compile(r"[/\\]agents?[/\\]\w+\.py\b|\b(AssistantMessage|AgentError)\b")
 _IN_GRADING = re.compile(r"[/\\]evaluator[/\\]\w+\.py\b")
 _IN_TOOLS = re.compile(r"[/\\](environment[/\\]\w+|envs[/\\]base)\.py\b")
+_IN_CLIENT = re.compile(r"[/\\](litellm|openai|anthropic|httpx)[/\\][\w/\\]+\.py\b")
 _PROVIDER = re.compile(
     r"rate.?limit|quota|overloaded|time.?out|timed out|connection.?(error|re)|authentication|api.?key"
     r"|permission.?denied|service.?unavailable|internal.?server|bad.?gateway|credit balance"
@@ -40,7 +41,7 @@ _ASKS_FOR_MORE = re.compile(r"[^.!?]*\b(anything|something) (else|more|further)\
 def ending_of_error(error: str, traceback: str) -> Ending:
     """For an exception that the harness caught. `error` is its kind and message."""
     everything = f"{error}\n{traceback}"
-    if _PROVIDER.search(error) and not _OUTPUT.search(error):
+    if (_PROVIDER.search(error) or _IN_CLIENT.search(traceback)) and not _OUTPUT.search(error):
         return "provider error"
     if _IN_CUSTOMER.search(everything):
         return "customer error"

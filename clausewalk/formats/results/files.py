@@ -134,7 +134,13 @@ def _from_wrapped(path: Path, records: list[Any]) -> Results:
         simulations.append(simulation)
         if task := unwrapped(record, lambda each: "user_scenario" in each):
             tasks.append(task | {"id": simulation.task_id})
-    info = {"environment_info": {"domain_name": " + ".join(named) or None}}
+    settings = unwrapped(records[0], lambda each: "llm_agent" in each) or {}
+    info = {
+        "environment_info": {"domain_name": " + ".join(named) or None},
+        "agent_info": {"llm": settings.get("llm_agent"), "llm_args": settings.get("llm_args_agent")},
+        "user_info": {"llm": settings.get("llm_user"), "llm_args": settings.get("llm_args_user")},
+        "max_steps": settings.get("max_steps"),
+    }
     return tau2.as_results(path, checked(tau2.Header, {"info": info, "tasks": tasks}, path), simulations)
 
 

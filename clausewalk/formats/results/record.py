@@ -90,7 +90,7 @@ class RecordedTask:
 class Results:
     """One agent's run. With `positional`, a task's id is only its place in a list.
 
-    Without `rewarded`, no harness has graded the trials.
+    Without `rewarded`, no harness has graded the trials. `policy` is the text that the agent was given.
     """
 
     path: Path
@@ -101,6 +101,7 @@ class Results:
     trials: list[Trial]
     positional: bool = False
     rewarded: bool = True
+    policy: str | None = None
 
 
 def fingerprint(value: Any) -> str:

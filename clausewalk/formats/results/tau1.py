@@ -71,7 +71,8 @@ def as_results(path: Path, trajectories: Iterable[Trajectory]) -> Results:
         "user simulator": named["user"] if named else None,
         "grading": "COMMUNICATE, DB",
     }
-    return Results(path, named["model"] if named else None, None, conditions, tasks, trials, positional=True)
+    model = named["model"] if named else None
+    return Results(path, model, None, conditions, tasks, trials, positional=True, policy=prompt)
 
 
 def _trial(each: Trajectory) -> Trial:

@@ -111,7 +111,9 @@ def as_results(path: Path, header: Header, simulations: Iterable[Simulation]) ->
         "step limit": None if info.max_steps is None else str(info.max_steps),
     }
     tasks = {task.id: _posed(task) for task in header.tasks}
-    return Results(path, agent.llm, info.environment_info.domain_name, conditions, tasks, trials)
+    return Results(
+        path, agent.llm, info.environment_info.domain_name, conditions, tasks, trials, policy=policy
+    )
 
 
 def _trial(simulation: Simulation) -> Trial:

@@ -80,6 +80,7 @@ def test_calls_in_a_form_that_is_not_read_are_named(tmp_path):
         ("RateLimitError", "slow down", "tau2/agent/llm_agent.py", "provider error"),
         ("JSONDecodeError", "Expecting value", "tau2/user/user_simulator.py", "customer error"),
         ("JSONDecodeError", "Expecting value", "tau2/evaluator/evaluator_nl_assertions.py", "crashed"),
+        ("Exception", "Try later", "litellm/llms/main.py", "provider error"),
         ("OSError", "No space left", "tau2/runner/batch.py", "crashed"),
     ],
 )

@@ -107,6 +107,7 @@ def test_an_audit_that_replayed_nothing_fails_and_one_that_replayed_some_says_ho
     nothing, some = audit(unknown), audit(task(), unknown)
     assert (nothing.summary.replayed, some.summary.replayed, some.shortfall) == (0, 1, None)
     assert "could be replayed" in nothing.shortfall
+    assert "could be replayed" in audit(task(evaluation_criteria={"actions": []}), unknown).shortfall
     assert some.summary.methods["checks"].startswith("1 of 2 tasks")
 
 
