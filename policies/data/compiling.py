@@ -72,7 +72,7 @@ def _check_clauses(spec: Spec, source: Place) -> None:
                 f"a clause has exactly one of {', '.join(_KINDS)}. Add one, or split the clause."
             )
         for kind in ("refuse", "hand_over", "amount", "duty"):
-            known = everything if kind in ("duty", "hand_over") else list(spec.actions)
+            known = everything if kind == "duty" else list(spec.actions)
             for name in getattr(clause, kind):
                 if name not in known:
                     raise place.at(kind).unknown("action", name, known)
