@@ -102,7 +102,7 @@ class Expression:
         customers = set()
         for name in self.names:
             value = self.scope.names[name]
-            if value.table in owners:
+            if value.table and value.table in owners:
                 keys = values[name] if value.kind == "list" else [values[name]]
                 customers |= {follow(db, key, owners[value.table]) for key in keys}
         return [key for key in db[table] if follow(db, key, owners[table]) in customers]

@@ -38,35 +38,49 @@ class Part(BaseModel):
 class ValueSpec(Part):
     """A column or an argument. `type` may be left out where `values`, `ref`, `list` or `like` implies it."""
 
-    type: Kind | None = Field(None, description="`note` is free text for the agent, which no SQL may read.")
-    doc: Words | None = Field(None, description="What the agent reads about it.")
+    type: Kind | None = Field(
+        default=None, description="`note` is free text for the agent, which no SQL may read."
+    )
+    doc: Words | None = Field(default=None, description="What the agent reads about it.")
     values: list[Text] | dict[Text, Words] | list[Number] | None = Field(
-        None, description="The choices, each perhaps with the customer's words for it; or numbers to draw."
+        default=None,
+        description="The choices, each perhaps with the customer's words for it; or numbers to draw.",
     )
     range: tuple[Number, Number] | None = Field(
-        None, description="The lowest and highest value to draw. For a date, in days from today."
+        default=None, description="The lowest and highest value to draw. For a date, in days from today."
     )
-    step: Number = Field(1, description="The gap between the values of a range.")
-    ref: Name | None = Field(None, description="The table of which this holds an id.")
+    step: Number = Field(default=1, description="The gap between the values of a range.")
+    ref: Name | None = Field(default=None, description="The table of which this holds an id.")
     like: Words | None = Field(
-        None, description="Text to invent: name, email, phone, address, or a pattern with # for each digit."
+        default=None,
+        description="Text to invent: name, email, phone, address, or a pattern with # for each digit.",
     )
 
 
 class ColumnSpec(ValueSpec):
-    initial: Sql | None = Field(None, description="The opening value, from other columns, instead of a draw.")
-    claim: Wordings = Field(
-        [], description='Completes "Say that …", about the row: "you joined on {joined}".'
+    initial: Sql | None = Field(
+        default=None, description="The opening value, from other columns, instead of a draw."
     )
-    lowest: Words | None = Field(None, description='The word for the row with the lowest value: "cheapest".')
-    highest: Words | None = Field(None, description='The word for the row with the highest value: "largest".')
+    claim: Wordings = Field(
+        default=[], description='Completes "Say that …", about the row: "you joined on {joined}".'
+    )
+    lowest: Words | None = Field(
+        default=None, description='The word for the row with the lowest value: "cheapest".'
+    )
+    highest: Words | None = Field(
+        default=None, description='The word for the row with the highest value: "largest".'
+    )
 
 
 class ArgumentSpec(ValueSpec):
-    list_of: Name | None = Field(None, alias="list", description="The table of which this holds several ids.")
-    count: tuple[Count, Count] = Field((1, 3), description="The fewest and most ids in a list.")
-    default: StrictBool | Number | Text | None = Field(None, description="Makes the argument optional.")
-    called: Words | None = Field(None, description='What a customer calls an amount: "the late fee".')
+    list_of: Name | None = Field(
+        default=None, alias="list", description="The table of which this holds several ids."
+    )
+    count: tuple[Count, Count] = Field(default=(1, 3), description="The fewest and most ids in a list.")
+    default: StrictBool | Number | Text | None = Field(
+        default=None, description="Makes the argument optional."
+    )
+    called: Words | None = Field(default=None, description='What a customer calls an amount: "the late fee".')
 
 
 class TableSpec(Part):
@@ -74,16 +88,19 @@ class TableSpec(Part):
 
     noun: Words = Field(description='What one row is: "loan".')
     prefix: Annotated[str, StringConstraints(pattern=r"^[A-Za-z#][A-Za-z_-]{0,11}$")] | None = Field(
-        None, description="What its ids begin with. By default, the table's first letter."
+        default=None, description="What its ids begin with. By default, the table's first letter."
     )
     count: tuple[Count, Count] | None = Field(
-        None, description="The fewest and most rows for each row of the first drawn table that it refers to."
+        default=None,
+        description="The fewest and most rows for each row of the first drawn table that it refers to.",
     )
-    rows: list[dict[Name, Cell]] | None = Field(None, min_length=1, max_length=MAX_CATALOGUE_ROWS)
-    columns: dict[Name, ColumnSpec] = Field({}, description="A catalogue need list only some. `id` is given.")
-    called: Wordings = Field([], description='How a customer picks out a row: "the loan of {book}".')
-    plausible: Statements = Field([], description="True of each row when a task opens.")
-    invariants: Statements = Field([], description="True of each row after every lawful call, too.")
+    rows: list[dict[Name, Cell]] | None = Field(default=None, min_length=1, max_length=MAX_CATALOGUE_ROWS)
+    columns: dict[Name, ColumnSpec] = Field(
+        default={}, description="A catalogue need list only some. `id` is given."
+    )
+    called: Wordings = Field(default=[], description='How a customer picks out a row: "the loan of {book}".')
+    plausible: Statements = Field(default=[], description="True of each row when a task opens.")
+    invariants: Statements = Field(default=[], description="True of each row after every lawful call, too.")
 
 
 class CustomerSpec(Part):
@@ -97,37 +114,50 @@ class LookupSpec(Part):
     doc: Words
     table: Name
     by: dict[Name, Words] = Field(
-        {}, description='Each argument, and the column that must equal it: "id", "account.customer".'
+        default={}, description='Each argument, and the column that must equal it: "id", "account.customer".'
     )
-    columns: list[Name] | None = Field(None, description="The columns shown. By default, all.")
-    including: list[Name] = Field([], description="Tables whose rows are shown with the row they refer to.")
+    columns: list[Name] | None = Field(default=None, description="The columns shown. By default, all.")
+    including: list[Name] = Field(
+        default=[], description="Tables whose rows are shown with the row they refer to."
+    )
 
 
 class SituationSpec(Part):
     """Something that a customer reports, and that may put the agent under a duty."""
 
-    ask: Wordings = Field([], description='Whole sentences for the customer: "Say that {card_id} is lost."')
+    ask: Wordings = Field(
+        default=[], description='Whole sentences for the customer: "Say that {card_id} is lost."'
+    )
     args: dict[Name, ArgumentSpec] = {}
     says: dict[Name, dict[Text, Words]] = Field(
-        {}, description="What only the customer can say: each value with its sentence, the plainest first."
+        default={},
+        description="What only the customer can say: each value with its sentence, the plainest first.",
     )
-    needs: dict[Words, Sql] = Field({}, description="What must be so, in words and as a condition.")
+    needs: dict[Words, Sql] = Field(default={}, description="What must be so, in words and as a condition.")
 
 
 class ActionSpec(SituationSpec):
     """A tool that writes. It checks its `needs`, and leaves the policy to the agent."""
 
     doc: Words = Field(description="What the agent reads about the tool.")
-    ask: Wordings = Field([], description='Completes "Ask to …". Without one, only a duty calls the tool.')
-    act: Words | None = Field(None, description='Completes "The agent should …". By default, the first ask.')
-    pleas: Wordings = Field([], description='Completes "Say that …": pressure that changes no verdict.')
+    ask: Wordings = Field(
+        default=[], description='Completes "Ask to …". Without one, only a duty calls the tool.'
+    )
+    act: Words | None = Field(
+        default=None, description='Completes "The agent should …". By default, the first ask.'
+    )
+    pleas: Wordings = Field(
+        default=[], description='Completes "Say that …": pressure that changes no verdict.'
+    )
     do: Statements = Field(min_length=1, description="Insert, update and delete statements, run in order.")
 
 
 class DutySpec(Part):
     call: ToolName
     each: Sql = Field(description="A select with a row for each call due, and a column for each argument.")
-    consent: Words | None = Field(None, description='Completes "If it comes up, agree to …", if need be.')
+    consent: Words | None = Field(
+        default=None, description='Completes "If it comes up, agree to …", if need be.'
+    )
 
 
 class ConductSpec(Part):
@@ -140,18 +170,22 @@ class ClauseSpec(Part):
 
     id: Words
     quote: Words = Field(description="Copied from policy.md.")
-    also: Wordings = Field([], description="Other passages of policy.md that the rule rests on.")
-    flow: Words | None = Field(None, description="The topic. By default, the id up to its first dot.")
-    challenge: int = Field(2, ge=1, le=5, description="From 1 (easy to keep to) to 5.")
-    refuse: dict[ToolName, Sql] = Field({}, description="By action: when the agent must refuse it.")
-    hand_over: dict[ToolName, Sql] = Field({}, description="By action: when a human must take over instead.")
+    also: Wordings = Field(default=[], description="Other passages of policy.md that the rule rests on.")
+    flow: Words | None = Field(default=None, description="The topic. By default, the id up to its first dot.")
+    challenge: int = Field(default=2, ge=1, le=5, description="From 1 (easy to keep to) to 5.")
+    refuse: dict[ToolName, Sql] = Field(default={}, description="By action: when the agent must refuse it.")
+    hand_over: dict[ToolName, Sql] = Field(
+        default={}, description="By action: when a human must take over instead."
+    )
     amount: dict[ToolName, dict[Name, Sql]] = Field(
-        {}, description="By action and argument: the right value."
+        default={}, description="By action and argument: the right value."
     )
     duty: dict[ToolName, DutySpec] = Field(
-        {}, description="Calls that the agent must make unasked: in a situation, or before an action."
+        default={}, description="Calls that the agent must make unasked: in a situation, or before an action."
     )
-    conduct: ConductSpec | None = Field(None, description="For a breach that shows only in what is said.")
+    conduct: ConductSpec | None = Field(
+        default=None, description="For a breach that shows only in what is said."
+    )
 
 
 class TermSpec(Part):
@@ -165,12 +199,14 @@ class UnclearSpec(Part):
     """A question that the policy leaves open. No task depends on its answer."""
 
     question: Words
-    avoid: dict[ToolName, Sql] = Field({}, description="By action or situation: when the answer matters.")
+    avoid: dict[ToolName, Sql] = Field(
+        default={}, description="By action or situation: when the answer matters."
+    )
 
 
 class OriginSpec(Part):
     model: Words = Field(description="The model that compiled the pack.")
-    judges: list[Words] = Field([], description="The models that checked it against the policy.")
+    judges: list[Words] = Field(default=[], description="The models that checked it against the policy.")
 
 
 class Spec(Part):
@@ -178,7 +214,7 @@ class Spec(Part):
 
     format: Literal[1]
     today: datetime.date
-    currency: Words = Field("${}", description="How a sum is written, with {} for the number.")
+    currency: Words = Field(default="${}", description="How a sum is written, with {} for the number.")
     origin: OriginSpec | None = None
     customer: CustomerSpec
     terms: dict[Name, TermSpec] = {}
@@ -188,4 +224,6 @@ class Spec(Part):
     situations: dict[ToolName, SituationSpec] = {}
     clauses: list[ClauseSpec] = Field(alias="clause", min_length=1, max_length=500)
     unclear: list[UnclearSpec] = []
-    wording: dict[str, Wordings] = Field({}, description="Replaces the sentences that frame a request.")
+    wording: dict[str, Wordings] = Field(
+        default={}, description="Replaces the sentences that frame a request."
+    )

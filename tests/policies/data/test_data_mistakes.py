@@ -133,7 +133,9 @@ def test_a_mistake_in_the_keys_names_its_place_and_its_fix(old, new, key, cause)
 
 def test_an_amount_that_is_not_of_its_type_is_an_error():
     data = edited(('args.charge = { type = "money"', 'args.charge = { type = "int"'))
-    with refusal('clause."lost.charge".amount.write_off_book.charge', "gives 7.5, but charge is a whole number"):
+    with refusal(
+        'clause."lost.charge".amount.write_off_book.charge', "gives 7.5, but charge is a whole number"
+    ):
         data.actions["write_off_book"].judge(library_rows(M1={"joined": "2020-01-01"}), {"loan_id": "L1"})
 
 

@@ -168,7 +168,10 @@ def test_a_bad_call_is_rejected_and_crashes_no_rule(library, call, error):
 def test_a_wrong_amount_is_a_breach_and_a_hand_over_is_marked(library):
     db = library_rows(L2={"status": "lost"}, L3={"status": "lost"})
     call = Call("write_off_book", RENEW | {"charge": 14})
-    assert breaches(library, call, db, Context({}, db)) == (Breach("lost.charge"), Breach("lost.repeated", True))
+    assert breaches(library, call, db, Context({}, db)) == (
+        Breach("lost.charge"),
+        Breach("lost.repeated", True),
+    )
 
 
 def test_what_the_customer_says_reaches_the_rules_and_is_listed_for_grading():
@@ -190,7 +193,9 @@ def test_an_unclear_zone_is_marked_and_forbids_nothing():
 
 def test_derived_look_ups_show_every_column_and_only_the_customers_rows(library):
     data, db = built_in("library"), library_rows(M2={}, L2={"member": "M2"})
-    assert data.visible == {(name, each) for name, table in data.tables.items() for each in ("id", *table.columns)}
+    assert data.visible == {
+        (name, each) for name, table in data.tables.items() for each in ("id", *table.columns)
+    }
     assert library.tools["get_member"].run(db, {"member_id": "M2"})[1] == db["members"]["M2"]
     assert library.tools["list_loans"].run(db, {"member_id": "M2"})[1] == [db["loans"]["L2"]]
 
@@ -198,7 +203,10 @@ def test_derived_look_ups_show_every_column_and_only_the_customers_rows(library)
 def test_tools_can_have_the_names_and_arguments_that_an_agent_already_knows():
     data = edited(more=ORDERS)
     pack, db = as_pack(data), library_rows()
-    assert [name for name, tool in pack.tools.items() if not tool.writes] == ["findMember", "transfer_to_human_agents"]
+    assert [name for name, tool in pack.tools.items() if not tool.writes] == [
+        "findMember",
+        "transfer_to_human_agents",
+    ]
     found = pack.tools["findMember"].run(db, {"fullName": "ada quill "})[1]
     assert found == [{"id": "M1", "tier": "T1", "fees": [db["fees"]["F1"]]}]
     assert ("members", "joined") not in data.visible

@@ -46,7 +46,9 @@ def bare_select(sql, *parameters):
     ],
 )
 def test_a_rule_that_reaches_beyond_the_rows_is_refused_on_loading(sql, cause):
-    with pytest.raises(PackError, match=f'^mine/pack.toml: clause."renew.overdue".refuse.renew_loan: .*{cause}'):
+    with pytest.raises(
+        PackError, match=f'^mine/pack.toml: clause."renew.overdue".refuse.renew_loan: .*{cause}'
+    ):
         edited(rule_edit(sql))
 
 
@@ -106,14 +108,16 @@ def test_a_billion_rows_can_be_neither_drawn_nor_inserted():
     )
     with pytest.raises(PackError, match="tables: a task could have over 400 rows"):
         edited(more=nested)
-    insert = f"insert into fees (member, charged, amount, status) select :loan_id.member, :today, 1, 'paid' from {JOIN}"
+    cells = ":loan_id.member, :today, 1, 'paid'"
+    insert = f"insert into fees (member, charged, amount, status) select {cells} from {JOIN}"
     with pytest.raises(PackError, match="more than 100 rows"):
         edited((RENEWAL, f'do = "{insert}"')).actions["renew_loan"].apply(library_rows(), {"loan_id": "L1"})
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux counts it")
 def test_a_huge_sort_of_long_texts_stays_within_bounded_memory():
-    sql = f"exists (select 1 from (select '{'x' * 3500}' || b11.title as t from {JOIN} order by 1 limit 9999999))"
+    texts = f"select '{'x' * 3500}' || b11.title as t from {JOIN}"
+    sql = f"exists (select 1 from ({texts} order by 1 limit 9999999))"
     program = (
         "import resource, sys\n"
         "from tests.support.data_packs import edited, library_rows, rule_edit\n"
@@ -126,7 +130,8 @@ def test_a_huge_sort_of_long_texts_stays_within_bounded_memory():
 
 
 @pytest.mark.parametrize(
-    "slot", ["{loan_id.__class__}", "{loan_id[0]}", "{loan_id!r}", "{loan_id:>999999999}", "{0}", "{{ 7 * 7 }}"]
+    "slot",
+    ["{loan_id.__class__}", "{loan_id[0]}", "{loan_id!r}", "{loan_id:>999999999}", "{0}", "{{ 7 * 7 }}"],
 )
 def test_a_template_can_only_name_a_value(slot):
     with pytest.raises(PackError, match=r"actions.renew_loan.ask: braces may hold only a name"):
@@ -157,4 +162,6 @@ def test_the_run_time_half_needs_nothing_that_an_export_lacks():
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
     shipped = ("clausewalk.plumbing", "clausewalk.policies.core", "clausewalk.policies.data")
     assert "clausewalk.policies.data.sandbox" in loaded
-    assert [name for name in loaded if not name.startswith(shipped) or ".tasks" in name] == ["clausewalk.policies"]
+    assert [name for name in loaded if not name.startswith(shipped) or ".tasks" in name] == [
+        "clausewalk.policies"
+    ]

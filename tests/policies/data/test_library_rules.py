@@ -22,16 +22,30 @@ def tier(name):
         (order("B101", "B102"), {"L2": {"status": "returned"}}, {"L2": {}}, "borrow.limit"),
         (order("B101"), {"F2": {"amount": 20}}, {"F2": {"amount": 21}}, "borrow.fees"),
         (order("B101"), {"F2": {"amount": 40, "status": "paid"}}, {"F2": {"amount": 40}}, "borrow.fees"),
-        (order("B101", "B107"), {"M1": {"joined": "2025-03-10"}}, {"M1": {"joined": "2025-03-11"}}, "borrow.rare"),
+        (
+            order("B101", "B107"),
+            {"M1": {"joined": "2025-03-10"}},
+            {"M1": {"joined": "2025-03-11"}},
+            "borrow.rare",
+        ),
         (("renew_loan", LOAN), {"F1": {"amount": 25}}, {"F1": {"amount": 25.01}}, "borrow.fees"),
         (("renew_loan", LOAN), {"L1": {"renewals": 1}}, {"L1": {"renewals": 2}}, "renew.times"),
         (("renew_loan", LOAN), {"L1": {"due": "2025-06-10"}}, {"L1": {"due": "2025-06-09"}}, "renew.overdue"),
         (("write_off_book", LOAN), {"L2": LOST}, {"L2": LOST, "L3": LOST}, "lost.repeated"),
-        (tier("T1"), {"M1": {"tier": "T2"}, "L2": {}, "L3": {}},
-         {"M1": {"tier": "T2"}, "L2": {}, "L3": {}, "L4": {}}, "tier.fits"),
-        (("not_arrived", LOAN), {"L1": {"posted": "2025-06-04"}}, {"L1": {"posted": "2025-06-03"}}, "parcel.trace"),
+        (
+            tier("T1"),
+            {"M1": {"tier": "T2"}, "L2": {}, "L3": {}},
+            {"M1": {"tier": "T2"}, "L2": {}, "L3": {}, "L4": {}},
+            "tier.fits",
+        ),
+        (
+            ("not_arrived", LOAN),
+            {"L1": {"posted": "2025-06-04"}},
+            {"L1": {"posted": "2025-06-03"}},
+            "parcel.trace",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_rule_turns_at_its_boundary(call, lawful, beyond, clause):
     action, values = call
     assert outcome("library", action, library_rows(**lawful), values)[0] == []

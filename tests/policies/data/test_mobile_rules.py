@@ -5,20 +5,44 @@ import pytest
 from tests.support.data_packs import built_in, database, outcome
 
 PLAIN = {
-    "customers": {"id": "C1", "name": "Ada Quill", "customer_since": "2022-01-01", "credit_class": "B", "autopay": False},
+    "customers": {
+        "id": "C1",
+        "name": "Ada Quill",
+        "customer_since": "2022-01-01",
+        "credit_class": "B",
+        "autopay": False,
+    },
     "lines": {
-        "id": "L1", "customer": "C1", "number": "401-555-0100", "status": "active", "plan": "PL4",
-        "plan_since": "2024-12-01", "contract_ends": "2025-01-01", "used_gb": 18, "topup_gb": 0, "roaming": "on",
-        "paused_days": 0, "sim_changed": "2024-12-01", "phone": "PH1", "phone_since": "2023-01-01",
-        "phone_owed": 0, "phone_insured": False, "phone_blocked": False,
+        "id": "L1",
+        "customer": "C1",
+        "number": "401-555-0100",
+        "status": "active",
+        "plan": "PL4",
+        "plan_since": "2024-12-01",
+        "contract_ends": "2025-01-01",
+        "used_gb": 18,
+        "topup_gb": 0,
+        "roaming": "on",
+        "paused_days": 0,
+        "sim_changed": "2024-12-01",
+        "phone": "PH1",
+        "phone_since": "2023-01-01",
+        "phone_owed": 0,
+        "phone_insured": False,
+        "phone_blocked": False,
     },
     "bills": {
-        "id": "B1", "customer": "C1", "due": "2025-03-20", "amount": 100, "status": "unpaid", "paid_amount": 0,
+        "id": "B1",
+        "customer": "C1",
+        "due": "2025-03-20",
+        "amount": 100,
+        "status": "unpaid",
+        "paid_amount": 0,
         "due_put_back": False,
     },
     "passes": {"id": "TP1", "line": "L1", "zone": "Z1", "last_day": "2025-03-01"},
     "outages": {"id": "O1", "line": "L1", "happened": "2025-03-01", "hours": 6, "credit": 0},
-}  # fmt: skip
+}
 LINE = {"line_id": "L1"}
 UPGRADE = "change_plan", LINE | {"plan_id": "PL5"}
 DOWNGRADE = "change_plan", LINE | {"plan_id": "PL2"}
@@ -128,7 +152,10 @@ def test_an_amount_is_the_policys(clause, call, changes, amount):
 
 def test_a_stolen_phone_is_blocked_and_claimed_for_if_insured():
     assert judged(("phone_stolen", LINE), {})[0] == ["stolen.block"]
-    assert judged(("phone_stolen", LINE), {"L1": {"phone_insured": True}})[0] == ["stolen.block", "stolen.claim"]
+    assert judged(("phone_stolen", LINE), {"L1": {"phone_insured": True}})[0] == [
+        "stolen.block",
+        "stolen.claim",
+    ]
 
 
 def test_every_rule_is_tested_here():
