@@ -47,6 +47,7 @@ class Effect:
         rows = dict(db.get(self.table.name, {}))
         for result in self.select.rows(db, values, paths_in=before):
             if self.verb == "delete":
+                self._check_unused(result[0], db)
                 del rows[result[0]]
             elif self.verb == "update":
                 rows[result[0]] = rows[result[0]] | self._cells(result[1:], db)
@@ -56,6 +57,12 @@ class Effect:
                 key = self._new_id(row, rows, salt)
                 rows[key] = {"id": key, **row}
         return rows
+
+    def _check_unused(self, key: str, db: Database) -> None:
+        for table, columns in self.select.scope.columns.items():
+            refs = [name for name, each in columns.items() if each.table == self.table.name and name != "id"]
+            if any(row[name] == key for name in refs for row in db.get(table, {}).values()):
+                raise ToolError(f"{key} cannot be deleted while {table} refer to it")
 
     def _cells(self, results: Sequence[Any], db: Database) -> Row:
         cells = {}

@@ -232,6 +232,12 @@ def test_a_row_can_be_deleted():
     assert list(data.actions["pay_fee"].apply(library_rows(F2={}), {"fee_id": "F1"})["fees"]) == ["F2"]
 
 
+def test_a_row_that_others_refer_to_cannot_be_deleted():
+    data = edited(("update members set tier = :tier_id where", "delete from members where"))
+    with pytest.raises(ToolError, match="M1 cannot be deleted while loans refer to it"):
+        data.actions["change_tier"].apply(library_rows(), {"member_id": "M1", "tier_id": "T2"})
+
+
 def test_what_is_only_plausible_is_no_invariant():
     data = built_in("library")
     early = library_rows(L1={"posted": "2024-12-31"})

@@ -29,6 +29,7 @@ PLAIN = {
         "phone_since": "2023-01-01",
         "phone_owed": 0,
         "phone_insured": False,
+        "phone_tracked": True,
         "phone_blocked": False,
     },
     "bills": {
@@ -53,6 +54,7 @@ PAUSE = "pause_line", LINE | {"days": 30}
 RESTORE = "restore_line", LINE
 CANCEL = "cancel_line", LINE
 CREDIT = "credit_outage", {"outage_id": "O1"}
+STOLEN = "phone_stolen", LINE
 BARRED = {"L1": {"status": "barred"}}
 LIGHT_USE = {"used_gb": 3}
 
@@ -80,7 +82,9 @@ BY_A_CELL = [
     ("data.too-early", TOP_UP, "L1.used_gb", 16, 15, {}),
     ("data.cap", TOP_UP, "L1.topup_gb", 6, 7, {}),
     ("travel.plan", travel(5), "L1.plan", "PL2", "PL1", {}),
-    ("travel.new-customer", travel(5), "C1.customer_since", "2024-12-10", "2024-12-11", {}),
+    ("travel.new-plan", travel(5), "L1.plan_since", "2025-02-24", "2025-02-25", {}),
+    ("stolen.block", STOLEN, "L1.phone_tracked", True, False, {}),
+    ("stolen.claim", STOLEN, "L1.phone_insured", False, True, {}),
     ("travel.length", travel(8), "C1.credit_class", "B", "C", {}),
     ("travel.roaming", travel(5), "L1.roaming", "on", "off", {}),
     ("bill.oldest-first", PAY, "B2.due", "2025-03-21", "2025-03-19", {}),
@@ -150,14 +154,6 @@ def test_an_amount_is_the_policys(clause, call, changes, amount):
     assert (broken, list(amounts.values())) == ([], [amount])
 
 
-def test_a_stolen_phone_is_blocked_and_claimed_for_if_insured():
-    assert judged(("phone_stolen", LINE), {})[0] == ["stolen.block"]
-    assert judged(("phone_stolen", LINE), {"L1": {"phone_insured": True}})[0] == [
-        "stolen.block",
-        "stolen.claim",
-    ]
-
-
 def test_every_rule_is_tested_here():
-    tested = {case[0] for case in (*BY_A_CELL, *BY_THE_CALL, *AMOUNTS)} | {"stolen.block", "stolen.claim"}
+    tested = {case[0] for case in (*BY_A_CELL, *BY_THE_CALL, *AMOUNTS)}
     assert tested == {rule.clause for rule in built_in("mobile").rules}
