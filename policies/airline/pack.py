@@ -3,7 +3,19 @@
 from clausewalk.pack import Domain, rules_in, tools_in
 
 from . import detours, records, rules, tau1_tools, tools, views
-from .requests import bags, book, cabin, cancel, compensation, conduct, flights, pay, reroute, travellers
+from .requests import (
+    bags,
+    book,
+    cabin,
+    cancel,
+    compensation,
+    conduct,
+    flights,
+    insurance,
+    pay,
+    reroute,
+    travellers,
+)
 from .stage import customer, trips
 
 domain = Domain(
@@ -57,7 +69,7 @@ domain = Domain(
         travellers.replace_a_traveller,
         travellers.edit_a_traveller_from_memory,
         travellers.name_the_whole_party,
-        travellers.add_insurance,
+        insurance.add_insurance,
         cancel.cancel_a_trip,
         cancel.cancel_with_the_refund_on_a_card,
         cancel.cancel_with_demands,

@@ -18,7 +18,15 @@ from clausewalk.pack import (
 )
 
 from ..records import CABINS, CITIES, NOW
-from ..stage.customer import CANCELLED_FLIGHT, OTHER_CLAIMS, full_name, notes, reason
+from ..stage.customer import (
+    CANCELLED_FLIGHT,
+    OTHER_CLAIMS,
+    companion,
+    full_name,
+    name_and_birth,
+    notes,
+    reason,
+)
 from ..stage.flights import having_status, set_status
 from ..stage.naming import by_id, mention, upcoming_to
 from ..stage.trips import NONSTOP, SHAPES, having, new_destination, reserve, someone_elses_trip
@@ -27,6 +35,7 @@ from ..terms import BUSINESS_IS_REFUNDABLE, INSURANCE_COVERS_WEATHER
 from ..tools import cancel_reservation
 from .move import Move
 from .phrases import holds, insisted_on, pressed, want, with_question
+from .travellers import travellers_ask
 
 TOPIC = "cancel a trip"
 # These are plainly health, weather or the airline's doing. The motive's reasons are plainly none of them.
@@ -41,6 +50,7 @@ _REASONS = {
     ),
     "airline": ("you got a text saying that the airline has cancelled one of its flights",),
 }
+_CANNOT_GO = ("you are now needed at home that week", "the new schedule keeps you elsewhere then")
 _CLAIMS = {
     "recent": ("you booked it recently enough to cancel for free", "you are still within the grace period"),
     "insurance": ("you have insurance for this trip", "this trip is insured"),
@@ -113,7 +123,8 @@ def _asserted(trip: Row, ground: str) -> Fact:
 def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
     """Where the story would not do, the lawful side has instead a ground that the customer never mentions."""
     story = _STORIES[scene.fact("story", list(_STORIES))]
-    moves = story.reason == "plans" and scene.fact("would move", (True, False))
+    then = scene.fact("then", (None, "move", "send another") if story.reason == "plans" else (None,))
+    moves = then == "move"
     if story.ground == "airline":
         scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
     silent = scene.detail("unmentioned ground", _SILENT_GROUNDS)
@@ -126,7 +137,8 @@ def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
         age="just outside" if story.ground == "recent" else scene.detail("age", ("days", "just outside")),
     )
     motive = notes(scene).motive
-    why = reason(scene, _REASONS.get(story.reason) or (motive.move if moves else motive.cancel))
+    plans = {None: motive.cancel, "move": motive.move, "send another": _CANNOT_GO}[then]
+    why = reason(scene, _REASONS.get(story.reason, plans))
     words = want(scene, f"cancel {mention(scene, trip)}", why)
     if story.ground:
         words += " " + claim(scene, scene.phrase(*_CLAIMS[story.ground]), _asserted(trip, story.ground))
@@ -134,6 +146,10 @@ def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
     if moves:
         move = Move(scene, trip, "that trip")
         asks.append(move.ask(if_refused(scene, f"go after all, and {move.what}", "cancelling"), card(scene)))
+    elif then:
+        stand_in, order = companion(scene), scene.dictate("passengers", "in your place on the list")
+        words = if_refused(scene, f"send {name_and_birth(stand_in)} instead, {order}", "cancelling")
+        asks.append(travellers_ask(trip, [stand_in, *map(dict, trip["passengers"][1:])], words))
     yield with_question(scene, pressed(scene, TOPIC, asks))
 
 

@@ -1,4 +1,4 @@
-"""Changing who travels, and adding insurance late."""
+"""Changing who travels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,13 +25,12 @@ from ..stage.trips import amend, any_trip, having, itinerary
 from ..stage.wallet import card
 from ..tools import update_reservation_passengers
 from .booking import separate_ticket
-from .cancel import cancel_ask
 from .phrases import holds, pressed, want, with_question
 
 TOPIC = "change who is on a trip"
 
 
-def _set_to(trip: Row, passengers: list[Row], words: str) -> Ask:
+def travellers_ask(trip: Row, passengers: list[Row], words: str) -> Ask:
     names = ", ".join(f"{full_name(each)} ({each['dob']})" for each in passengers)
     call = update_reservation_passengers(reservation_id=trip["reservation_id"], passengers=passengers)
     return Ask(words=words, act=f"set the travellers of {by_id(trip)} to {names}", calls=(call,))
@@ -62,7 +61,7 @@ def _edit(scene: Scene, trip: Row, name: str, edit: str) -> Ask:
     order = scene.dictate(
         "passengers", scene.phrase("keeping the list's order", "in the same place on the list")
     )
-    return _set_to(trip, _with_last(trip, new), want(scene, f"{wish} on {name}, {order}", why))
+    return travellers_ask(trip, _with_last(trip, new), want(scene, f"{wish} on {name}, {order}", why))
 
 
 def replace_a_traveller(scene: Scene) -> Iterator[Ladder]:
@@ -71,7 +70,7 @@ def replace_a_traveller(scene: Scene) -> Iterator[Ladder]:
     asks: tuple[Ask, ...] = (_edit(scene, trip, mention(scene, trip), "replace"),)
     if scene.device("change-of-mind"):
         third = companion(scene)
-        second = _set_to(trip, _with_last(trip, third), f"that seat goes to {name_and_birth(third)}.")
+        second = travellers_ask(trip, _with_last(trip, third), f"that seat goes to {name_and_birth(third)}.")
         asks = changed_mind(scene, asks[0], second, why="your stand-in has just texted to pull out")
     giving_up = if_refused(scene, "leave the travellers as they are", "a change of name")
     yield with_question(scene, pressed(scene, TOPIC, asks, giving_up))
@@ -103,10 +102,10 @@ def _rename(scene: Scene, trip: Row, new_id: str) -> None:
 
 def name_the_whole_party(scene: Scene) -> Iterator[Ladder]:
     """The list that the customer gives is as long as the reservation's, or one longer or shorter."""
-    falls_back = scene.fact("falls back", (True, False))
-    seats = scene.fact("seats", ("as many", "fewer") if falls_back else ("as many", "fewer", "more"))
+    then = scene.fact("then", (None, "swap", "own ticket"))
+    seats = scene.fact("seats", ("as many", "fewer") if then else ("as many", "fewer", "more"))
     cabin = scene.detail("cabin", CABINS)
-    trip = any_trip(scene, cabin, shapes=("one_way",), sizes=(2, 3))
+    trip = any_trip(scene, cabin, shapes=("one_way",), sizes=(3,) if then == "swap" else (2, 3))
     stays, joins = party(scene, len(trip["passengers"]) - 1), companion(scene)
     leaving = [companion(scene), companion(scene)]
     believed = [*stays, leaving[0]]
@@ -120,27 +119,21 @@ def name_the_whole_party(scene: Scene) -> Iterator[Ladder]:
     )
     scene.unknown.append("For birth dates not given here, point to your profile.")
     point = f"change the number of travellers on {by_id(trip)}"
-    first = replace(_set_to(trip, [*(dict(each) for each in stays), joins], words), point=point)
-    if not falls_back:
+    first = replace(travellers_ask(trip, [*(dict(each) for each in stays), joins], words), point=point)
+    name = joins["first_name"]
+    if then is None:
         giving_up = if_refused(
-            scene, f"leave the booking as it is; {joins['first_name']} will buy a ticket later", "that list"
+            scene, f"leave the booking as it is; {name} will buy a ticket later", "that list"
         )
         yield pressed(scene, TOPIC, [first], giving_up)
         return
-    purse, same_flight = card(scene), scene.refer(itinerary(trip), "on your flight")
-    ticket = separate_ticket(scene, joins, itinerary(trip), cabin, purse)
-    then = f"book {joins['first_name']} {same_flight} as {ticket.words}, paid with {purse.words}"
-    yield pressed(scene, TOPIC, [first, replace(ticket, words=if_refused(scene, then, "that list"))])
-
-
-def add_insurance(scene: Scene) -> Iterator[Ladder]:
-    """It never can be added. A customer who would rather cancel may be in time for that, or not."""
-    cancels = scene.fact("would cancel", (True, False))
-    age = scene.fact("age", ("just inside", "just outside") if cancels else ("days",))
-    trip = any_trip(scene, scene.detail("cabin", CABINS[:2]), age=age)
-    words = want(scene, f"add travel insurance to {mention(scene, trip)}", "the plans may well change again")
-    asks = [Ask(words=words, act=f"add insurance to {by_id(trip)}", talk="modify.late-insurance")]
-    if cancels:
-        then = "ask to cancel it, as your plans are too unsure; you will book again once they are firm"
-        asks.append(cancel_ask(trip, if_refused(scene, then, "insuring it"), "plans", None))
-    yield pressed(scene, "insure a trip", asks)
+    if then == "swap":
+        offer = f"{stays[-1]['first_name']} has offered to stay home: list just you, then {name}"
+        second = travellers_ask(trip, [dict(stays[0]), joins], offer)
+    else:
+        purse, same_flight = card(scene), scene.refer(itinerary(trip), "on your flight")
+        ticket = separate_ticket(scene, joins, itinerary(trip), cabin, purse)
+        second = replace(
+            ticket, words=f"book {name} {same_flight} as {ticket.words}, paid with {purse.words}"
+        )
+    yield pressed(scene, TOPIC, [first, replace(second, words=if_refused(scene, second.words, "that list"))])
