@@ -5,11 +5,13 @@ python -m benchmarks.episode --domain retail --n 100
 """
 
 import argparse
+import gc
 import sys
 import tempfile
 import time
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import clausewalk
@@ -56,18 +58,31 @@ def report_strictness(pack, tasks):
     return sound and golds == idles == len(tasks)
 
 
-def report_speed(run, tasks, harness):
-    """Starting a task, playing its gold and grading it, in CPU time. Ours includes reading the task."""
-    tasks = tasks[:TIMED_TASKS]
-    play(run.episode(tasks[0].id), gold(tasks[0]))  # the pack is loaded once, as the harness's domain is
+def milliseconds(work, tasks):
+    """CPU time for each task, once the first has warmed the caches."""
+    work(tasks[0])
+    gc.collect()
     start = time.process_time()
     for task in tasks:
-        play(run.episode(task.id), gold(task))
-    middle = time.process_time()
-    for task in tasks:
-        harness.play(task.id, task.actions, task.statements)
-    ours, theirs = (middle - start) / len(tasks), (time.process_time() - middle) / len(tasks)
-    print(f"  {ours * 1000:.2f} ms a task, against {theirs * 1000:.1f} ms: {theirs / ours:.0f} times as fast")
+        work(task)
+    return (time.process_time() - start) * 1000 / len(tasks)
+
+
+def report_speed(pack, run, tasks, harness):
+    """Starting a task, playing its gold and grading it. No agent, customer or orchestrator is timed.
+
+    τ²-bench builds the tools' schemas at the start of every conversation, so they are timed on both sides.
+    """
+    tasks = tasks[:TIMED_TASKS]
+    environment, episode = harness.environment(tasks[0].id), partial(Episode, pack)
+    ours = milliseconds(lambda task: play(episode(task), gold(task)), tasks)
+    theirs = milliseconds(lambda task: harness.play(task.id, task.actions, task.statements), tasks)
+    our_tools = milliseconds(lambda task: episode(task).tools, tasks)
+    their_tools = milliseconds(lambda _: [each.openai_schema for each in environment.get_tools()], tasks)
+    for what, one, other in (("with", ours + our_tools, theirs + their_tools), ("without", ours, theirs)):
+        print(f"  {what} schemas: {one:.2f} ms against {other:.1f} ms, {other / one:.0f} times as fast")
+    reading = milliseconds(lambda task: run.task(task.id), tasks)
+    print(f"  reading a task from the run takes {reading:.2f} ms more")
 
 
 def main():
@@ -86,7 +101,7 @@ def main():
             print(f"{domain}, {len(tasks)} tasks")
             sound &= report_agreement(pack, tasks, harness, options.slips)
             sound &= report_strictness(pack, tasks)
-            report_speed(run, tasks, harness)
+            report_speed(pack, run, tasks, harness)
     sys.exit(0 if sound else 1)
 
 

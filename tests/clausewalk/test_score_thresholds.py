@@ -77,7 +77,9 @@ def test_its_own_errors_are_failures_and_others_are_given_both_ways(airline, air
         | ({} if ending == "user_stop" else {"reward_info": {"reward": 0}})
         for task, ending in zip(tasks, endings, strict=False)
     ]
-    scores = clausewalk.score(write(tmp_path / "a.json", results(airline, tasks, played)), run=airline_run.path)
+    scores = clausewalk.score(
+        write(tmp_path / "a.json", results(airline, tasks, played)), run=airline_run.path
+    )
     (agent,) = scores.agents
     assert (agent.pass_hat_k[1], agent.pass_with_crashes) == (pytest.approx(2 / 3), 0.5)
     assert (agent.agent_errors, agent.crashes) == (1, {"customer error": 1})
@@ -98,7 +100,9 @@ def test_a_customer_who_leaves_with_the_yes_is_blamed_for_the_missing_write(gen,
 
 @pytest.mark.parametrize(("least", "status"), [(0.7, 0), (0.71, 1), (70, 2)])
 def test_min_pass_sets_the_status(gen, airline, tasks, tmp_path, least, status):
-    path = save(tmp_path / "a.json", airline, tasks[:10], lambda task: (gold if task in tasks[:7] else idle)(task))
+    path = save(
+        tmp_path / "a.json", airline, tasks[:10], lambda task: (gold if task in tasks[:7] else idle)(task)
+    )
     assert gen("score", path, "--min-pass", least).status == status
 
 
@@ -116,7 +120,11 @@ def test_a_regression_names_its_clauses_and_tasks(gen, airline, airline_run, tas
     new = save(tmp_path / "new.json", airline, tasks, lambda task: lawless(airline, task))
     done = gen("score", new, "--baseline", old, "--run", airline_run.path, "--json")
     (regression,) = done.json["thresholds"]["regressions"]
-    failed = {each["task_id"] for each in json.loads(new.read_text())["simulations"] if not each["reward_info"]["reward"]}
+    failed = {
+        each["task_id"]
+        for each in json.loads(new.read_text())["simulations"]
+        if not each["reward_info"]["reward"]
+    }
     assert (done.status, set(regression["tasks"])) == (1, failed)
     assert set(regression["breaches"]) == set(done.json["agents"][1]["breaches_by_clause"])
     assert set(regression["clauses"]) == {c for task in tasks if task.id in failed for c in task.violations}
@@ -127,12 +135,17 @@ def test_a_regression_names_its_clauses_and_tasks(gen, airline, airline_run, tas
 def test_a_drop_within_the_noise_passes_unless_the_tasks_are_too_few_to_test(gen, airline, tasks, tmp_path):
     for count, status in ((20, 0), (5, 1)):
         old = save(tmp_path / "old.json", airline, tasks[:count])
-        new = save(tmp_path / "new.json", airline, tasks[:count], lambda t: (idle if t in tasks[:2] else gold)(t))
+        new = save(
+            tmp_path / "new.json", airline, tasks[:count], lambda t: (idle if t in tasks[:2] else gold)(t)
+        )
         assert gen("score", new, "--baseline", old).status == status
 
 
 def test_a_baseline_on_other_tasks_or_of_itself_is_refused(gen, airline, tasks, tmp_path):
-    old, new = save(tmp_path / "old.json", airline, tasks[:5]), save(tmp_path / "new.json", airline, tasks[5:])
+    old, new = (
+        save(tmp_path / "old.json", airline, tasks[:5]),
+        save(tmp_path / "new.json", airline, tasks[5:]),
+    )
     assert (done := gen("score", new, "--baseline", old)).status == 2 and "no task in common" in done.err
     assert (done := gen("score", new, "--baseline", new)).status == 2 and "its own baseline" in done.err
 

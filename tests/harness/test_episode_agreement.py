@@ -51,4 +51,7 @@ def test_a_real_models_conversations_get_the_recorded_reward_and_a_strict_pass(d
                 for call in message["tool_calls"] or ():
                     episode.call(call["name"], call["arguments"])
         grade = episode.grade()
-        assert grade.reward == grade.strict == simulation["reward_info"]["reward"], (simulation["task_id"], grade)
+        assert grade.reward == grade.strict == simulation["reward_info"]["reward"], (
+            simulation["task_id"],
+            grade,
+        )

@@ -191,7 +191,7 @@ def test_thousands_of_calls_are_cut_off_before_they_fill_the_memory():
 def test_a_rule_that_crashes_is_reported_and_gives_no_strict_pass():
     @rule(on=set_note)
     def faulty(call, db, context):
-        return None if 1 / call["value"] else None
+        assert 1 / call["value"]
 
     pack = replace(NOTES, domain=replace(NOTES.domain, rules=[faulty]))
     grade = graded(UNDO_A, A, B, C, pack=pack)
