@@ -1,10 +1,12 @@
 """`gen eval`: one agent on a run, in Inspect, to one log. An unfinished evaluation resumes."""
 
 import inspect
+import logging
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -81,26 +83,39 @@ def run_agent(run: RunTasks, options: EvalOptions, progress: Callable[[int, int]
     if kept := _kept(work):
         notices.warning("Going on from %d of %d conversations. --fresh starts again.", kept, total)
     work.mkdir(parents=True, exist_ok=True)
-    complete, logs = eval_set(
-        task,
-        log_dir=str(work),
-        model=model,
-        model_roles={"user": customer},
-        epochs=options.trials,
-        max_samples=options.max_concurrency,
-        retry_attempts=0,
-        retry_immediate=False,
-        log_format="eval",
-        display="none",
-        log_level="error",
-        ctl_server=False,
-    )
+    with _logging_kept():
+        complete, logs = eval_set(
+            task,
+            log_dir=str(work),
+            model=model,
+            model_roles={"user": customer},
+            epochs=options.trials,
+            max_samples=options.max_concurrency,
+            retry_attempts=0,
+            retry_immediate=False,
+            log_format="eval",
+            display="none",
+            log_level="error",
+            ctl_server=False,
+        )
     if not logs or logs[0].status == "cancelled":
         raise KeyboardInterrupt
     shutil.copyfile(logs[0].location, log)
     if complete:
         shutil.rmtree(work)
     return log
+
+
+@contextmanager
+def _logging_kept() -> Iterator[None]:
+    """Inspect takes over the root logger for good, which would silence our notices and the caller's."""
+    root = logging.getLogger()
+    level, handlers = root.level, list(root.handlers)
+    try:
+        yield
+    finally:
+        root.setLevel(level)
+        root.handlers = handlers
 
 
 def _own_agent(agent: str | AgentFunction | None) -> OwnAgent | None:

@@ -14,7 +14,7 @@ from clausewalk.plumbing.errors import InputError, notices
 from clausewalk.plumbing.json_files import read_json_or_lines
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.loader import load_pack, under_policy
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.scoring.agent_run import AgentRun
 from clausewalk.quality.scoring.rewards import with_rewards
@@ -64,6 +64,8 @@ def open_agent_runs(
     for place, (name, results) in enumerate(zip(_names(every), every, strict=True)):
         home, known = homes.get(place), finder.known[place]
         pack = home.pack if home else _pack(results, asked, benchmarks)
+        if pack and not home:
+            pack = under_policy(pack, results.policy)
         withdrawn = {id_ for id_, task in known.items() if home and task.id in home.withdrawn}
         kept = [trial for trial in results.trials if trial.task not in withdrawn]
         agent_run = AgentRun(name, replace(results, trials=kept), known, pack, withdrawn=len(withdrawn))
@@ -129,7 +131,7 @@ def _pack(results: Results, asked: Pack | None, benchmarks: Sequence[KnownTasks]
     if asked is None:
         fitting = (each.pack for each in benchmarks if fits(each.pack, results.domain, gold))
         return next(fitting, None) or guess_pack(results.domain, gold)
-    if results.domain != asked.name and not fits(asked, results.domain, gold):
+    if results.domain not in (asked.name, f"{asked.name}-pack") and not fits(asked, results.domain, gold):
         raise InputError(f"{results.path}: these are not results on the {asked.name} domain. Check --domain.")
     return asked
 

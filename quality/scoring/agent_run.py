@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from clausewalk.formats.databases import merged
 from clausewalk.formats.results.record import NOT_THE_AGENTS, RecordedTask, Results, Trial, fingerprint
-from clausewalk.formats.task_files import merged
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.episode.gold import Gold

@@ -6,6 +6,8 @@ from itertools import islice
 import pytest
 
 import clausewalk
+from clausewalk.inputs.agent_runs import open_agent_runs
+from clausewalk.policies.core.loader import load_pack
 from tests.support.harness import Script, gold
 from tests.support.saved_results import results, save, simulation, write
 from tests.support.scripted_agents import breaks_a_rule, lawless, listing
@@ -128,7 +130,8 @@ def test_a_regression_names_its_clauses_and_tasks(gen, airline, airline_run, tas
     assert (done.status, set(regression["tasks"])) == (1, failed)
     assert set(regression["breaches"]) == set(done.json["agents"][1]["breaches_by_clause"])
     assert set(regression["clauses"]) == {c for task in tasks if task.id in failed for c in task.violations}
-    assert next(iter(regression["breaches"])) in gen("score", new, "--baseline", old).out.split("Failed")[1]
+    printed = gen("score", new, "--baseline", old, "--run", airline_run.path).out.split("Failed")[1]
+    assert next(iter(regression["breaches"])) in printed and next(iter(regression["tasks"])) in printed
     assert gen("score", old, "--baseline", new).status == 0
 
 
@@ -174,3 +177,11 @@ def test_a_drop_under_other_terms_is_not_called_memorised_tasks(small_run, tmp_p
     (pair,) = clausewalk.score([ours, theirs], run=[small_run.path, varied.path]).variations
     assert pair.terms == {"bag_fee": 35}
     assert "real drop under other terms (bag_fee=35)" in pair.verdict and "memorised" not in pair.verdict
+
+
+def test_results_without_their_run_are_judged_under_the_terms_of_their_policy(tmp_path):
+    terms = {"bag_fee": 35}
+    run = clausewalk.generate("airline", n=2, terms=terms, out=tmp_path / "run")
+    path = save(tmp_path / "a.json", load_pack("airline", terms), list(run.tasks()))
+    (agent_run,) = open_agent_runs([path])
+    assert agent_run.pack.terms["bag_fee"] == 35

@@ -30,11 +30,15 @@ def test_random_slips_get_the_same_reward(domain, tmp_path):
 
 @pytest.mark.parametrize(("tool", "reward"), [("update_reservation_baggages", 0), ("book_reservation", 1)])
 def test_a_count_sent_as_a_float_fails_only_where_the_harness_stores_it(airline_run, tool, reward):
-    task = next(task for task in airline_run.tasks() if [call.name for call in task.actions] == [tool])
-    (call,) = task.actions
-    sent = Call(tool, call.arguments | {"total_baggages": float(call.arguments["total_baggages"])})
-    assert Harness(airline_run.path).play(task.id, [sent], task.statements).reward == reward
-    assert play(airline_run.episode(task.id), Script((sent,), task.statements)).reward == reward
+    task = next(t for t in airline_run.tasks() if [call.name for call in t.actions].count(tool) == 1)
+    calls = [
+        Call(tool, call.arguments | {"total_baggages": float(call.arguments["total_baggages"])})
+        if call.name == tool
+        else call
+        for call in task.actions
+    ]
+    assert Harness(airline_run.path).play(task.id, calls, task.statements).reward == reward
+    assert play(airline_run.episode(task.id), Script(calls, task.statements)).reward == reward
 
 
 @pytest.mark.skipif(not RUNS.is_dir(), reason="the corpus is not beside the repository")
