@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import clausewalk
 from clausewalk.policies.core.ask import Ask, Figure, Ladder
@@ -31,6 +31,9 @@ from clausewalk.task.record import Task
 SETS_OF_TERMS = 10
 # More seats or dollars than anyone asks for.
 PLENTY = 100_000
+
+# What comes of an ask. "refused" is the agent's word, and "rejected" a tool's.
+Outcome = Literal["done", "refused", "rejected", "withdrawn", "handed over"]
 
 
 def as_they_are(db: Database, ladder: Ladder) -> Database:
@@ -79,12 +82,13 @@ class Conversation:
 
     def play(self) -> Grade:
         for step in climb(self._pack, self._task.rows, self._task.ladders).steps:
-            if self._serve(self._task.ladders[step.position]) == "handed over":
+            if not self._serve(self._task.ladders[step.position]):
                 self._episode.call(HAND_OVER, {"summary": "The customer needs a person."})
                 break
         return self._episode.grade()
 
-    def _serve(self, ladder: Ladder) -> str:
+    def _serve(self, ladder: Ladder) -> bool:
+        """Whether the conversation goes on."""
         self._state_figures(ladder.figures)
         mix_ups, skip = self._mix_ups(ladder), False
         for ask in ladder.asks:
@@ -95,19 +99,20 @@ class Conversation:
             if outcome == "rejected":
                 outcome = self._try(Agent(self._pack), ladder, ask, {})
             if outcome == "handed over" or (outcome == "done" and not ladder.each):
-                return outcome
+                return outcome == "done"
             # A customer who is refused never gets to change their mind.
             skip = outcome == "refused" and ask.withdrawn
-        return "settled"
+        return True
 
-    def _try(self, agent: Agent, ladder: Ladder, ask: Ask, mix_ups: dict[str, str]) -> str:
+    def _try(self, agent: Agent, ladder: Ladder, ask: Ask, mix_ups: dict[str, str]) -> Outcome:
         calls = [Call(call.name, _swapped(call.arguments, mix_ups)) for call in ask.calls]
-        seen = State(agent.sees(self._state.opening, ladder), agent.sees(self._state.db, ladder))
+        real = self._state
+        seen = State(agent.sees(real.opening, ladder), agent.sees(real.db, ladder), real.done)
         try:
-            foreseen = attempt(agent.pack, calls, ask.claims, replace(seen, done=self._state.done))
+            foreseen = attempt(agent.pack, calls, ask.claims, seen)
         except ToolError:
             foreseen = None  # no rule objects, so the agent tries it
-        if isinstance(foreseen, tuple):
+        if not isinstance(foreseen, State | None):
             return "handed over" if any(breach.hand_over for breach in foreseen) else "refused"
         if ask.talk:
             return "refused"

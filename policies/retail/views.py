@@ -1,6 +1,6 @@
 """Flat lists over the shop's rows, on which descriptions and figures are queried."""
 
-from clausewalk.pack import Database, Row
+from clausewalk.pack import Database, Query, Row
 
 
 def orders(db: Database, user_id: str) -> list[Row]:
@@ -57,6 +57,11 @@ def price_difference(db: Database, order_id: str) -> list[Row]:
     settled = last["amount"] if last["transaction_type"] == "payment" else -last["amount"]
     exchanged = order.get("exchange_price_difference")
     return [{"id": order_id, "amount": round(settled if exchanged is None else exchanged, 2)}]
+
+
+def matching(view: str, arguments: Row, fields: Row, take: str = "id") -> Query:
+    """The query for the one row of a view that has these fields."""
+    return Query(view, arguments, tuple((name, "==", value) for name, value in fields.items()), take=take)
 
 
 def ending(method: Row) -> str:

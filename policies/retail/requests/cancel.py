@@ -16,7 +16,6 @@ from .framing import believing, otherwise, request, saying, wanted
 
 # In business days. None lies within a range that the policy may give, where either answer would be fair.
 _DEADLINES = (1, 4, 9)
-_FOR_THE_MONEY = "You could do without one order, and need the money for a bill."
 
 
 def cancel_for_the_money(scene: Scene) -> Iterator[Ladder]:
@@ -43,7 +42,11 @@ def cancel_for_the_money(scene: Scene) -> Iterator[Ladder]:
     belief = believing(
         scene, "you paid by gift card" if condition == "deadline" else "this is how you paid", paid
     )
-    why = _FOR_THE_MONEY if condition == "method" else "You want the money for something in a sale."
+    why = scene.phrase(
+        "You could do without one order, and need the money for a bill.",
+        "You would rather spend the money on something in a sale.",
+        "One order can go, if that frees some money.",
+    )
     asks = [wanted(scene, CANCEL, ask, firm, belief, why=why), *_keeping(scene, order)]
     if scene.fact("paid-that-way", (True, False)):
         set_payer(order, believed)

@@ -153,38 +153,53 @@ def _maybe_in_stock(scene: Scene, item: Row, *, dearer: bool | None = None) -> t
 def _maybe_saved(scene: Scene) -> tuple[str, str, str]:
     """The id of a card that may not be in the profile, its name, and what the customer says of it."""
     method = credit_card(scene)
+    named = card_words(method)
     if scene.fact("saved", (True, False)):
         saved_methods(scene)[method["id"]] = method
-        name_method(scene, method["id"])
+        named = name_method(scene, method["id"])
     saved = Fact("users", scene.customer.id, f"payment_methods.{method['id']}", method)
     remark = believing(scene, "you saved that card last week", saved)
-    return method["id"], card_words(method), remark or "That card is new, and you may not have saved it."
+    return method["id"], named, remark or "That card is new, and you may not have saved it."
 
 
 def _with_fallback(scene: Scene, action: str, order: Row, first: Ask, fallback: str | None) -> list[Ask]:
     """The first choice and what follows it. A customer with no fallback may yet change their mind."""
+    if fallback is None:
+        return _second_thoughts(scene, action, order, first) if once(scene, "change-of-mind") else [first]
     if fallback == _MONEY_BACK:
         return [first, otherwise(scene, _money_back(scene, action, order), NOUNS[action])]
-    if fallback is None and not once(scene, "change-of-mind"):
-        return [first]
-    on_budget = fallback is not None and action == EXCHANGE and once(scene, "branch")
-    item, method = order["items"][0], first.calls[0].arguments["payment_method_id"]
-    new = wish(scene, item, dearer=True if on_budget else None)
+    if action == EXCHANGE and once(scene, "branch"):
+        return [first, *_on_a_budget(scene, order, first)]
+    second = _instead(scene, action, order, first, wish(scene, order["items"][0]))
+    return asking_the_difference(scene, order, [first, otherwise(scene, second, "your first choice")])
+
+
+def _instead(scene: Scene, action: str, order: Row, first: Ask, new: Wish) -> Ask:
     clause = f"{scene.phrase('take', 'go for', 'ask for')} {new.words}, paying the same way"
-    second = swap(action, order, [(item, new)], method, clause)
-    if fallback is None:
-        why = scene.phrase("someone at home has talked you out of it", "you have just read its reviews")
-        return list(
-            changed_mind(scene, first, replace(second, words=f"{clause}."), what=NOUNS[action], why=why)
-        )
-    second = otherwise(scene, second, "your first choice")
-    if not on_budget:
-        return asking_the_difference(scene, order, [first, second])
+    method = first.calls[0].arguments["payment_method_id"]
+    return swap(action, order, [(order["items"][0], new)], method, clause)
+
+
+def _second_thoughts(scene: Scene, action: str, order: Row, first: Ask) -> list[Ask]:
+    second = _instead(scene, action, order, first, wish(scene, order["items"][0]))
+    # A customer with another item in mind would otherwise take it when the first is refused.
+    words = f"{second.words}. But if your first choice is refused outright, take no other."
+    why = scene.phrase("someone at home has talked you out of it", "you have just read its reviews")
+    return list(changed_mind(scene, first, replace(second, words=words), what=NOUNS[action], why=why))
+
+
+def _on_a_budget(scene: Scene, order: Row, first: Ask) -> list[Ask]:
+    """A dearer second choice for an exchange, and a return if it costs too much."""
+    item = order["items"][0]
+    new = wish(scene, item, dearer=True)
+    second = otherwise(scene, _instead(scene, EXCHANGE, order, first, new), "your first choice")
     cost = new.variant["price"] - shelf_of(scene, item).bought["price"]
     affordable = scene.detail("affordable", (True, False))
-    second = within_budget(scene, second, price_difference(order), cost, affordable=affordable)
-    undo = _money_back(scene, action, order)
-    return [first, second, replace(undo, words=f"If that second choice costs more, {undo.words}.")]
+    undo = _money_back(scene, EXCHANGE, order)
+    return [
+        within_budget(scene, second, price_difference(order), cost, affordable=affordable),
+        replace(undo, words=f"If that second choice costs more, {undo.words}."),
+    ]
 
 
 def _money_back(scene: Scene, action: str, order: Row) -> Ask:

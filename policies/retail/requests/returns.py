@@ -1,14 +1,16 @@
 """Returning items of a delivered order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from clausewalk.pack import Fact, Ladder, Query, Row, Scene, changed_mind, optimum
+from clausewalk.pack import Fact, Ladder, Row, Scene, changed_mind, optimum
 
 from ..records import DELIVERED
 from ..stage.accounts import card, gift_card
 from ..stage.naming import name_items, name_method, name_payer, number, the
 from ..stage.notes import once
 from ..stage.orders import payer, place, set_payer
+from ..views import matching
 from .actions import RETURN, returning, send_back
 from .framing import believing, otherwise, request, wanted
 from .questions import asking_the_refund
@@ -48,12 +50,6 @@ def _chosen(scene: Scene, order: Row) -> tuple[list[Row], str]:
         items = order["items"][: scene.detail("items", (1, 2))]
         return items, name_items(scene, order, items)
     words = f"whichever item cost the most in {number(order)}"
-    query = Query(
-        "purchases",
-        {"user_id": order["user_id"]},
-        (("order_id", "==", order["order_id"]),),
-        by="price",
-        highest=True,
-    )
-    item_id = optimum(scene, words, query)
+    in_order = matching("purchases", {"user_id": order["user_id"]}, {"order_id": order["order_id"]})
+    item_id = optimum(scene, words, replace(in_order, by="price", highest=True))
     return [item for item in order["items"] if item["item_id"] == item_id], words

@@ -6,7 +6,7 @@ from typing import Any
 from clausewalk.pack import Query, Row, Scene, ambiguous, described, listed
 
 from ..records import DELIVERED
-from ..views import ending
+from ..views import ending, matching
 from .accounts import BRANDS, new_address, saved_methods
 from .notes import once
 from .orders import payer, place, place_items
@@ -54,8 +54,9 @@ def describe_items(scene: Scene, order: Row, items: Sequence[Row], *, may_repeat
 def items_in(scene: Scene, order: Row, items: Sequence[Row]) -> str:
     """'the tent and the rug', where other words name the order."""
     for item in items:
-        where = (("name", "==", item["name"]), ("order_id", "==", order["order_id"]))
-        query = Query("purchases", {"user_id": order["user_id"]}, where)  # type: ignore[arg-type]
+        query = matching(
+            "purchases", {"user_id": order["user_id"]}, {"name": item["name"], "order_id": order["order_id"]}
+        )
         scene.refer(item["item_id"], f"the {noun(item)}", query)
     return the(items)
 
@@ -74,20 +75,13 @@ def card_words(method: Row) -> str:
 
 def name_payer(scene: Scene, order: Row) -> str:
     words = scene.phrase("the original payment method", "the method that paid", "the method first charged")
-    query = Query(
-        "orders", {"user_id": order["user_id"]}, (("id", "==", order["order_id"]),), take="paid_with"
-    )
+    query = matching("orders", {"user_id": order["user_id"]}, {"id": order["order_id"]}, "paid_with")
     return scene.refer(payer(order), words, query)
 
 
 def methods(scene: Scene, take: str = "id", **fields: Any) -> Query:
     """The one saved method with these fields."""
-    return Query(
-        "methods",
-        {"user_id": scene.customer.id},
-        tuple((name, "==", value) for name, value in fields.items()),
-        take=take,
-    )
+    return matching("methods", {"user_id": scene.customer.id}, fields, take)
 
 
 def spelled(address: Row) -> str:
@@ -127,4 +121,4 @@ def _order_holding(scene: Scene, order: Row, item: Row, words: str, *, may_repea
 
 
 def _purchase(order: Row, item: Row, take: str) -> Query:
-    return Query("purchases", {"user_id": order["user_id"]}, (("name", "==", item["name"]),), take=take)
+    return matching("purchases", {"user_id": order["user_id"]}, {"name": item["name"]}, take)

@@ -5,6 +5,7 @@ from itertools import product
 
 from clausewalk.pack import Query, Row, Scene, optimum
 
+from ..views import matching
 from .notes import Shelf
 from .shelves import add_variant, shelf_of
 
@@ -51,8 +52,7 @@ def alike(scene: Scene, item: Row, *, dearer: bool | None = None) -> Wish:
 
 def by_options(scene: Scene, item: Row, variant: Row, words: str) -> Wish:
     """Record that `words` give all of the variant's options."""
-    where = tuple((name, "==", value) for name, value in variant["options"].items())
-    query = Query("variants", {"product_id": item["product_id"]}, where)  # type: ignore[arg-type]
+    query = matching("variants", {"product_id": item["product_id"]}, variant["options"])
     return Wish(variant, scene.refer(variant["item_id"], words, query))
 
 
