@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from clausewalk.policies.core.scene import Difficulty
 from clausewalk.task.record import Task
@@ -11,25 +12,43 @@ from clausewalk.task.record import Task
 Balance = Mapping[str, int]
 
 
+class Side(NamedTuple):
+    """How a decision on the records comes out. `ladder` counts from the first of its draw."""
+
+    ladder: int
+    first: bool
+    refused: bool
+
+
 @cache
-def leaning(wording: str, difficulty: Difficulty, decisions: tuple[tuple[bool, bool], ...]) -> Balance:
-    """What one draw adds to the balance. A decision is (first ask, refused).
+def leaning(wording: str, difficulty: Difficulty, sides: tuple[Side, ...]) -> Balance:
+    """What one draw adds to the balance.
 
     Devices show in the words, and harder tasks have more, so each request is evened out by difficulty too.
     """
     request = wording.rpartition("/")[0]
     added: Counter[str] = Counter()
-    for first, refused in decisions:
-        for key in (wording, f"{request} when {difficulty}") if first else (f"{wording} as a fallback",):
-            added[key] += 1 if refused else -1
+    for side in sides:
+        lean = 1 if side.refused else -1
+        if side.first:
+            added[key_of(wording, side.ladder)] += lean
+            added[f"{request} when {difficulty}"] += lean
+        else:
+            added[f"{key_of(wording, side.ladder)} as a fallback"] += lean
     return added
+
+
+def key_of(wording: str, ladder: int) -> str:
+    return f"{wording}, ladder {ladder}"
 
 
 def leaning_of(task: Task) -> Balance:
     case = task.case
     added: Counter[str] = Counter()
     if case and case.recipe:
+        draws = [ladder.draw for ladder in case.ladders]
         for decision in (each for each in task.decisions or () if each.on_records):
-            wording = case.wordings[case.ladders[decision.ladder].draw]
-            added.update(leaning(wording, case.recipe.difficulty, ((decision.first, decision.refused),)))
+            draw = draws[decision.ladder]
+            side = Side(decision.ladder - draws.index(draw), decision.first, decision.refused)
+            added.update(leaning(case.wordings[draw], case.recipe.difficulty, (side,)))
     return added

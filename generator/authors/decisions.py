@@ -67,8 +67,13 @@ def _unread_facts(ladder: Ladder, wording: Wording, rows: Database) -> list[Fact
     if ladder.asserted:
         return cells_of(rows, [(fact.table, fact.id, fact.field) for fact in ladder.asserted])
     named = {value for ask in ladder.asks for call in ask.calls for _, value in leaves(call.arguments)}
-    in_play = [(table, key) for table in rows for key in rows[table] if key in named]
-    return cells_of(rows, [(table, key, name) for table, key in in_play for name in sorted(wording.turned)])
+    cells = []
+    for table, key in ((table, key) for table in rows for key in rows[table] if key in named):
+        for name, value in rows[table][key].items():
+            if name in wording.turned:
+                inside = [each for each in value if each in named] if isinstance(value, dict) else []
+                cells += [(table, key, f"{name}.{each}") for each in inside] or [(table, key, name)]
+    return cells_of(rows, cells)
 
 
 def _telling(facts: list[Fact], wording: Wording) -> list[Fact]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from clausewalk.generator.authors.sides import Option
-from clausewalk.generator.balance import Balance, leaning
+from clausewalk.generator.balance import Balance, key_of, leaning
 from clausewalk.generator.coordinator import Brief
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.scene import Choices, Difficulty, Draw
@@ -121,7 +121,8 @@ class Planner:
                 permitted[option.tools].append(option)
             if option.decisions:
                 decided[option.draw.request].append(option)
-                self._sides[option.wording.name].append(option)
+            for ladder in sorted({side.ladder for side in option.decisions if side.first}):
+                self._sides[key_of(option.wording.name, ladder)].append(option)
         self._permitted, self._decided = list(permitted.values()), list(decided.values())
         self._violating: dict[ClauseId, list[list[Option]]] = defaultdict(list)
         for violations, group in alike.items():
@@ -133,7 +134,7 @@ class Planner:
 
     def plan(self, brief: Brief, rng: random.Random) -> list[Draw]:
         """The draws in the order in which the customer raises them."""
-        owed = [sides for name, sides in self._sides.items() if abs(brief.balance.get(name, 0)) > SLACK]
+        owed = [sides for key, sides in self._sides.items() if abs(brief.balance.get(key, 0)) > SLACK]
         chosen = max(
             (self._one(brief, owed, rng) for _ in range(PLANS[brief.difficulty])), key=_merit
         ).options

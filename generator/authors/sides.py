@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from clausewalk.generator.balance import Side
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import GENERAL, ClauseId
 from clausewalk.policies.core.climb import Climb, Step, proposed_detours
@@ -60,7 +61,7 @@ class Wording:
 class Option:
     """A draw, and what came of it alone. `traits` are its facts that are also the customer's.
 
-    `decisions` are those on the records, each as (first ask, refused). `turns` are the other sides that
+    `decisions` are those on the records. `turns` are the other sides that
     make a twin, the nearest first, and `turn_writes` says whether one of those writes.
     """
 
@@ -73,13 +74,13 @@ class Option:
     conduct: bool
     aside: bool
     devices: bool
-    decisions: tuple[tuple[bool, bool], ...]
+    decisions: tuple[Side, ...]
     turns: tuple[Draw, ...]
     turn_writes: bool
 
     @cached_property
     def first_decisions(self) -> int:
-        return sum(first for first, _ in self.decisions)
+        return sum(side.first for side in self.decisions)
 
 
 def options_of(pack: Pack, samples: Sequence[Sample]) -> list[Option]:
@@ -157,8 +158,9 @@ def _wording(pack: Pack, name: str, sides: Sequence[Sample]) -> Wording:
 def _differing_fields(ours: Database, theirs: Database) -> set[str]:
     fields: set[str] = set()
     for table, key in differing_rows(ours, theirs):
-        cells = set(leaves(ours[table].get(key, {}))) ^ set(leaves(theirs[table].get(key, {})))
-        fields.update(name for name, _ in cells)
+        one, other = ours[table].get(key, {}), theirs[table].get(key, {})
+        fields.update(name for name in one | other if one.get(name) != other.get(name))
+        fields.update(name for name, _ in set(leaves(one)) ^ set(leaves(other)))
     return fields
 
 
@@ -178,7 +180,7 @@ def _option(pack: Pack, sample: Sample, wording: Wording, sides: Sequence[Sample
         aside=all(ladder.aside for ladder in scene.ladders),
         devices=bool(scene.devices),
         decisions=tuple(
-            (ladder.each or rung == 0, rung in step.objections)
+            Side(step.position, ladder.each or rung == 0, rung in step.objections)
             for place, ladder, step, rung in _decided(sample)
             if place in wording.stakes
         ),

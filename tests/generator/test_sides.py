@@ -47,7 +47,7 @@ def test_draws_that_read_the_same_are_sides_of_one_wording(packs):
     assert len({option.wording for option in cancels}) == 2  # ill or not
     healthy = {each.draw.choices["starts in"]: each for each in cancels if not each.draw.choices["ill"]}
     assert {day: option.decisions for day, option in healthy.items()} == {
-        day: ((True, day <= 1),) for day in (-1, 0, 1, 2, 5)
+        day: ((0, True, day <= 1),) for day in (-1, 0, 1, 2, 5)
     }
     assert [side.choices["starts in"] for side in healthy[1].turns] == [2, 5]
     assert healthy[1].wording.stakes[0, 0].clauses == {"cancel.notice", "cancel.collected"}
