@@ -2,7 +2,8 @@
 
 python benchmarks/speed.py [--large]
 
-Each figure comes from a process of its own. `--large` adds 100,000 tasks, which needs 4 GB of disk.
+Each figure comes from a process of its own. `--large` adds 10,000 and 100,000 tasks of one pack, which
+needs 6 GB of disk.
 """
 
 import argparse
@@ -14,7 +15,11 @@ import tempfile
 import time
 from dataclasses import dataclass
 
+from clausewalk.policies.core.loader import built_in_names
+
 DOMAIN = "airline"
+# So many tasks of each built-in pack, since that is a common size for training.
+EACH_PACK = 2_000
 REPEATS = 5
 GEN = [sys.executable, "-m", "clausewalk"]
 IMPORTS = [sys.executable, "-c", "import networkx, faker, pydantic, typer"]
@@ -53,18 +58,20 @@ def measure(command: list[str]) -> Cost:
         return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak, output.read())
 
 
-def generate(n: int) -> Cost:
+def generate(n: int, domain: str = DOMAIN) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        cost = measure([*GEN, "--domain", DOMAIN, "--n", str(n), "--out", folder, "--json"])
+        cost = measure([*GEN, "--domain", domain, "--n", str(n), "--out", folder, "--json"])
     if json.loads(cost.output)["tasks"] != n:
-        sys.exit(f"Fewer than {n} tasks were written.")
+        sys.exit(f"Fewer than {n} {domain} tasks were written.")
     return cost
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true")
-    sizes = [1_000, 10_000, *([100_000] if parser.parse_args().large else [])]
+    jobs = [(EACH_PACK, domain) for domain in built_in_names()]
+    if parser.parse_args().large:
+        jobs += [(10_000, DOMAIN), (100_000, DOMAIN)]
 
     rounds = [(measure(IMPORTS), measure([*GEN, "--help"]), generate(100)) for _ in range(REPEATS)]
     imports, usage, job = (min(cost.wall for cost in costs) for costs in zip(*rounds, strict=True))
@@ -74,10 +81,10 @@ def main() -> None:
 
     telecom = float(measure([sys.executable, "-c", TELECOM]).output.split()[-1])
     print(f"telecom generator             {telecom:6.0f} tasks a CPU second")
-    for n in sizes:
-        cost = generate(n)
+    for n, domain in jobs:
+        cost = generate(n, domain)
         rate = f"{n / cost.cpu:.0f} tasks a CPU second, {n / cost.cpu / telecom:.1f} × telecom"
-        print(f"{n:>7,} tasks                 {cost.wall:6.1f} s  {cost.mebibytes:.0f} MiB  {rate}")
+        print(f"{n:>7,} {domain:<8} tasks        {cost.wall:6.1f} s  {cost.mebibytes:.0f} MiB  {rate}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from clausewalk.task.record import Task
 
 TEST_SHARE = 5  # one case in five
 _WORD = re.compile(r"[A-Za-z0-9_@]+(?![^\W\d_])|[^\W\d_]+")
+# Splitting at these gives the same words for ASCII, many times faster.
+_SEPARATORS = {code: " " for code in range(128) if not _WORD.match(chr(code))}
 
 
 def case_key(task: Task) -> int:
@@ -43,7 +45,8 @@ def reached(ladder: Ladder, verdicts: Sequence[Verdict]) -> list[tuple[str, tupl
 
 def masked(task: Task) -> str:
     """The description without names and numbers: no capitalised word, and no ASCII word with a digit."""
-    words = _WORD.findall(task.scenario.text)
+    text = task.scenario.text
+    words = text.translate(_SEPARATORS).split() if text.isascii() else _WORD.findall(text)
     return " ".join([word for word in words if word.isalpha() and not word[0].isupper()])
 
 

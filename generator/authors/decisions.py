@@ -14,7 +14,7 @@ from clausewalk.quality import gold
 from clausewalk.task.record import Case, Decision
 
 # Of more facts than this, only those are kept that differ between the sides.
-FEW_FACTS = 4
+FEW_FACTS = 5
 
 
 def decisions_for(pack: Pack, rows: Database, case: Case) -> list[Decision]:
@@ -62,18 +62,20 @@ def _facts(pack: Pack, ask: Ask, rules: Sequence[Rule], state: State) -> list[Fa
 def _unread_facts(ladder: Ladder, wording: Wording, rows: Database) -> list[Fact]:
     """No rule reads a cell for an ask that names its `talk` clause, or whose record is missing.
 
-    The cells are then those that the customer makes claims about, or else those in which the sides differ.
+    The cells are then those that the customer makes claims about, or else those in which the sides differ,
+    or else the id that shows the record to exist.
     """
     if ladder.asserted:
         return cells_of(rows, [(fact.table, fact.id, fact.field) for fact in ladder.asserted])
     named = {value for ask in ladder.asks for call in ask.calls for _, value in leaves(call.arguments)}
+    in_play = [(table, key, row) for table in rows for key, row in rows[table].items() if key in named]
     cells = []
-    for table, key in ((table, key) for table in rows for key in rows[table] if key in named):
-        for name, value in rows[table][key].items():
-            if name in wording.turned:
-                inside = [each for each in value if each in named] if isinstance(value, dict) else []
-                cells += [(table, key, f"{name}.{each}") for each in inside] or [(table, key, name)]
-    return cells_of(rows, cells)
+    for table, key, row in in_play:
+        for name in (name for name in row if name in wording.turned):
+            inside = [each for each in row[name] if each in named] if isinstance(row[name], dict) else []
+            cells += [(table, key, f"{name}.{each}") for each in inside] or [(table, key, name)]
+    own_ids = [(table, key, name) for table, key, row in in_play for name in row if row[name] == key]
+    return cells_of(rows, cells[:FEW_FACTS] or own_ids[:1])
 
 
 def _telling(facts: list[Fact], wording: Wording) -> list[Fact]:

@@ -113,7 +113,7 @@ def build(
         index=brief.index,
         domain=pack.name,
         difficulty="medium" if too_little else brief.difficulty,
-        assurance="proved",
+        assurance=pack.assurance,
         targets=brief.targets,
         scenario=scenario,
         expected=gold.assertions(scene.ladders, climbed),

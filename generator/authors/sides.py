@@ -9,11 +9,12 @@ from clausewalk.generator.balance import Side
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import GENERAL, ClauseId
 from clausewalk.policies.core.climb import Climb, Step, proposed_detours
-from clausewalk.policies.core.database import Database, differing_rows, leaves
+from clausewalk.policies.core.database import Database, differing_rows
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Rule
 from clausewalk.policies.core.scene import Choices, Draw, Scene
 from clausewalk.quality import gold
+from clausewalk.task.contrast import contrast
 
 # A twin's rows differ from its source's in no more than this.
 MAX_TURNED_ROWS = 3
@@ -156,12 +157,9 @@ def _wording(pack: Pack, name: str, sides: Sequence[Sample]) -> Wording:
 
 
 def _differing_fields(ours: Database, theirs: Database) -> set[str]:
-    fields: set[str] = set()
-    for table, key in differing_rows(ours, theirs):
-        one, other = ours[table].get(key, {}), theirs[table].get(key, {})
-        fields.update(name for name in one | other if one.get(name) != other.get(name))
-        fields.update(name for name, _ in set(leaves(one)) ^ set(leaves(other)))
-    return fields
+    """The outermost and the innermost name on the way to each cell that differs."""
+    paths = [each.field.split(".") for each in contrast([], ours, theirs).differences if each.field]
+    return {name for path in paths for name in (path[0], path[-1])}
 
 
 def _option(pack: Pack, sample: Sample, wording: Wording, sides: Sequence[Sample]) -> Option:

@@ -11,7 +11,7 @@ from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
-from clausewalk.policies.core.replay import breaches, perform
+from clausewalk.policies.core.replay import parsed_breaches, tool_of
 from clausewalk.policies.core.rule import Breach, Claims, Context, Rule
 from clausewalk.policies.core.tool import Call, ToolError
 
@@ -97,11 +97,12 @@ class Climb:
 def attempt(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> State | tuple[Breach, ...]:
     """The state after the calls, or the breaches of the first unlawful one. Raises `ToolError`."""
     for call in calls:
-        context = Context(claims, state.opening, state.done)
-        if broken := breaches(pack, call, state.db, context, by_pack=True):
+        tool, context = tool_of(pack, call), Context(claims, state.opening, state.done)
+        parsed = Call(call.name, tool.parse(call.arguments))
+        if broken := parsed_breaches(pack, parsed, state.db, context, by_pack=True):
             return broken
-        done = (*state.done, call) if pack.writes(call) else state.done
-        db = perform(pack, call, state.db)
+        done = (*state.done, call) if tool.writes else state.done
+        db, _ = tool.run_parsed(state.db, parsed.arguments)
         state = State(state.opening, db, done, (*state.trail, db))
     return state
 

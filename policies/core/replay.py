@@ -9,14 +9,18 @@ from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Breach, Claims, Context
-from clausewalk.policies.core.tool import Arguments, Call, ToolError
+from clausewalk.policies.core.tool import Arguments, Call, Tool, ToolError
 
 
 def perform(pack: Pack, call: Call, db: Database) -> Database:
     """The database after the call. Raises `ToolError` if the tool rejects it or does not exist."""
+    return tool_of(pack, call).run(db, call.arguments)[0]
+
+
+def tool_of(pack: Pack, call: Call) -> Tool:
     if call.name not in pack.tools:
         raise ToolError(f"the {pack.name} domain has no such tool.{suggestion(call.name, pack.tools)}")
-    return pack.tools[call.name].run(db, call.arguments)[0]
+    return pack.tools[call.name]
 
 
 def final_database(pack: Pack, calls: Iterable[Call], db: Database) -> Database:
@@ -35,15 +39,22 @@ def breaches(
     A rule may fail a look-up on a call that the tool rejects, since an agent can send anything. On a call
     made `by_pack`, only an id that the call names may be missing, and any other error is the rule's.
     """
-    rules = pack.rules.get(call.name)
-    if not rules:
+    if not pack.rules.get(call.name):
         return ()
     try:
         arguments = pack.tools[call.name].parse(call.arguments)
     except ToolError:
         return ()
+    return parsed_breaches(pack, Call(call.name, arguments), db, context, by_pack=by_pack)
+
+
+def parsed_breaches(
+    pack: Pack, call: Call, db: Database, context: Context, *, by_pack: bool
+) -> tuple[Breach, ...]:
+    """As `breaches`, for a call whose arguments its tool has parsed."""
+    arguments = call.arguments
     found: dict[str, Breach] = {}
-    for rule in rules:
+    for rule in pack.rules[call.name]:
         try:
             clause = rule.function(arguments, db, context)
         except PackError:

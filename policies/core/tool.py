@@ -78,7 +78,9 @@ class Tool:
 
     def run(self, db: Database, arguments: Arguments) -> tuple[Database, Any]:
         """The database after the call, and the tool's answer. `db` itself is left as it was."""
-        parsed = self.parse(arguments)
+        return self.run_parsed(db, self.parse(arguments))
+
+    def run_parsed(self, db: Database, parsed: Arguments) -> tuple[Database, Any]:
         draft = {name: DraftTable(rows) for name, rows in db.items()} if self.writes else None
         try:
             answer = self.function(db if draft is None else draft, **parsed)
