@@ -16,7 +16,7 @@ NOT_VIOLATED = "tasks aimed at it do not violate it"
 MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
 # Once every clause is covered, walks are cut short while tasks have more violations than this. τ³'s
 # hand-written tasks have 1.66, and many more would teach an agent to refuse.
-ENOUGH_VIOLATIONS = 1.8
+ENOUGH_VIOLATIONS = 1.75
 
 
 @dataclass(frozen=True, slots=True)

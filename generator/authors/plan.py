@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from clausewalk.generator.authors.sides import Option
 from clausewalk.generator.balance import Balance, key_of, leaning
@@ -77,8 +78,8 @@ class Plan:
         """How far the option evens out the run. Negative if it adds to a lean."""
         total = 0.0
         for key, lean in self._leaning(option).items():
-            debt = self.brief.balance.get(key, 0) + self.lean.get(key, 0)
-            total -= lean * max(-MOST_DEBT, min(MOST_DEBT, debt + lean / 2))
+            debt = self.brief.balance.get(key, 0) + self.lean.get(key, 0) + lean / 2
+            total -= lean * max(-MOST_DEBT, min(MOST_DEBT, debt))
         return total
 
     def gain(self, option: Option) -> float:
@@ -165,8 +166,8 @@ class Planner:
             return met - 0.5 * (len(group[0].violations) - met) + 0.55 * rng.random()
 
         for group in sorted(self._violating.get(target, ()), key=merit, reverse=True):
-            if fitting := [option for option in group if plan.fits(option)]:
-                return _best(rng.choices(fitting, k=SAMPLE), plan, rng)
+            if fitting := list(islice(filter(plan.fits, rng.sample(group, len(group))), SAMPLE)):
+                return _best(fitting, plan, rng)
         return None
 
     def _more(self, plan: Plan, owed: Sequence[list[Option]], rng: random.Random) -> Option | None:
@@ -179,7 +180,9 @@ class Planner:
             drawn = _draw(owed, plan, rng)
             drawn += _draw(self._decided, plan, rng) if lacks_work or lacks_decision else ()
             drawn += _draw(self._permitted, plan, rng) if lacks_work else ()
-            useful = [option for option in drawn if (option.tools or not lacks_work) and plan.fits(option)]
+            useful = [
+                each for each in dict.fromkeys(drawn) if (each.tools or not lacks_work) and plan.fits(each)
+            ]
             if useful:
                 best = _best(useful, plan, rng)
                 enough = 0 if lacks_decision else 2 * (SLACK + 1)
@@ -201,6 +204,8 @@ def _draw(groups: Sequence[list[Option]], plan: Plan, rng: random.Random) -> lis
 
 def _best(options: Sequence[Option], plan: Plan, rng: random.Random) -> Option:
     """Chance breaks near ties. A hard task also goes for the set of tools that has been used least."""
+    if len(options) == 1:
+        return options[0]
     if plan.brief.difficulty != "hard" or plan.brief.tools:
         return max(options, key=lambda option: plan.gain(option) + rng.random())
     repeats = [plan.repeats(*option.tools) for option in options]

@@ -88,4 +88,5 @@ def _plain(name: str) -> str | None:
 def _names(culture: str, part: str) -> list[str]:
     provider = importlib.import_module(f"faker.providers.person.{culture}").Provider
     # Sorted, since some locales build their lists from sets, whose order follows the hash seed.
-    return sorted(getattr(provider, f"{part}_romanized_names", None) or getattr(provider, f"{part}_names"))
+    lists = f"{part}_romanized_names", f"unisex_{part}_names", f"{part}_names"
+    return sorted(next(getattr(provider, name) for name in lists if getattr(provider, name, None)))
