@@ -28,6 +28,11 @@ from ..tools import update_reservation_flights
 from .phrases import Plan, holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
 TOPIC = "upgrade a trip"
+_THANKS = (
+    "you owe them for all the upheaval",
+    "they have been a great help",
+    "they stood in at short notice",
+)
 _UPGRADES = ("basic_economy economy", "basic_economy business", "economy business")
 
 
@@ -167,7 +172,7 @@ def upgrade_for_someone_else(scene: Scene) -> Iterator[Ladder]:
     traveller = trip["passengers"][0]
     words = sentences(
         f"You booked {by_id(trip)} for {full_name(traveller)}, and don't recall its dates.",
-        want(scene, "upgrade it to business, with no change of flights", "you owe them for all the upheaval"),
+        want(scene, "upgrade it to business, with no change of flights", scene.phrase(*_THANKS)),
         settle(scene, purse),
     )
     ask = replace(cabin_ask(trip, "business", purse.id, words), point=f"change the cabin of {by_id(trip)}")

@@ -96,7 +96,7 @@ def _offer_connections(scene: Scene, search: Search) -> None:
     for stop in stops_between(search.origin, search.destination):
         first = add_flight(scene, search.origin, stop, search.date, (7, 9))
         first_fares = state_of(scene, first)["prices"]
-        first_fares.update({cabin: fare // 2 for cabin, fare in first_fares.items()})
+        first_fares.update({cabin: fare * 2 // 5 for cabin, fare in first_fares.items()})
         for layover in _LAYOVERS:
             second = add_onward_flight(scene, first, search.destination, layover)
             state_of(scene, second)["prices"] = {
