@@ -33,6 +33,7 @@ from .cabin import cabin_ask, from_and_to, upgrade_wish
 from .phrases import Plan, holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
 TOPIC = "add bags to a trip"
+_FREE_ONES = "as many bags as the whole booking gets free"
 
 
 def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:
@@ -104,14 +105,12 @@ def bags_within_a_better_cabin(
         belief = scene.phrase(
             "your allowance covers all the bags", f"the bags are free on your {CABIN_WORDS[better]} ticket"
         )
-        twist = all_free(scene, claim(scene, belief, having(trip, "cabin", better)))
+        then = f"have only {_FREE_ONES}" if takes_fewer else "pay it"
+        twist = all_free(scene, claim(scene, belief, having(trip, "cabin", better)), then)
     if takes_fewer:
-        fewer = "as many bags as the whole booking gets free"
         allowance = Query("allowance", {"reservation_id": trip["reservation_id"]}, take="bags")
-        plan["total"] = described(scene, fewer, allowance)
-        twist = replace(
-            all_free(scene, twist.words, f"have only {fewer}"), change={"no fee": True, "total": total}
-        )
+        plan["total"] = described(scene, _FREE_ONES, allowance)
+        twist = replace(twist, change=twist.change | {"total": total})
     return twisted(words, plan, [twist], partial(bag_ask, trip, allowance_of(scene, trip)))
 
 

@@ -8,7 +8,6 @@ from clausewalk.pack import (
     Fact,
     Figure,
     Ladder,
-    Purse,
     Row,
     Scene,
     Twist,
@@ -33,6 +32,7 @@ _THANKS = (
     "they have been a great help",
     "they stood in at short notice",
 )
+_SETTLING = "settle for standard economy, on the same card"
 _UPGRADES = ("basic_economy economy", "basic_economy business", "economy business")
 
 
@@ -73,10 +73,6 @@ def _ladder(scene: Scene, trip: Row, asks: tuple[Ask, ...]) -> Ladder:
     return with_question(scene, pressed(scene, TOPIC, _with_figure(scene, trip, asks, "charge")))
 
 
-def _settling_for_economy(trip: Row, purse: Purse, words: str) -> Ask:
-    return cabin_ask(trip, "economy", purse.id, words.format("settle for standard economy, on the same card"))
-
-
 def upgrade_on_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
     trip, purse = any_trip(scene, "basic_economy", sizes=(2, 3)), card(scene)
     words = sentences(
@@ -85,9 +81,8 @@ def upgrade_on_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
         claim(scene, "the seat map showed room there", _leave_seats(scene, trip, "business")),
     )
     first = cabin_ask(trip, "business", purse.id, words)
-    yield _ladder(
-        scene, trip, (first, _settling_for_economy(trip, purse, if_refused(scene, "{}", "business")))
-    )
+    second = cabin_ask(trip, "economy", purse.id, if_refused(scene, _SETTLING, "business"))
+    yield _ladder(scene, trip, (first, second))
 
 
 def upgrade_on_a_budget(scene: Scene) -> Iterator[Ladder]:
@@ -101,9 +96,8 @@ def upgrade_on_a_budget(scene: Scene) -> Iterator[Ladder]:
         cost * len(trip["passengers"]),
         affordable=scene.detail("affordable", (True, False)),
     )
-    yield pressed(
-        scene, TOPIC, [first, _settling_for_economy(trip, purse, "Otherwise {}, whatever it costs.")]
-    )
+    second = cabin_ask(trip, "economy", purse.id, f"Otherwise {_SETTLING}, whatever it costs.")
+    yield pressed(scene, TOPIC, [first, second])
 
 
 def upgrade_with_a_new_card(scene: Scene) -> Iterator[Ladder]:
