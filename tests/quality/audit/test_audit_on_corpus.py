@@ -33,6 +33,7 @@ def test_the_tau2_airline_errors_are_found_with_their_clauses(findings):
         "33": "bags.allowance",
     }
     assert saying(found, "dob =") == {"23", "35"}
+    assert "7" in saying(found, "picks none")  # its authors later added the card to the description
 
 
 def test_the_repaired_airline_tasks_are_weak_but_not_wrong(findings):
