@@ -17,7 +17,6 @@ from pydantic import (
 )
 
 from clausewalk.formats.databases import as_tables, refuse_unread_form
-from clausewalk.formats.databases import merged as merged
 from clausewalk.formats.exports.tau2 import SIDE_FILE, SIDE_KEYS
 from clausewalk.formats.python_tasks import read_python_tasks
 from clausewalk.formats.wrapped import OR_TEXT, Object, from_text, keys_of, named_domain, unwrapped

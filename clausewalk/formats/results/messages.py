@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.json_files import parse_json
 from clausewalk.policies.core.tool import Arguments
 
 Role = Literal["agent", "customer", "tool"]
+# What other loggers call the two speakers.
+_ROLES = dict.fromkeys(("agent", "ai", "model"), "assistant") | dict.fromkeys(("customer", "human"), "user")
 
 
 class _Function(BaseModel):
@@ -35,6 +37,12 @@ class Message(BaseModel):
     error: Any = None
     tool_messages: list["Message"] | None = None
     generation_time_seconds: float | None = None
+
+    @field_validator("role")
+    @classmethod
+    def _usual_role(cls, role: str) -> str:
+        role = role.strip().lower()
+        return _ROLES.get(role, role)
 
     @property
     def text(self) -> str:

@@ -50,6 +50,7 @@ TICKS = [
         {"messages": [customer("Cancel A1."), agent(tool_calls=[CALL]), ANSWER, agent("It is off.")]},
         {"messages": [{"role": "system", "content": "Rules"}, customer("Cancel A1."), *REACT]},
         {"messages": [customer("Cancel A1."), *BLOCKS]},
+        {"messages": [{"role": "Human", "content": "Cancel A1."}, BLOCKS[0] | {"role": "AI"}, *BLOCKS[1:]]},
         {"messages": None, "ticks": TICKS},
     ],
 )
