@@ -7,7 +7,7 @@ from clausewalk.generator.authoring import Authoring
 from clausewalk.generator.loop import Progress
 from clausewalk.generator.manifest import Goal, Steering
 from clausewalk.generator.publish import Publish
-from clausewalk.generator.run_pack import keeps_its_policy, present_pack, with_kept_policy, within_kept_policy
+from clausewalk.generator.run_pack import keeps_its_policy, pack_of, within_kept_policy
 from clausewalk.generator.steps import FinishedStep, begin_fill, keeping_work, run_step
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.errors import InputError, suggestion
@@ -44,14 +44,14 @@ def fill_run(
 
 def _present_pack(store: Store, domain: PathLike | None, policy: Path | None, authoring: Authoring) -> Pack:
     if not (policy or store.manifest.document):
-        return with_kept_policy(store, present_pack(store, domain))
+        return pack_of(store, domain)
     if domain is not None:
         raise InputError(
             "--domain does not go with a policy document. Edit the document, or the run's split."
         )
     from clausewalk.generator.policy_edit import follow_document
 
-    pack = load_pack(store.own_pack) if store.manifest.document else present_pack(store)
+    pack = load_pack(store.own_pack) if store.manifest.document else pack_of(store)
     return follow_document(store, pack, policy, authoring)
 
 

@@ -19,14 +19,19 @@ from clausewalk.task.record import Task
 
 
 def recorded_pack(store: Store, domain: PathLike | None = None) -> Pack:
-    """The pack that the run was made with, or `domain` in its place, under the run's terms."""
+    """The run's pack, for a command that reports on the run or on its export."""
     store.notice_if_stale()
-    return with_kept_policy(store, present_pack(store, domain))
+    return pack_of(store, domain)
+
+
+def pack_of(store: Store, domain: PathLike | None = None) -> Pack:
+    """The pack that the run was made with, or `domain` in its place, under the run's terms."""
+    return with_kept_policy(store, _present_pack(store, domain))
 
 
 def fitting_pack(store: Store, domain: PathLike | None = None) -> Pack:
-    """The recorded pack, for grading the run's tasks with its tools."""
-    pack = recorded_pack(store, domain)
+    """The run's pack, for grading its tasks with the pack's tools."""
+    pack = pack_of(store, domain)
     check_fit(store, pack, store.tasks(), domain)
     return pack
 
@@ -51,7 +56,7 @@ def _outdated(store: Store, domain: PathLike | None, cause: str) -> InputError:
     return InputError(f"{store.path}: {cause} Follow the edit with `gen fill {store.path}{option}` first.")
 
 
-def present_pack(store: Store, domain: PathLike | None = None) -> Pack:
+def _present_pack(store: Store, domain: PathLike | None = None) -> Pack:
     """As its files are today, with a notice if they have changed."""
     recorded, name = store.manifest.pack, store.manifest.settings.domain
     try:

@@ -13,7 +13,7 @@ from clausewalk.generator.graph import build_graph, to_json
 from clausewalk.generator.loop import Progress
 from clausewalk.generator.manifest import Candidate, Goal, Rejection, Settings
 from clausewalk.generator.publish import Publish
-from clausewalk.generator.run_pack import check_policy_fits, keeps_its_policy, recorded_pack
+from clausewalk.generator.run_pack import check_policy_fits, keeps_its_policy, pack_of
 from clausewalk.generator.sources import TermChoice
 from clausewalk.generator.steps import FinishedStep
 from clausewalk.generator.store import REJECTED, Store, holds_run, locked
@@ -181,7 +181,7 @@ def _check_asked(run: Store, path: Path, seed: int | None, twins: bool, terms: T
 
 
 def _pack_for(run: Store, domain: PathLike | None, terms: TermChoice, seed: int) -> Pack:
-    pack = recorded_pack(run, domain)
+    pack = pack_of(run, domain)
     check_policy_fits(run, pack, domain)
     return replace(terms.applied(pack, seed), name=pack.name)
 

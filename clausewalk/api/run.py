@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clausewalk.generator.publish import measure
-from clausewalk.generator.run_pack import check_fit, recorded_pack
+from clausewalk.generator.run_pack import check_fit, pack_of
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.paths import PathLike
@@ -51,7 +51,7 @@ class Run:
 
     @cached_property
     def _pack(self) -> Pack:
-        return recorded_pack(self._store)
+        return pack_of(self._store)
 
 
 def open_run(path: PathLike) -> Run:

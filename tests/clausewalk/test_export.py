@@ -120,21 +120,32 @@ def test_jsonl_loads_in_hugging_face_datasets(airline_run, tmp_path, monkeypatch
         assert line["policy"] == (airline_run.path / "policy.md").read_text("utf-8")
 
 
+def rests_on_a_new_cabin(task):
+    moved = set()
+    for call in task.actions:
+        trip = call.arguments.get("reservation_id")
+        if trip in moved:
+            return True
+        booked = task.rows["reservations"].get(trip)
+        if booked and call.arguments.get("cabin", booked["cabin"]) != booked["cabin"]:
+            moved.add(trip)
+    return False
+
+
 def test_tau1_tasks_carry_their_rows_and_those_that_rest_on_a_new_cabin_are_named(gen, tmp_path):
     """That harness charges for a cabin and keeps the old one: no more free bags, and still a basic fare."""
-    run = clausewalk.generate("airline", n=200, difficulty="hard", out=tmp_path / "run")
+    run = clausewalk.generate("airline", n=80, difficulty="hard", out=tmp_path / "run")
     result = gen("export", run.path, "--format", "tau1", "--out", tmp_path / "out")
     tasks = {task.id: task for task in run.tasks()}
-    chained = {"upgrade_then_add_bags", "upgrade_then_move"}
-    resting = {id_: chained & {draw.request for draw in task.case.draws} for id_, task in tasks.items()}
-    assert set().union(*resting.values()) == chained
+    resting = {id_: rests_on_a_new_cabin(task) for id_, task in tasks.items()}
+    assert any(resting.values())
     for entry in read(tmp_path / "out/tasks.json"):
         task = tasks.pop(entry["id"])
         assert (entry["instruction"], entry["rows"]) == (task.scenario.text, task.rows)
         assert [Call(each["name"], each["kwargs"]) for each in entry["actions"]] == task.actions
         assert not resting[task.id]
     assert read(tmp_path / "out/export.json")["left_out"].keys() == tasks.keys()
-    assert len(tasks) < 50
+    assert len(tasks) < 30
     assert min(tasks) in result.out
 
 

@@ -124,7 +124,8 @@ def test_a_case_that_cannot_be_drawn_is_replaced_or_else_named(gen, source, tmp_
 
 
 def test_twins_keep_the_scenario_and_the_split_and_a_task_without_one_is_no_failure(gen, tmp_path):
-    first = clausewalk.generate(clausewalk.init(tmp_path / "shop"), n=20, out=tmp_path / "first")
+    made = clausewalk.generate(clausewalk.init(tmp_path / "shop"), n=20, out=tmp_path / "made")
+    first = clausewalk.open_run(edited(made.path, tmp_path / "first", lambda tasks: tasks[3].pop("case"))[0])
     out, sources = tmp_path / "twins", {task.id: task for task in first.tasks()}
     done = gen("vary", first.path, "--twins", "--out", out, "--json")
     missing = done.json["rejected"]["twin"]
