@@ -12,7 +12,7 @@ from clausewalk.policies.core.scene import Choices, Difficulty, Draw
 from clausewalk.policies.core.tool import HAND_OVER, Call
 from clausewalk.task.contrast import Contrast
 
-Assurance = Literal["judged", "replayed", "proved"]
+Assurance = Literal["judged", "replayed", "compiled", "proved"]
 
 
 class Scenario(BaseModel):

@@ -69,7 +69,7 @@ def _unread_facts(ladder: Ladder, wording: Wording, rows: Database) -> list[Fact
         return cells_of(rows, [(fact.table, fact.id, fact.field) for fact in ladder.asserted])
     named = {value for ask in ladder.asks for call in ask.calls for _, value in leaves(call.arguments)}
     in_play = [(table, key, row) for table in rows for key, row in rows[table].items() if key in named]
-    cells = []
+    cells: list[tuple[str, str, str]] = []
     for table, key, row in in_play:
         for name in (name for name in row if name in wording.turned):
             inside = [each for each in row[name] if each in named] if isinstance(row[name], dict) else []

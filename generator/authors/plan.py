@@ -23,7 +23,7 @@ SAMPLE = 4
 SLACK, MOST_DEBT = 1, 6
 # What a plan gains or loses, against 1 for each step by which it evens out a lean of one.
 PER_WRITE, PER_DECISION, FOR_TWIN = 7.0, 2.0, 5.0
-PER_UNTARGETED, PER_SPARE_WRITE, PER_REPEAT = 1.5, 5.0, 1.5
+PER_UNTARGETED, PER_SPARE_WRITE, PER_REPEAT = 1.5, 5.0, 2.5
 
 
 @dataclass(slots=True)

@@ -21,6 +21,7 @@ Choice = str | int | bool | None
 Choices = dict[str, Choice]
 C = TypeVar("C", bound=Choice)
 T = TypeVar("T")
+_CHOICE_TYPES: tuple[type, ...] = str, int, type(None)
 
 # How often an optional device is used where a request offers it.
 DEVICE_RATE: dict[Difficulty, float] = {"easy": 0.0, "medium": 0.25, "hard": 0.65}
@@ -205,10 +206,10 @@ class Scene:
         if domain.customer is None:
             raise PackError(f"The {self.pack.name} pack has no customer, so it cannot write tasks.")
         function: Any = domain.customer
-        given = {name: value for draw in draws for name, value in draw.choices.items()} | (traits or {})
+        facts = {name: value for draw in draws for name, value in draw.choices.items()}
         self.planned, self._motive = len(draws), (traits or {}).get(MOTIVE)
         try:
-            self._given = given
+            self._given: Mapping[str, Choice] = facts | (traits or {})
             self.customer = function(self)
             self.traits = self._chosen
             known, self._sources = self._sources, []
@@ -262,7 +263,7 @@ class Scene:
             value = self.traits[key]
         else:
             value = self._given[key] if key in self._given else options[int(self._roll(key) * len(options))]
-        if value is not None and not isinstance(value, str | int):
+        if not isinstance(value, _CHOICE_TYPES):
             kind = type(value).__name__
             raise TypeError(f'"{key}" has the {kind} {value!r}, but options are text, integers or None')
         if value not in options or value != self._given.get(key, value):
