@@ -3,6 +3,7 @@
 import random
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
@@ -60,7 +61,8 @@ class Moves:
         # All that the conditions read, with the columns from which any of that is worked out.
         self.columns = _with_sources(rows, {cell for each in conditions(action) for cell in each.reads})
         self.tables = {table for table, _ in self.columns}
-        self.has_subject = any(value.table in rows.tables for value in self.values.values())
+        own = Counter(value.table for value in self.values.values() if value.table in rows.tables)
+        self.can_come_twice = bool(own) and all(2 * own[name] <= rows.most(name) for name in own if name)
         self.loose_arguments = [
             name
             for name, value in self.values.items()
@@ -133,7 +135,8 @@ class Moves:
         for table, key, column in expression.cells(point.db, values):
             knobs += self._cell_knobs(point.db, table, key, column)
         for table in self._scanned[expression.key]:
-            if table != self.rows.customers:
+            fewest, most = self.rows.count(table)
+            if fewest < most:
                 knobs.append(Knob(table))
                 knobs += [Knob(table, key) for key in point.db[table]]
         grouped: dict[str, list[Knob]] = {}

@@ -78,7 +78,7 @@ class Requests:
         sides = [side for side, turns in ((False, pairs[0].lawful), (True, pairs[0].refused)) if turns]
         refused = scene.fact("refused", sides)
         for action, _ in pairs[0].calls:
-            if not self._cases.search.moves[action.name].has_subject:
+            if not self._cases.search.moves[action.name].can_come_twice:
                 scene.exclusive(action.name)
         placed = self._place(scene, pairs, rng)
         placed.refused = refused

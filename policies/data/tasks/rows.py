@@ -72,6 +72,11 @@ class Rows:
         """The fewest and most rows under one parent."""
         return (1, 1) if table == self.customers else self.tables[table].spec.count or (1, 1)
 
+    def most(self, table: str) -> int:
+        """The most rows in all."""
+        above = self.parent_table(table)
+        return self.count(table)[1] * (self.most(above) if above else 1)
+
     def under(self, db: Database, table: str, parent: str | None) -> list[Row]:
         column = self.parent[table]
         return [row for row in db[table].values() if column is None or row[column] == parent]

@@ -17,7 +17,7 @@ from clausewalk.policies.data.tasks.describe import Mark
 from clausewalk.policies.data.tasks.fragments import rows_at_issue
 from clausewalk.policies.data.tasks.graft import Graft, NoRoom
 from clausewalk.policies.data.tasks.moves import Moves
-from clausewalk.policies.data.tasks.pairs import Pair, Point, Values, is_lawful_call
+from clausewalk.policies.data.tasks.pairs import Pair, Point, Values, granted, is_lawful_call
 from clausewalk.policies.data.tasks.rows import NewId, RowKey
 from clausewalk.policies.data.tasks.search import Search
 
@@ -107,6 +107,8 @@ class Stage:
         db = pair.point.db
         if not (self.placed or rows.believable(db)) or not self._holds(pair, db):
             return None
+        if not self._is_possible_in_turn(pair, db):
+            return None
         placed = Placed(pair, rows_at_issue(rows, pair))
         if not self.accept(db, placed):
             return None
@@ -141,16 +143,24 @@ class Stage:
         return any((table, key) in each.subjects for each in self.placed)
 
     def _may_share(self, table: str, key: str, actions: Sequence[Action], dropped: bool) -> bool:
-        """Two requests may be about one account, but not about one purchase, nor undo each other."""
+        """Two different requests may be about one account, but not about one purchase."""
         if (table, key, "id") in self.pinned:
             return False
         earlier = [a for each in self.placed if (table, key) in each.subjects for a, _ in each.pair.calls]
-        if earlier and dropped:
+        if not earlier:
+            return True
+        if dropped or any(first is then for first in earlier for then in actions):
             return False
         rows = self.search.rows
-        if earlier and actions and not rows.children[table] and rows.count(table)[1] > 1:
-            return False
-        return not any(_clash(first, then, table) for first in earlier for then in actions)
+        return not actions or bool(rows.children[table]) or rows.count(table)[1] == 1
+
+    def _is_possible_in_turn(self, pair: Pair, db: Database) -> bool:
+        """Whether the tool would still take the call once the earlier requests are granted."""
+        needed = {cell for need in pair.action.needs.values() for cell in need.reads}
+        for action, values in (call for each in self.placed for call in reversed(each.pair.calls)):
+            if not needed.isdisjoint(action.writes):
+                db = granted(action, Point(db, values)) or db
+        return db is pair.point.db or not pair.action.rejection(db, pair.point.values)
 
     def _varied(self, pair: Pair, written: Iterable[RowKey], rng: random.Random) -> Pair:
         """The pair with new values in the cells that its actions do not read."""
@@ -251,11 +261,6 @@ class Stage:
             if parents and (grown := rows.added(db, table, rng.choice(parents), rng, ids, {})):
                 db = grown[0]
         return db is self.db or self.accept(db)
-
-
-def _clash(first: Action, then: Action, table: str) -> bool:
-    needed = {cell for need in then.needs.values() for cell in need.reads}
-    return first is then or any(cell[0] == table for cell in first.writes & (then.writes | needed))
 
 
 def _edited_columns(old: Database, new: Database) -> set[tuple[str, str]]:
