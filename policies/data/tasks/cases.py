@@ -46,7 +46,7 @@ class Cases:
             raise PackError(f"{self.search.data.source}: {gap.key}: {gap.problem}. {gap.fix}")
         for trap in traps(self.search, action):
             order = [each.name for each, _ in reversed(trap.calls)]
-            cases.setdefault(" before ".join(order), []).append(trap)
+            cases.setdefault(" and then ".join(order), []).append(trap)
         return cases
 
     def _worth_asking(self, action: Action, rule: Rule) -> list[Pair]:

@@ -13,8 +13,9 @@ from clausewalk.policies.data.tasks.pairs import Knob, Pair, Point, Turn, Values
 from clausewalk.policies.data.tasks.rows import NewId, RowKey, Rows
 from clausewalk.policies.data.values import Value
 
-# Gives the row of the task that stands in for one of the pair's, if any, and whether it keeps its cells.
-Host = Callable[[str, Row, list[str]], tuple[str | None, bool]]
+# Of the rows that could stand in for one of the pair's, gives the one that does, if any, and the columns
+# that it takes over.
+Host = Callable[[str, Row, list[str]], tuple[str, list[str]] | None]
 
 
 class NoRoom(Exception):
@@ -22,86 +23,91 @@ class NoRoom(Exception):
 
 
 class Graft:
-    """One try. `written` are the rows that were added or overwritten."""
+    """One try. It notes the rows that it `added` and the cells that it `edited`."""
 
-    def __init__(
-        self, rows: Rows, db: Database, pinned: Container[Cell], rng: random.Random, ids: NewId
-    ) -> None:
+    def __init__(self, rows: Rows, db: Database, pinned: Container[Cell], rng: random.Random, ids: NewId):
         self._rows, self._pinned, self._rng, self._ids = rows, pinned, rng, ids
-        self.db = db
-        self.written: list[RowKey] = []
-        self._keys: dict[RowKey, str] = {}
+        self._db = db
+        self.added: list[RowKey] = []
+        self.edited: list[Cell] = []
+        self._keys: dict[str, dict[str, str]] = {table: {} for table in rows.tables}
         self._texts: dict[str, str] = {}
 
-    def copy(self, pair: Pair, host: Host) -> Pair:
-        """The pair, which has one turn on each side, as it stands in `db`. Raises `NoRoom`."""
+    def copy(self, pair: Pair, host: Host, unread: Callable[[str], list[str]]) -> Pair:
+        """The pair, which has one turn on each side, on its lawful side in the task. Raises `NoRoom`.
+
+        New rows get new values in the columns that are `unread`.
+        """
         knob = pair.knob
-        turned = [name for turn in pair.refused for name in turn.cells or ()]
+        lawful = pair.lawful[0] if pair.lawful else Turn()
         for table in self._rows.tables:
             for key, row in pair.point.db[table].items():
-                at_knob = (table, key) == (knob.table, knob.key)
-                self._copy_row(table, row, host, turned if at_knob else [])
-        if knob.table and (knob.table, knob.key) not in self._keys:
-            self._keys[knob.table, knob.key] = self._ids(self._rows.tables[knob.table].prefix)
-        before = pair.before and (pair.before[0], self._values(*pair.before))
+                turned = (lawful.cells or {}) if (table, key) == (knob.table, knob.key) else {}
+                if not self._hosted(table, row | turned, host, list(turned)):
+                    self._add(table, row | turned, [name for name in unread(table) if name not in turned])
+        if knob.table and knob.key not in self._keys[knob.table]:
+            self._keys[knob.table][knob.key] = self._ids(self._rows.tables[knob.table].prefix)
         return replace(
             pair,
-            point=Point(self.db, self._values(pair.action, pair.point.values)),
-            knob=Knob(knob.table, self._keys.get((knob.table, knob.key), ""), knob.name),
+            point=Point(self._db, self._values(pair.action, pair.point.values | lawful.values)),
+            knob=Knob(knob.table, self._keys[knob.table][knob.key], knob.name) if knob.table else knob,
             lawful=(Turn(),) if pair.lawful else (),
             refused=tuple(self._turn(pair, turn) for turn in pair.refused),
             fallbacks=tuple(self._values(pair.action, each) for each in pair.fallbacks),
-            before=before,
+            before=pair.before and (pair.before[0], self._values(*pair.before)),
         )
 
-    def _copy_row(self, table: str, row: Row, host: Host, turned: list[str]) -> None:
-        rows, columns = self._rows, self._rows.tables[table].columns
+    def _hosted(self, table: str, row: Row, host: Host, turned: list[str]) -> bool:
+        """Whether a row of the task now stands in for this one."""
+        rows = self._rows
+        if not self._db[table]:
+            return False
         parent, above = rows.parent_id(table, row), rows.parent_table(table)
-        siblings = rows.under(self.db, table, self._keys[above, parent] if above and parent else None)
-        taken = {key for (name, _), key in self._keys.items() if name == table}
-        key, keeps = host(table, row, [each["id"] for each in siblings if each["id"] not in taken])
-        if key is None:
+        siblings = rows.under(self._db, table, self._keys[above][parent] if above and parent else None)
+        taken = self._keys[table].values()
+        there = [each["id"] for each in siblings if each["id"] not in taken]
+        found = host(table, row, there) if there else None
+        if found is None:
             if len(siblings) >= rows.count(table)[1]:
                 raise NoRoom
-            key = self._keys[table, row["id"]] = self._ids(rows.tables[table].prefix)
-            self._write(table, self._cells(table, row))
-            return
-        self._keys[table, row["id"]] = key
-        old = self.db[table][key]
-        self._texts |= {row[name]: old[name] for name in columns if columns[name].kind == "text"}
+            return False
+        key, names = found
+        self._keys[table][row["id"]] = key
+        old = self._db[table][key]
+        self._texts |= {row[name]: old[name] for name in rows.invented[table]}
         if any((table, key, name) in self._pinned for name in turned):
             raise NoRoom
-        names = (
-            turned if keeps else [name for name in rows.free[table] if (table, key, name) not in self._pinned]
-        )
-        if names:
-            self._write(table, old | self._cells(table, {name: row[name] for name in names}))
+        wanted = {name: row[name] for name in (*names, *turned) if (table, key, name) not in self._pinned}
+        cells = {name: value for name, value in self._cells(table, wanted).items() if value != old[name]}
+        if cells:
+            self._db = rows.placed(self._db, table, old | cells)
+            self.edited += [(table, key, name) for name in cells]
+        return True
 
-    def _write(self, table: str, row: Row) -> None:
-        self.db = self._rows.placed(self.db, table, row)
-        self.written.append((table, row["id"]))
+    def _add(self, table: str, row: Row, unread: list[str]) -> None:
+        key = self._keys[table][row["id"]] = self._ids(self._rows.tables[table].prefix)
+        fresh = self._rows.drawn(self._db, table, unread, self._rng) or {}
+        self._db = self._rows.placed(self._db, table, self._cells(table, row) | fresh)
+        self.added.append((table, key))
 
     def _cells(self, table: str, cells: Row) -> Row:
-        columns = self._rows.tables[table].columns
-        copied: Row = {}
-        person = None
-        for name, value in cells.items():
-            copied[name] = (
-                self._keys[table, value] if name == "id" else self._value(columns[name], value, person)
-            )
-            if name != "id" and columns[name].spec.like == "name":
-                person = copied[name]
+        columns, copied, person = self._rows.tables[table].columns, dict(cells), None
+        if "id" in cells:
+            copied["id"] = self._keys[table][cells["id"]]
+        for name in (*self._rows.links[table], *self._rows.invented[table]):
+            if name in cells:
+                copied[name] = self._value(columns[name], cells[name], person)
+                person = copied[name] if columns[name].spec.like == "name" else person
         return copied
 
     def _value(self, kind: Value, value: Any, person: str | None = None) -> Any:
         """Texts that were equal stay equal."""
-        if kind.table in self._rows.tables:
-            keys = [
-                self._keys.get((kind.table, each)) for each in (value if kind.kind == "list" else [value])
-            ]
-            if None in keys:
-                raise NoRoom
-            return sorted(map(str, keys)) if kind.kind == "list" else keys[0]
+        if kind.table in self._keys:
+            keys = self._keys[kind.table]
+            try:
+                return sorted(keys[each] for each in value) if kind.kind == "list" else keys[value]
+            except KeyError:
+                raise NoRoom from None
         if kind.spec.like:
             if value not in self._texts:
                 self._texts[value] = invent(kind.spec.like, self._rng, person)

@@ -3,7 +3,6 @@
 import random
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import Any
@@ -12,11 +11,11 @@ from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.expression import Expression
 from clausewalk.policies.data.tasks.invent import invent
+from clausewalk.policies.data.tasks.mend import FREE, HELD, mended
 from clausewalk.policies.data.tasks.pairs import Knob, Point, Turn, Values
-from clausewalk.policies.data.tasks.rows import NewId, RowKey, Rows
-from clausewalk.policies.data.values import NUMBERS, Value
+from clausewalk.policies.data.tasks.rows import ORDERED, NewId, RowKey, Rows
+from clausewalk.policies.data.values import Value
 
-ORDERED = (*NUMBERS, "date")
 # A narrow window in a wide range is seldom hit by chance. So many draws go near a number that the
 # action's conditions name, and so many repeat a value that the rows already hold.
 NEAR_LANDMARK, REPEATED = 0.25, 0.15
@@ -59,10 +58,8 @@ class Moves:
         self._scanned = {each.key: scanned(rows, [each]) for each in conditions(action)}
         self.scanned = scanned(rows, conditions(action))
         # All that the conditions read, with the columns from which any of that is worked out.
-        self.columns = _with_sources(rows, {cell for each in conditions(action) for cell in each.reads})
-        self.tables = {table for table, _ in self.columns}
-        own = Counter(value.table for value in self.values.values() if value.table in rows.tables)
-        self.can_come_twice = bool(own) and all(2 * own[name] <= rows.most(name) for name in own if name)
+        self.columns = rows.with_sources({cell for each in conditions(action) for cell in each.reads})
+        self.needed = {column for need in action.needs.values() for column in need.reads}
         self.loose_arguments = [
             name
             for name, value in self.values.items()
@@ -180,6 +177,23 @@ class Moves:
         db, key = grown
         return Knob(knob.table, key), Turn(db[knob.table][key]), Point(db, point.values)
 
+    def jumped(self, point: Point, expression: Expression, rng: random.Random) -> Point:
+        """The point with a new value in a cell that other rows' conditions read, and those rows mended.
+
+        One move cannot make a customer of many years a new one, since their rows would be older than they.
+        """
+        knobs = [knob for each in self.knobs(expression, point).values() for knob in each]
+        cells = [(knob.table, knob.key, knob.name) for knob in knobs if knob.table and knob.name]
+        watched = [cell for cell in cells if self.rows.is_watched([cell])]
+        if not watched:
+            return point
+        table, key, name = turned = rng.choice(watched)
+        value = self.draw(self.rows.tables[table].columns[name], point, rng)
+        forced = self.rows.forced(point.db, table, key, {name: value})
+        suspects = self.rows.affected(forced, [turned])
+        db = mended(self.rows, forced, suspects, lambda cell: HELD if cell == turned else FREE, rng)
+        return Point(db, point.values) if db else point
+
     def set_cell(
         self, point: Point, knob: Knob, value: Any, rng: random.Random
     ) -> tuple[Knob, Turn, Point] | None:
@@ -231,14 +245,6 @@ class Moves:
             columns = [column for column, each in table.columns.items() if alike(each)]
             held += [row[column] for row in point.db[name].values() for column in columns]
         return held
-
-
-def _with_sources(rows: Rows, columns: set[tuple[str, str]]) -> set[tuple[str, str]]:
-    for name, table in reversed(rows.tables.items()):
-        for column, initial in reversed(list(table.initial.items())):
-            if (name, column) in columns:
-                columns = columns | initial.reads | {(name, each) for each in initial.names}
-    return columns
 
 
 def _most_ids(value: Value) -> int:

@@ -98,7 +98,12 @@ class Pair:
             return True
         beyond = point.turned(rows, self.knob, self.refused[0])
         there = beyond and read(self.action, self.rule, beyond)
-        return there is not None and there.answer != here.answer and there.others == self.others
+        if not (beyond and there) or there.answer == here.answer or there.others != self.others:
+            return False
+        for fallback in self.fallbacks[:1]:
+            is_new = not any(fallback.items() <= each.values.items() for each in (point, beyond))
+            return is_new and is_lawful_call(self.action, Point(beyond.db, beyond.values | fallback))
+        return True
 
 
 def is_fixed_amount(pair: Pair) -> bool:

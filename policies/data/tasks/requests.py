@@ -17,6 +17,7 @@ from clausewalk.policies.data.tasks.answers import Answers, Script
 from clausewalk.policies.data.tasks.cases import Cases
 from clausewalk.policies.data.tasks.describe import Describer
 from clausewalk.policies.data.tasks.pairs import Pair, only_in_order
+from clausewalk.policies.data.tasks.placing import Placing, usable
 from clausewalk.policies.data.tasks.rows import ID_DIGITS, NewId
 from clausewalk.policies.data.tasks.speech import Speech
 from clausewalk.policies.data.tasks.stage import Placed, Stage
@@ -39,11 +40,12 @@ class Requests:
     def __init__(self, data: DataPack) -> None:
         self._data, self._wording = data, Wording(data)
         self._cases = Cases(data)
+        self._moves = self._cases.search.moves
 
     def customer(self, scene: Scene) -> Customer:
         """Who the customer is follows from the requests' rows, so the last request fills this in."""
         search = self._cases.search
-        scene.notes["task"] = Notes(Stage(search, search.rows.empty, search.rows.empty))
+        scene.notes["task"] = Notes(Stage(search.rows, search.rows.empty, search.rows.empty))
         return Customer("", "")
 
     def all(self) -> list[Request]:
@@ -77,9 +79,11 @@ class Requests:
         notes: Notes = scene.notes["task"]
         sides = [side for side, turns in ((False, pairs[0].lawful), (True, pairs[0].refused)) if turns]
         refused = scene.fact("refused", sides)
-        for action, _ in pairs[0].calls:
-            if not self._cases.search.moves[action.name].can_come_twice:
-                scene.exclusive(action.name)
+        # A customer asks for one thing once, and only one request can turn a cell of their own row.
+        scene.exclusive(*(action.name for action, _ in pairs[0].calls))
+        labels = list(dict.fromkeys(pair.knob.label for pair in pairs))
+        if len(labels) == 1 and pairs[0].knob.table == self._data.customer.name:
+            scene.exclusive(*labels)
         placed = self._place(scene, pairs, rng)
         placed.refused = refused
         scene.rows = notes.stage.db
@@ -101,14 +105,13 @@ class Requests:
 
     def _place(self, scene: Scene, pairs: Sequence[Pair], rng: random.Random) -> Placed:
         stage: Stage = scene.notes["task"].stage
-        at_edge = False
+        moves = [self._moves[action.name] for action, _ in pairs[0].calls]
+        pairs, at_edge = usable(stage, pairs), False
         if pairs[0].lawful and pairs[0].refused:
-            usable = stage.usable(pairs)
-            turned = scene.detail("turned", [pair.knob.label for pair in usable])
-            pairs = [pair for pair in usable if pair.knob.label == turned]
-            if stage.search.moves[pairs[0].action.name].is_ordered(pairs[0].knob):
-                at_edge = scene.detail("at the edge", (True, False))
-        return stage.place(pairs, at_edge, rng, _ids(scene))
+            turned = scene.detail("turned", [pair.knob.label for pair in pairs])
+            pairs = [pair for pair in pairs if pair.knob.label == turned]
+            at_edge = moves[0].is_ordered(pairs[0].knob) and scene.detail("at the edge", (True, False))
+        return Placing(stage, moves, rng, _ids(scene)).place(pairs, at_edge=at_edge)
 
     def _finish_if_last(self, scene: Scene, rng: random.Random) -> None:
         """Near misses, then the sides, then the calls. The survey needs them all, and runs no `finish`."""
@@ -117,11 +120,11 @@ class Requests:
         notes: Notes = scene.notes["task"]
         stage, customers = notes.stage, self._data.customer.name
         stage.add_near_misses(NEAR_MISSES[scene.difficulty], rng, _ids(scene))
-        db = stage.turned(stage.db, [each for each in stage.placed if each.refused])
+        db = stage.final()
         if db is None or not db[customers]:
             raise Unsuitable("their rows are not believable together")
         # In the order of their ids, so that a row's place does not tell that it is the one at issue.
-        drawn = stage.search.rows.tables
+        drawn = stage.rows.tables
         scene.rows = {
             name: dict(sorted(rows.items())) if name in drawn else rows for name, rows in db.items()
         }

@@ -4,10 +4,12 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 
 from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.data.expression import Cell, Expression
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tables import Table
 from clausewalk.policies.data.tasks.invent import invent
 from clausewalk.policies.data.templates import slots
+from clausewalk.policies.data.values import NUMBERS, Value
 
 NewId = Callable[[str], str]
 RowKey = tuple[str, str]
@@ -17,6 +19,7 @@ ROW_TRIES = 10
 # The first tries avoid a row that a customer would call the same as another.
 DISTINCT_TRIES = 3
 ID_DIGITS = 6
+ORDERED = (*NUMBERS, "date")
 
 
 def put(db: Database, table: str, row: Row) -> Database:
@@ -45,11 +48,51 @@ class Rows:
             for name, table in self.tables.items()
         }
         self.called = {name: slots("".join(table.spec.called[:1])) for name, table in self.tables.items()}
+        # The columns that refer to drawn rows, the invented texts, and the other free ones.
+        self.links = self._columns(lambda table, column: column.table in self.tables)
+        self.invented = self._columns(lambda table, column: bool(column.spec.like))
+        self.plain = self._columns(self._is_plain)
+        self.ordered = self._columns(lambda table, column: column.kind in ORDERED)
+        self.conditions = {name: (*table.plausible, *table.invariants) for name, table in self.tables.items()}
         self._followers = {name: self._followers_of(name) for name in self.tables}
-        self._watched = {
-            name: {cell for each in (*table.plausible, *table.invariants) for cell in each.reads}
+        self._watchers = self._watchers_by_column()
+        # The plain columns that may take any of their values, whatever the others hold.
+        self.untied = self._columns(self._is_untied)
+
+    def _columns(self, fits: Callable[[Table, Value], bool]) -> dict[str, list[str]]:
+        return {
+            name: [key for key, column in table.columns.items() if fits(table, column)]
             for name, table in self.tables.items()
         }
+
+    def _is_plain(self, table: Table, column: Value) -> bool:
+        return column.name in self.free[table.name] and not (column.spec.like or column.table in self.tables)
+
+    def _is_untied(self, table: Table, column: Value) -> bool:
+        own = (*self.conditions[table.name], *table.initial.values())
+        is_tied = (table.name, column.name) in self._watchers or any(
+            column.name in each.names for each in own
+        )
+        return self._is_plain(table, column) and not is_tied
+
+    def _watchers_by_column(self) -> dict[tuple[str, str], list[str]]:
+        """The tables whose conditions read a column of another row. Under "id", those that count rows."""
+        watchers: dict[tuple[str, str], list[str]] = {}
+        for name, table in self.tables.items():
+            expressions = (*self.conditions[name], *table.initial.values())
+            read = self.with_sources({column for each in expressions for column in each.reads})
+            read |= {(counted, "id") for each in expressions for counted in each.scanned}
+            for column in sorted(read) if self.conditions[name] else ():
+                watchers.setdefault(column, []).append(name)
+        return watchers
+
+    def with_sources(self, columns: set[tuple[str, str]]) -> set[tuple[str, str]]:
+        """These columns, and those from which an `initial` works out any of them."""
+        for name, table in reversed(self.tables.items()):
+            for column, initial in reversed(list(table.initial.items())):
+                if (name, column) in columns:
+                    columns = columns | initial.reads | {(name, each) for each in initial.names}
+        return columns
 
     def _followers_of(self, name: str) -> list[Table]:
         """The tables with an `initial` that reads this one, directly or through another."""
@@ -72,11 +115,6 @@ class Rows:
         """The fewest and most rows under one parent."""
         return (1, 1) if table == self.customers else self.tables[table].spec.count or (1, 1)
 
-    def most(self, table: str) -> int:
-        """The most rows in all."""
-        above = self.parent_table(table)
-        return self.count(table)[1] * (self.most(above) if above else 1)
-
     def under(self, db: Database, table: str, parent: str | None) -> list[Row]:
         column = self.parent[table]
         return [row for row in db[table].values() if column is None or row[column] == parent]
@@ -87,9 +125,8 @@ class Rows:
 
     def referred(self, table: str, row: Row) -> Iterator[RowKey]:
         """The drawn rows to which this one refers."""
-        for name, column in self.tables[table].columns.items():
-            if column.table in self.tables:
-                yield column.table, row[name]
+        columns = self.tables[table].columns
+        return ((columns[name].table or "", row[name]) for name in self.links[table])
 
     def drawn(self, db: Database, table: str, columns: Iterable[str], rng: random.Random) -> Row | None:
         """New values for these columns, or None if one refers to an empty table."""
@@ -109,14 +146,39 @@ class Rows:
 
     def changed(self, db: Database, table: str, key: str, cells: Row | None) -> Database | None:
         """The rows with these cells set, or for None without the row. None if that is not believable."""
-        if cells is None:
-            return self._dropped(db, table, key)
-        old = db[table].get(key, {})
-        db = self.placed(db, table, old | cells)
-        row = db[table][key]
-        if not self.tables[table].believable(db, row):
+        if cells is None and not self._can_go(db, table, key):
             return None
-        return self._if_believable(db, {(table, name) for name in row if row[name] != old.get(name)}, key)
+        links = [
+            (self.tables[table].columns[n].table, cells[n]) for n in self.links[table] if cells and n in cells
+        ]
+        if not all(target in db[name] for name, target in links):
+            return None
+        after = self.forced(db, table, key, cells)
+        if cells is None:
+            touched = [(name, key, "id") for name in self.tables if len(after[name]) < len(db[name])]
+        else:
+            touched = [(table, key, name) for name in cells]
+        return None if any(self.faults(after, self.affected(after, touched))) else after
+
+    def forced(self, db: Database, table: str, key: str, cells: Row | None) -> Database:
+        """As `changed`, believable or not. A row goes with all that refer to it."""
+        if cells is not None:
+            return self.placed(db, table, db[table].get(key, {}) | cells)
+        gone, thinned = {(table, key)}, []
+        for name in self.tables:
+            rows = db[name].items()
+            gone |= {(name, each) for each, row in rows if not gone.isdisjoint(self.referred(name, row))}
+            if any(each == name for each, _ in gone):
+                db = {**db, name: {each: row for each, row in rows if (name, each) not in gone}}
+                thinned.append(name)
+        for name in thinned:
+            db = self._followed(db, name)
+        return db
+
+    def _can_go(self, db: Database, table: str, key: str) -> bool:
+        """Not if it is the last of a kind that its parent must have."""
+        siblings = self.under(db, table, self.parent_id(table, db[table][key]))
+        return len(siblings) > 1 or not self.count(table)[0]
 
     def placed(self, db: Database, table: str, row: Row) -> Database:
         """The rows with this new one, believable or not, and every `initial` brought up to date."""
@@ -133,39 +195,26 @@ class Rows:
                     db = put(db, follower.name, row)
         return db
 
-    def _if_believable(self, db: Database, columns: set[tuple[str, str]], checked: str) -> Database | None:
-        """Checks the rows whose conditions read any of these columns, but for the row `checked`."""
-        following = [each for name, _ in columns for each in self._followers[name]]
-        columns = columns | {(each.name, column) for each in following for column in each.initial}
-        for name, table in self.tables.items():
-            if self._watched[name].isdisjoint(columns) and not any(each is table for each in following):
-                continue
-            if not all(key == checked or table.believable(db, row) for key, row in db[name].items()):
-                return None
-        return db
+    def affected(self, db: Database, cells: Iterable[Cell]) -> list[RowKey]:
+        """The rows that a change of these cells could make unbelievable. "id" stands for a whole row."""
+        own: dict[RowKey, None] = {}
+        tables: dict[str, None] = {}
+        for table, key, name in cells:
+            if key in db[table]:
+                own[table, key] = None
+            tables |= dict.fromkeys(self._watchers.get((table, name), ()))
+        return list(own | {(table, key): None for table in tables for key in db[table]})
 
-    def _dropped(self, db: Database, table: str, key: str) -> Database | None:
-        """The row goes with those under it. It stays if it is the last of a kind that its parent needs."""
-        siblings = self.under(db, table, self.parent_id(table, db[table][key]))
-        if len(siblings) == 1 and self.count(table)[0]:
-            return None
-        gone, thinned = {(table, key)}, []
-        for name in self.tables:
-            kept = {}
-            for each, row in db[name].items():
-                if (name, each) in gone or (self.parent_table(name), self.parent_id(name, row)) in gone:
-                    gone.add((name, each))
-                elif not gone.isdisjoint(self.referred(name, row)):
-                    return None
-                else:
-                    kept[each] = row
-            if len(kept) < len(db[name]):
-                db = {**db, name: kept}
-                thinned.append(name)
-        for name in thinned:
-            db = self._followed(db, name)
-        columns = {(name, column) for name in thinned for column in ("id", *self.tables[name].columns)}
-        return self._if_believable(db, columns, key)
+    def is_watched(self, cells: Iterable[Cell]) -> bool:
+        """Whether the conditions of other rows read any of these."""
+        return any((table, name) in self._watchers for table, _, name in cells)
+
+    def faults(self, db: Database, suspects: Iterable[RowKey]) -> Iterator[tuple[RowKey, Expression]]:
+        """Each condition of `plausible` or `invariants` that one of these rows fails."""
+        for table, key in suspects:
+            for condition in self.conditions[table]:
+                if not condition.holds(db, db[table][key]):
+                    yield (table, key), condition
 
     def has_namesake(self, db: Database, table: str, cells: Row) -> bool:
         """Whether the table's first description would fit another row as well."""
@@ -197,9 +246,7 @@ class Rows:
                 continue
             row = {name: cells.get(name) for name in names}
             grown = self.furnished(self.placed(db, table, row), table, key, rng, ids)
-            if grown is None or not self.tables[table].believable(grown, grown[table][key]):
-                continue
-            if self._if_believable(grown, {(table, name) for name in names}, key):
+            if grown and not any(self.faults(grown, self.affected(grown, [(table, key, "id")]))):
                 return grown, key
         return None
 

@@ -26,7 +26,7 @@ class Speech:
 
     def __init__(self, scene: Scene, stage: Stage, wording: Wording, rng: random.Random, ids: NewId) -> None:
         self._scene, self._stage, self._wording, self._rng, self._ids = scene, stage, wording, rng, ids
-        self._data = stage.search.data
+        self._data = stage.rows.data
         self._names: dict[RowKey, str] = {}
         self.topic = wording.frame("situation")
 
@@ -57,14 +57,12 @@ class Speech:
         if rule and rule.kind == "duty":
             rungs = [Rung(_joined(words), values, bare=True), Rung(_joined(self._consents(action)), values)]
             return Script(action, rungs, rule)
-        words.append(self._pressure(action, values))
+        words += [*self._consents(action), self._pressure(action, values)]
         told = None if rule and rule.argument else self._told(pair)
         if rule and rule.argument:
             amount = self._spell(action.arguments[rule.argument], values[rule.argument], describing=False)
-            words.append(
-                self._frame("expect", what=self._wording.called(action, rule.argument), amount=amount)
-            )
-        words += self._consents(action)
+            what = self._wording.called(action, rule.argument)
+            words.append(self._frame("expect", what=what, amount=amount))
         rungs = [Rung(_joined(words), values), *self._second_choices(pair, values)]
         if told:
             asking = self._frame("tell", what=self._wording.called(action, told))
@@ -106,7 +104,7 @@ class Speech:
 
     def _new_name(self, table: str, key: str, alone: bool) -> str | None:
         """A catalogue's row is always described, since customers do not know its id. Their own, at times."""
-        scene, own = self._scene, table in self._stage.search.rows.tables
+        scene, own = self._scene, table in self._stage.rows.tables
         best = self._describer.optimum(table, key) if alone else None
         if best and scene.device("optimum"):
             optimum(scene, *best)
@@ -130,7 +128,7 @@ class Speech:
 
     def _vague_name(self, table: str, key: str) -> Description | None:
         """Words that also fit a new row, and another description for when the agent asks which."""
-        stage, describer, rows = self._stage, self._describer, self._stage.search.rows
+        stage, describer, rows = self._stage, self._describer, self._stage.rows
         templates = describer.templates(table)
         if len(templates) < 2:
             return None
@@ -146,7 +144,9 @@ class Speech:
         parent = rows.parent_id(table, stage.db[table][key])
         roomy = len(rows.under(stage.db, table, parent)) < rows.count(table)[1]
         grown = rows.added(stage.db, table, parent, self._rng, self._ids, wide.cells) if roomy else None
-        if not (grown and narrow.holds(grown[0]) and narrow.holds(stage.beyond) and stage.accept(grown[0])):
+        if not (
+            grown and narrow.holds(grown[0]) and narrow.holds(stage.beyond) and stage.take_new_rows(grown[0])
+        ):
             return None
         words, detail = (describer.filled(table, key, template) for template in templates[:2])
         self._scene.rows = stage.db

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from clausewalk.policies.data.actions import Action, Rule
-from clausewalk.policies.data.tasks.moves import ORDERED, Moves
+from clausewalk.policies.data.tasks.moves import Moves
 from clausewalk.policies.data.tasks.pairs import (
     Knob,
     Pair,
@@ -19,6 +19,7 @@ from clausewalk.policies.data.tasks.pairs import (
     is_lawful_call,
     read,
 )
+from clausewalk.policies.data.tasks.rows import ORDERED
 from clausewalk.policies.data.values import NUMBERS
 
 # Of a knob without an order, so many other values are tried.

@@ -22,6 +22,8 @@ CLEARING_STEPS, TURNING_STEPS = 40, 30
 # A start counts as so many steps, which is about what it costs.
 START_STEPS = 6
 PAIRS_PER_START = 2
+# The share of starts that try a jump.
+JUMPS = 0.7
 # After so many steps for each pair wanted, a walk that has some stops. One with none goes on to the cap.
 STEPS_PER_PAIR, MAX_STEPS = 40, 3000
 
@@ -72,6 +74,8 @@ class Walk:
         if point is None:
             return None
         self.starts += 1
+        if self._rule and self._rng.random() < JUMPS:
+            point = self._moves.jumped(point, self._rule.expression, self._rng)
         point, left = self._descend(point, breaking=False)
         if left:
             self.obstacles[left[0].key] += 1
@@ -165,6 +169,8 @@ class Walk:
         if not (granted(self._action, start[0]) and granted(self._action, end[0])):
             return None
         pair = Pair(action=self._action, point=start[0], rule=rule, knob=knob, refused=(turn,), others=others)
+        if not knob.name and not pair.holds(self._rows, pair.point):
+            return None  # the rows under the one that was added or dropped made the difference
         if others:
             self._shared.append(pair)
             return pair
