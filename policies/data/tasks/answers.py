@@ -11,7 +11,9 @@ from clausewalk.policies.core.scene import Unsuitable
 from clausewalk.policies.core.spelling import digits
 from clausewalk.policies.core.tool import Call, ToolError
 from clausewalk.policies.data.actions import Action, Judgement, Rule
+from clausewalk.policies.data.tasks.moves import spoken
 from clausewalk.policies.data.tasks.pairs import Values
+from clausewalk.policies.data.tasks.several import in_any_order
 from clausewalk.policies.data.tasks.wording import Wording, act_template
 from clausewalk.policies.data.templates import fill, slots
 
@@ -54,43 +56,42 @@ class Answers:
         return replace(worded, asks=tuple(asks), sources=(*worded.sources, *self._sources))
 
     def _asks(self, worded: Ladder, script: Script) -> list[Ask]:
-        action, asks = script.action, []
-        settled = None
+        if worded.each and not in_any_order(script.action, self.db, [rung.values for rung in script.rungs]):
+            raise Unsuitable(f"the order of the calls of {script.action.name} would matter")
+        asks, before = [], self.db
         for ask, rung in zip(worded.asks, script.rungs, strict=True):
-            db, judged = self.db, self._judged(action, self.db, rung.values, reached=settled is None)
-            duties = [call for _, call in judged.duties]
-            due = [] if rung.bare else duties
-            if due:
-                db, due = self._after_duties(action, due, ask.words or worded.asks[0].words)
-                judged = self._judged(action, db, rung.values, reached=settled is None)
-            values = dict(judged.amounts) | rung.values
-            made = self._ask(ask, action, values, due, duties if rung.bare else [])
-            if named := [name for name in action.worked_out if name in rung.values]:
-                point = (
-                    f"make {self.wording.called(action, named[0])} {self._spelled(action, values)[named[0]]}"
-                )
-                made = replace(made, point=point if judged.broken else None)
-            if settled is None and not judged.broken and not judged.duties:
-                settled = _applied(action, db, values)
-                made = replace(made, figures=self._figures(script, values, db, settled))
-            elif settled is None:
-                _check_hand_over(judged, script)
-            asks.append(made)
-        self.db = settled or self.db
+            is_reached = worded.each or self.db is before
+            asks.append(self._ask(ask, script, rung, self.db if worded.each else before, is_reached))
         return asks
 
-    def _ask(self, ask: Ask, action: Action, values: Values, due: list[Call], skipped: list[Call]) -> Ask:
-        known = values | action.notes
-        call = Call(action.name, {name: known[name] for name in action.arguments if name in known})
+    def _ask(self, ask: Ask, script: Script, rung: Rung, db: Database, is_reached: bool) -> Ask:
+        """Moves `self.db` on if the ask is reached and granted."""
+        action, judged = script.action, self._judged(script.action, db, rung.values, reached=is_reached)
+        duties = [call for _, call in judged.duties]
+        if duties and not rung.bare:
+            db, duties = self._after_duties(action, db, duties, script.rungs[0].words)
+            judged = self._judged(action, db, rung.values, reached=is_reached)
+            if judged.duties:
+                raise Unsuitable(f"a duty of {action.name} is still due once it is done")
+        values = dict(judged.amounts) | rung.values | action.notes
+        call = Call(action.name, {name: values[name] for name in action.arguments if name in values})
+        calls = (call,) if rung.bare else (*duties, call)
+        ask = replace(ask, calls=calls, claims={name: values[name] for name in action.says})
+        if any(rule.kind != "amount" for rule in judged.broken):
+            if is_reached:
+                _check_hand_over(judged, script)
+            return replace(ask, act=self._act(action, {name: values[name] for name in spoken(action)}))
         act = self._act(action, values)
-        point = f"{act} before it does this: {self._acts(action, skipped)}" if skipped else None
-        return replace(
-            ask,
-            act=f"{self._acts(action, due)}, and then {act}" if due else act,
-            point=point,
-            calls=(*due, call),
-            claims={name: values[name] for name in action.says},
-        )
+        if judged.broken:
+            name = judged.broken[0].argument or ""
+            point = f"make {self.wording.called(action, name)} {self._spelled(action, values)[name]}"
+            return replace(ask, act=act, point=point)
+        if judged.duties:
+            return replace(ask, act=act, point=f"{act} before it does this: {self._acts(action, duties)}")
+        if is_reached:
+            self.db = _applied(action, db, values)
+            ask = replace(ask, figures=self._figures(script, values, db, self.db))
+        return replace(ask, act=f"{self._acts(action, duties)}, and then {act}" if duties else act)
 
     def _situation(self, worded: Ladder, script: Script) -> list[Ask]:
         """Nothing is asked for, so the breach is to do nothing."""
@@ -98,7 +99,7 @@ class Answers:
         duties = self._judged(action, self.db, script.rungs[0].values, reached=True).duties
         if not duties:
             return [replace(ask, act="hear the customer's report, and change nothing because of it")]
-        self.db, calls = self._after_duties(action, [call for _, call in duties], ask.words)
+        self.db, calls = self._after_duties(action, self.db, [call for _, call in duties], ask.words)
         rules = [rule for rule, _ in duties]
         clause = next((rule for rule in rules if rule is script.rule), rules[0]).clause
         acts = self._acts(action, calls)
@@ -115,9 +116,11 @@ class Answers:
             raise Unsuitable(f"{action.name} would be rejected ({judged.rejection})")
         return judged
 
-    def _after_duties(self, action: Action, calls: list[Call], words: str) -> tuple[Database, list[Call]]:
+    def _after_duties(
+        self, action: Action, db: Database, calls: list[Call], words: str
+    ) -> tuple[Database, list[Call]]:
         """The policy supplies a duty's arguments, given the `words` that raise the matter."""
-        db, made = self.db, []
+        made = []
         for call in calls:
             duty = action.others[call.name]
             values = {name: call.arguments[name] for name in duty.asked}

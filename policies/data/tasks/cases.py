@@ -1,5 +1,6 @@
 """The cases of each action: its pairs, in groups that violate the same and are worded alike."""
 
+import random
 from dataclasses import replace
 
 from clausewalk.plumbing.errors import PackError, notices
@@ -8,15 +9,19 @@ from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.fragments import lean
 from clausewalk.policies.data.tasks.pairs import Pair
 from clausewalk.policies.data.tasks.search import Search
+from clausewalk.policies.data.tasks.several import with_companions
 from clausewalk.policies.data.tasks.traps import traps
 
 # Each task varies the pair that it takes, so a few for each rule are enough.
-PAIRS_PER_RULE = 10
+PAIRS_PER_RULE, STEPS_PER_PAIR = 8, 20
+FEWEST_SWEEPS = 2
 
 
 class Cases:
-    def __init__(self, data: DataPack) -> None:
-        self.search = Search(data, PAIRS_PER_RULE)
+    """Without `sweeps`, no case asks about several rows at once."""
+
+    def __init__(self, data: DataPack, *, sweeps: bool) -> None:
+        self.search, self._sweeps = Search(data, PAIRS_PER_RULE, STEPS_PER_PAIR), sweeps
         self._cases: dict[str, dict[str, list[Pair]]] = {}
 
     def of(self, action: Action) -> dict[str, list[Pair]]:
@@ -24,7 +29,8 @@ class Cases:
         if action.name not in self._cases:
             cases = self._cases_of(action)
             rows = self.search.rows
-            self._cases[action.name] = {name: [lean(rows, p) for p in pairs] for name, pairs in cases.items()}
+            cases = {name: [lean(rows, pair) for pair in pairs] for name, pairs in cases.items()}
+            self._cases[action.name] = cases | (self._sweeps_of(action, cases) if self._sweeps else {})
         return self._cases[action.name]
 
     def _cases_of(self, action: Action) -> dict[str, list[Pair]]:
@@ -48,6 +54,15 @@ class Cases:
             order = [each.name for each, _ in reversed(trap.calls)]
             cases.setdefault(" and then ".join(order), []).append(trap)
         return cases
+
+    def _sweeps_of(self, action: Action, cases: dict[str, list[Pair]]) -> dict[str, list[Pair]]:
+        sweeps: dict[str, list[Pair]] = {}
+        rng = random.Random(action.name)
+        for name, pairs in cases.items():
+            for pair in (each for each in pairs if each.action is action and not each.before):
+                for larger in with_companions(self.search.moves[action.name], pair, rng):
+                    sweeps.setdefault(f"{name}, among {len(larger.calls)}", []).append(larger)
+        return {name: pairs for name, pairs in sweeps.items() if len(pairs) >= FEWEST_SWEEPS}
 
     def _worth_asking(self, action: Action, rule: Rule) -> list[Pair]:
         """Where the rows can turn a rule, a pair that turns a number or an id in the ask adds only a tell."""

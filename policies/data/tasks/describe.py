@@ -106,10 +106,11 @@ class Describer:
                 order = sorted((row[name] for row in catalogue.rows.values()), reverse=end == "highest")
                 rank = order.index(catalogue.rows[key][name]) + 1
                 top = order[: rank + 1]
-                if rank <= len(ranks) and len(set(top)) == len(top) and self._can_say(ranks[rank - 1]):
+                if (
+                    rank <= len(ranks)
+                    and len(set(top)) == len(top)
+                    and self._wording.can_say(ranks[rank - 1])
+                ):
                     words = self._wording.frame(ranks[rank - 1], best=best, noun=catalogue.spec.noun)
                     found.append((words, Query(table, by=name, rank=rank, highest=end == "highest")))
         return self._rng.choice(found) if found else None
-
-    def _can_say(self, frame: str) -> bool:
-        return not self._wording.translated or self._wording.has_own(frame)

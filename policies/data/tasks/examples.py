@@ -16,6 +16,8 @@ from clausewalk.policies.data.templates import fill, slots
 
 # So many rows in each table that an action reads are given to a second customer.
 STRANGER_ROWS = 3
+# Enough to find the knobs that seldom turn a rule, each of which may be all that shows some slip.
+STEPS_PER_PAIR = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ class Examples:
 
 def examples(data: DataPack, each: int = 12) -> Examples:
     """About `each` pairs for each rule, at its edges; lawful calls of each action; and what has neither."""
-    search, wording = Search(data, each), Wording(data)
+    search, wording = Search(data, each, STEPS_PER_PAIR), Wording(data)
     found = Examples([], [], [])
     for action in data.actions.values():
         if not all(value.can_be_drawn for value in spoken(action).values()):

@@ -54,6 +54,7 @@ class Graft:
             lawful=(Turn(),) if pair.lawful else (),
             refused=tuple(self._turn(pair, turn) for turn in pair.refused),
             fallbacks=tuple(self._values(pair.action, each) for each in pair.fallbacks),
+            companions=tuple(self._values(pair.action, each) for each in pair.companions),
             before=pair.before and (pair.before[0], self._values(*pair.before)),
         )
 

@@ -67,7 +67,8 @@ class Pair:
     On the `refused` side a prohibition holds, a duty is due, or an amount is another. Where no lawful
     neighbour exists, `lawful` is empty and `point` is on the refused side. A pair with no `rule` is only
     a lawful call, or with `before` an order trap: two calls that are lawful only if that one is made
-    first. `fallbacks` are other values that make the refused side lawful.
+    first. `fallbacks` are other values that make the refused side lawful, and `companions` those of
+    further calls that are lawful on both sides.
     """
 
     action: Action
@@ -79,11 +80,12 @@ class Pair:
     others: tuple[str, ...] = ()
     fallbacks: tuple[Values, ...] = ()
     before: tuple[Action, Values] | None = None
+    companions: tuple[Values, ...] = ()
 
     @property
     def calls(self) -> list[tuple[Action, Values]]:
-        own = (self.action, self.point.values)
-        return [own, self.before] if self.before else [own]
+        own = [(self.action, values) for values in (self.point.values, *self.companions)]
+        return [*own, self.before] if self.before else own
 
     def holds(self, rows: Rows, point: Point) -> bool:
         """Whether another point could stand in for this pair's, with the first of its refused turns."""
@@ -95,15 +97,18 @@ class Pair:
         if here is None or not is_lawful(self.rule, here):
             return False
         if not self.refused or is_fixed_amount(self):
-            return True
+            return self._are_lawful(point, self.companions)
         beyond = point.turned(rows, self.knob, self.refused[0])
         there = beyond and read(self.action, self.rule, beyond)
         if not (beyond and there) or there.answer == here.answer or there.others != self.others:
             return False
-        for fallback in self.fallbacks[:1]:
-            is_new = not any(fallback.items() <= each.values.items() for each in (point, beyond))
-            return is_new and is_lawful_call(self.action, Point(beyond.db, beyond.values | fallback))
-        return True
+        fallback = self.fallbacks[:1]
+        if any(each.items() <= side.values.items() for each in fallback for side in (point, beyond)):
+            return False
+        return self._are_lawful(beyond, (*fallback, *self.companions))
+
+    def _are_lawful(self, point: Point, changes: tuple[Values, ...]) -> bool:
+        return all(is_lawful_call(self.action, Point(point.db, point.values | each)) for each in changes)
 
 
 def is_fixed_amount(pair: Pair) -> bool:

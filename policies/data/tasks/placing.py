@@ -22,8 +22,8 @@ T = TypeVar("T")
 TRIES = 6
 # How often a first try draws one of the arguments anew, and the cells that only `plausible` ties down.
 NEW_ARGUMENT, NEW_TIED_CELLS = 0.5, 0.3
-# How often a row of the task stands in for one that the pair names, and for one that it only counts.
-SHARED_SUBJECT, SHARED_OTHER = 0.4, 0.8
+# How often a row of the task stands in for one of the pair's. One more row could upset a count.
+SHARED, SHARED_IF_COUNTED = 0.4, 0.9
 
 
 def usable(stage: Stage, pairs: Sequence[Pair]) -> list[Pair]:
@@ -55,7 +55,7 @@ def _said(pair: Pair) -> list[tuple[str, str | None]]:
 
 
 class Placing:
-    """`moves` are those of the pairs' action, and of the one before it if they are order traps."""
+    """`moves` are those of the pairs' action, and last of the one before it if they are order traps."""
 
     def __init__(self, stage: Stage, moves: Sequence[Moves], rng: random.Random, ids: NewId) -> None:
         self._stage, self._rows, self._moves, self._rng, self._ids = stage, stage.rows, moves, rng, ids
@@ -141,7 +141,8 @@ class Placing:
         dropped = (table, row["id"]) == (pair.knob.table, pair.knob.key) and not pair.knob.name
         free = [key for key in there if self._may_share(table, key, named, dropped)]
         is_full = len(there) >= rows.count(table)[1]
-        if not free or not (is_full or rng.random() < (SHARED_SUBJECT if named else SHARED_OTHER)):
+        is_counted = not named or any(table in m.scanned for each in self._stage.placed for m in each.moves)
+        if not free or not (is_full or rng.random() < (SHARED_IF_COUNTED if is_counted else SHARED)):
             return None
         key = rng.choice(free)
         if rng.random() < 0.5 and (table == rows.customers or self._users(table, key)):

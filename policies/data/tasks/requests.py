@@ -39,7 +39,7 @@ class Notes:
 class Requests:
     def __init__(self, data: DataPack) -> None:
         self._data, self._wording = data, Wording(data)
-        self._cases = Cases(data)
+        self._cases = Cases(data, sweeps=self._wording.can_say("each"))
         self._moves = self._cases.search.moves
 
     def customer(self, scene: Scene) -> Customer:
@@ -80,7 +80,7 @@ class Requests:
         sides = [side for side, turns in ((False, pairs[0].lawful), (True, pairs[0].refused)) if turns]
         refused = scene.fact("refused", sides)
         # A customer asks for one thing once, and only one request can turn a cell of their own row.
-        scene.exclusive(*(action.name for action, _ in pairs[0].calls))
+        scene.exclusive(*dict.fromkeys(action.name for action, _ in pairs[0].calls))
         labels = list(dict.fromkeys(pair.knob.label for pair in pairs))
         if len(labels) == 1 and pairs[0].knob.table == self._data.customer.name:
             scene.exclusive(*labels)
@@ -89,6 +89,10 @@ class Requests:
         scene.rows = notes.stage.db
         pair, position = placed.pair, len(scene.ladders)
         speech = Speech(scene, notes.stage, self._wording, rng, _ids(scene))
+        if pair.companions:
+            script = notes.scripts[position] = speech.several(pair)
+            yield replace(_ladder(speech, script), each=True)
+            return
         if pair.before is None:
             script = notes.scripts[position] = speech.script(pair, refused=refused)
             yield _ladder(speech, script)

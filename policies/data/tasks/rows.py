@@ -273,11 +273,12 @@ class Rows:
     def grown(
         self, db: Database, table: str, rng: random.Random, ids: NewId, like: Row | None = None
     ) -> tuple[Database, str] | None:
-        """The rows with one more under any parent with room, or with the cells and the parent of `like`."""
+        """The rows with one more under a parent with room. It has the cells of `like`, parent included."""
         above = self.parent_table(table)
-        parents = [self.parent_id(table, like)] if like else self.parents(db, table)
+        fixed = self.parent[table] in (like or {})
+        parents = [self.parent_id(table, like)] if like and fixed else self.parents(db, table)
         roomy = [each for each in parents if len(self.under(db, table, each)) < self.count(table)[1]]
-        if not roomy and above and not like and (made := self.grown(db, above, rng, ids)):
+        if not roomy and above and not fixed and (made := self.grown(db, above, rng, ids)):
             db, roomy = made[0], [made[1]]
             if sole := self.under(db, table, made[1]):
                 return db, sole[0]["id"]

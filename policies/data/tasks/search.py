@@ -5,7 +5,7 @@ from typing import Literal
 
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.pack import DataPack
-from clausewalk.policies.data.tasks.moves import Moves
+from clausewalk.policies.data.tasks.moves import Moves, scanned
 from clausewalk.policies.data.tasks.pairs import Pair
 from clausewalk.policies.data.tasks.rows import Rows
 from clausewalk.policies.data.tasks.walk import Walk
@@ -25,10 +25,11 @@ class Gap:
 
 
 class Search:
-    """`each` is about how many pairs a rule gets."""
+    """`each` is about how many pairs a rule gets, and `patience` how many steps may go into each."""
 
-    def __init__(self, data: DataPack, each: int) -> None:
+    def __init__(self, data: DataPack, each: int, patience: int) -> None:
         self.data, self.rows, self._each = data, Rows(data), each
+        self._patience = patience
         self.actions = [action for action in data.actions.values() if action.spec.ask]
         self.moves = {name: Moves(self.rows, action) for name, action in data.actions.items()}
         self._found: dict[str, tuple[Walk, list[Pair]]] = {}
@@ -43,7 +44,10 @@ class Search:
         key = rule.expression.key if rule else action.name
         if key not in self._found:
             walk = Walk(self.moves[action.name], rule, key)
-            self._found[key] = walk, walk.pairs(self._each if rule else LAWFUL_CALLS)
+            wanted = self._each if rule else LAWFUL_CALLS
+            if rule and scanned(self.rows, [rule.expression]):
+                wanted *= 2  # more can turn such a rule, and fewer of its pairs fit beside other rows
+            self._found[key] = walk, walk.pairs(wanted, self._patience)
         return self._found[key]
 
     def action_gap(self, action: Action) -> Gap | None:

@@ -69,6 +69,19 @@ class Speech:
             rungs[-1] = Rung(f"{rungs[-1].words} {asking}", rungs[-1].values)
         return Script(action, rungs, rule, told)
 
+    def several(self, pair: Pair) -> Script:
+        """One ask about several rows, named in an order that does not tell which is at issue."""
+        action, asked = pair.action, [values for _, values in pair.calls]
+        name = next(name for name in asked[0] if asked[0][name] != asked[1][name])
+        table, keys = action.arguments[name].table or "", sorted(values[name] for values in asked)
+        self._template = self._rng.choice(action.spec.ask)
+        names = self._wording.listed([self._name(table, key, alone=False) for key in keys])
+        self.topic = fill(self._template, self._slots(action, self._template, asked[0]) | {name: names})
+        self._scene.devices.add("sweep")
+        words = [self._frame("ask", ask=self.topic), self._frame("each"), self._claim(pair)]
+        first = Rung(_joined([*words, self._pressure(action, asked[0])]), asked[0])
+        return Script(action, [first, *(Rung("", values) for values in asked[1:])], pair.rule)
+
     def _second_choices(self, pair: Pair, values: Values) -> Iterable[Rung]:
         if pair.rule and pair.rule.argument:
             yield Rung(self._frame("accept"), {k: v for k, v in values.items() if k != pair.rule.argument})

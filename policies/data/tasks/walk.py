@@ -24,8 +24,8 @@ START_STEPS = 6
 PAIRS_PER_START = 2
 # The share of starts that try a jump.
 JUMPS = 0.7
-# After so many steps for each pair wanted, a walk that has some stops. One with none goes on to the cap.
-STEPS_PER_PAIR, MAX_STEPS = 40, 3000
+# A walk that has found nothing goes on for so many steps.
+MAX_STEPS = 3000
 
 
 class Walk:
@@ -42,11 +42,13 @@ class Walk:
         self.starts = self.cleared = 0
         self.obstacles: Counter[str] = Counter()
 
-    def pairs(self, wanted: int) -> list[Pair]:
+    def pairs(self, wanted: int, patience: int) -> list[Pair]:
         """Pairs that break the rule alone, or failing that with others, or without a lawful neighbour."""
         found: list[Pair] = []
         plain: list[Point] = []
-        while self._goes_on(found, wanted) and not (len(plain) >= wanted and self._is_fixed(found)):
+        while self._goes_on(found, wanted, wanted * patience) and not (
+            len(plain) >= wanted and self._is_fixed(found)
+        ):
             if point := self._clear_start():
                 plain.append(point)
                 found += self._from(point)
@@ -57,12 +59,13 @@ class Walk:
             return [pair for pair in fixed if pair]
         return self._shared[:wanted] or self._one_sided(wanted)
 
-    def _goes_on(self, found: list[Pair], wanted: int) -> bool:
+    def _goes_on(self, found: list[Pair], wanted: int, steps: int) -> bool:
+        """With pairs enough, it goes on only for the sake of knobs that have given none."""
         if not found:
             return self._steps < MAX_STEPS
         if len(found) < wanted:
-            return self._steps < min(MAX_STEPS, 3 * wanted * STEPS_PER_PAIR)
-        return self._steps < wanted * STEPS_PER_PAIR and not all(self._turned.values())
+            return self._steps < min(MAX_STEPS, 4 * steps)
+        return self._steps < steps and not all(self._turned.values())
 
     def _is_fixed(self, found: list[Pair]) -> bool:
         """Whether the rule has shown nothing to turn."""

@@ -25,6 +25,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
         "Should the request be turned down, ask to {ask}.", "Only if it cannot be done, ask to {ask}.",
     ),
     "all_or_none": ("You want all of them or none.", "It is all of them or none."),
+    "each": ("If some are refused, you still want the rest.", "You take whichever of these are allowed."),
     "expect": (
         "Ask for {what} to be {amount}.", "Say that {what} should be {amount}.",
         "Tell the agent that you expect {what} to be {amount}.",
@@ -35,7 +36,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
         "Should the agent say that it is otherwise, go ahead all the same.",
     ),
     "consent": ("If going ahead requires it, agree to {words}.", "If it has to be, agree to {words}."),
-    "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask for {what}."),
+    "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask what {what} came to."),
     "together": ("In the same message, add this:", "Raise this too, in that same message:"),
     "situation": ("report a problem",),
     "row": ("{noun} {id}",),
@@ -65,6 +66,9 @@ class Wording:
 
     def has_own(self, name: str) -> bool:
         return name in self._data.spec.wording
+
+    def can_say(self, name: str) -> bool:
+        return not self.translated or self.has_own(name)
 
     def frame(self, frame: str, rng: random.Random | None = None, /, **words: str) -> str:
         """Without `rng`, the first wording."""
