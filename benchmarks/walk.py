@@ -37,9 +37,11 @@ class UniformDraw(Walk):
         difficulty: Difficulty,
         starts: Mapping[str, float],
         needs: Mapping[str, float],
+        *,
+        briefly: bool = False,
     ) -> list[str]:
         alike = dict.fromkeys(needs, 1.0)
-        return super().targets(rng, difficulty, alike, alike)
+        return super().targets(rng, difficulty, alike, alike, briefly=briefly)
 
 
 def to_full_coverage(pack: Pack, walk: Walk, seed: int) -> tuple[float, ...]:

@@ -47,7 +47,8 @@ class Brief:
 class Committed:
     """What is counted of a stored candidate. `failure` is why its first target was missed.
 
-    `missed` are the other targets of a model's task that the judges did not confirm.
+    `missed` are the other targets of a model's task that the judges did not confirm. `leaning` is
+    what a task from rules adds to the balance.
     """
 
     index: int
@@ -56,7 +57,7 @@ class Committed:
     tools: frozenset[str] | None = None
     failure: str | None = None
     missed: tuple[ClauseId, ...] = ()
-    leaning: Balance = field(default_factory=dict)
+    leaning: Balance | None = None
 
     @classmethod
     def of(cls, record: Candidate, *, withdrawn: bool = False) -> "Committed":
@@ -70,12 +71,14 @@ class Committed:
         tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}
         failure = None if lead in record.violations else NOT_VIOLATED
         missed = () if record.case else tuple(c for c in record.targets[1:] if c not in record.violations)
-        return cls(record.index, lead, tuple(record.violations), tools, failure, missed, leaning_of(record))
+        leaning = leaning_of(record) if record.case else None
+        return cls(record.index, lead, tuple(record.violations), tools, failure, missed, leaning)
 
 
 class Counts:
     def __init__(self, clauses: list[ClauseId], unreachable: Mapping[ClauseId, str], limits: Limits) -> None:
-        self.tasks = self.violations = 0
+        self.tasks = 0
+        self.spare_violations = 0.0  # beyond enough, in the tasks from rules
         self.balance: Counter[str] = Counter()
         self.counts = dict.fromkeys(clauses, 0)
         self.tool_sets: Counter[frozenset[str]] = Counter()
@@ -87,9 +90,10 @@ class Counts:
         """Only this step's failures count, so that a later fill tries a clause afresh."""
         if entry.tools is not None:
             self.tasks += 1
-            self.violations += len(entry.violations)
-            self.balance.update(entry.leaning)
             self.tool_sets[entry.tools] += 1
+        if entry.leaning is not None:
+            self.spare_violations += len(entry.violations) - ENOUGH_VIOLATIONS
+            self.balance.update(entry.leaning)
         for clause in entry.violations:
             if clause in self.counts:
                 self.counts[clause] += 1
@@ -207,7 +211,7 @@ class Coordinator:
         rng = stream(settings.seed, settings.difficulty, index, "walk")
         difficulty = _mixed(settings.seed, index) if settings.difficulty == "mixed" else settings.difficulty
         seen = self._seen
-        enough = not short and seen.violations > ENOUGH_VIOLATIONS * seen.tasks
+        enough = not short and seen.spare_violations > 0
         targets = self._walk.targets(rng, difficulty, starts, needs, briefly=enough)
         self._pending.append((index, targets))
         self.next_index += 1

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Container, Sequence
+from dataclasses import replace
 
 from clausewalk.generator.authors.decisions import decisions_of
 from clausewalk.generator.authors.plan import Planner
@@ -41,8 +42,18 @@ class RulesAuthor:
     def draw(self, brief: Brief, attempt: int) -> Task | Finding:
         key = self._pack.name, self._settings.seed, self._settings.difficulty, brief.index, attempt
         structure = stream(*key, "structure")
-        draws = self._planner.plan(brief, structure)
+        draws = self._planner.plan(_lesser(brief, attempt), structure)
         return compose(self._pack, brief, draws, structure, stream(*key, "surface"))
+
+
+def _lesser(brief: Brief, attempt: int) -> Brief:
+    """A repair asks for less, since the draws that failed to go together would otherwise be planned again."""
+    if attempt == 0:
+        return brief
+    lead, rest = brief.targets[:1], brief.targets[1:]
+    if attempt == 1:
+        return replace(brief, targets=lead + [target for target in rest if target in brief.needed])
+    return replace(brief, targets=lead, balance={})
 
 
 def compose(
