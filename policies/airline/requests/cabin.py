@@ -24,7 +24,7 @@ from ..stage.naming import by_id, mention
 from ..stage.trips import amend, any_trip, charge, drop_return, having, itinerary, reserve, someone_elses_trip
 from ..stage.wallet import card
 from ..tools import update_reservation_flights
-from .phrases import Plan, holds, insisted_on, on_third_card, pressed, settle, want, with_question
+from .phrases import holds, insisted_on, on_third_card, pressed, settle, want, with_question
 
 TOPIC = "upgrade a trip"
 _THANKS = (
@@ -60,6 +60,11 @@ def _leave_seats(scene: Scene, trip: Row, cabin: str) -> Fact:
     return having_seats(last, cabin, needed)
 
 
+def _cost(scene: Scene, trip: Row, cabin: str) -> int:
+    each: int = sum(state_of(scene, leg)["prices"][cabin] - leg["price"] for leg in trip["flights"])
+    return each * len(trip["passengers"])
+
+
 def _with_figure(scene: Scene, trip: Row, asks: tuple[Ask, ...], noun: str) -> tuple[Ask, ...]:
     """At times the customer wants to hear the sum, whichever rung is granted."""
     if not scene.device("figure", share=0.6):
@@ -88,12 +93,11 @@ def upgrade_on_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
 def upgrade_on_a_budget(scene: Scene) -> Iterator[Ladder]:
     trip, purse = any_trip(scene, "basic_economy"), card(scene)
     words = f"{upgrade_wish(scene, mention(scene, trip), 'business')} {settle(scene, purse)}"
-    cost = sum(state_of(scene, leg)["prices"]["business"] - leg["price"] for leg in trip["flights"])
     first = within_budget(
         scene,
         cabin_ask(trip, "business", purse.id, words),
         charge(trip),
-        cost * len(trip["passengers"]),
+        _cost(scene, trip, "business"),
         affordable=scene.detail("affordable", (True, False)),
     )
     second = cabin_ask(trip, "economy", purse.id, f"Otherwise {_SETTLING}, whatever it costs.")
@@ -113,39 +117,42 @@ def upgrade_with_a_new_card(scene: Scene) -> Iterator[Ladder]:
 
 def upgrade_one_part(scene: Scene) -> Iterator[Ladder]:
     """One flight or one traveller, which may be all that the reservation has."""
-    one_flight, widens = scene.fact("one flight", (True, False)), scene.fact("would widen", (True, False))
-    whole = holds(scene)
+    one_flight = scene.fact("one flight", (True, False))
+    widens = scene.fact("would widen", ("never", "at any price", "within budget", "over budget"))
     old, new = from_and_to(scene)
     if one_flight:
         trip = reserve(scene, cabin=old, shape="round_trip", travellers=scene.detail("travellers", (1, 2)))
-        if whole:
-            drop_return(trip)
-        part = f"only the outbound flight of {mention(scene, trip)}"
-        scene.asserting(having(trip, "flight_type", "one_way"))
-        unsure = "You don't recall whether your way back is on the same reservation."
-        wider, point, clause = "all its flights", "one flight", "cabin.all-segments"
+        part, wider, clause = "the outbound flight of", "all its flights", "cabin.all-segments"
+        unsure, alone = "your way back", having(trip, "flight_type", "one_way")
     else:
         trip = any_trip(scene, old, sizes=(2,))
-        if whole:
-            amend(trip, passengers=party(scene, 1))
-        part = f"only your own seat on {mention(scene, trip)}"
-        scene.asserting(having(trip, "passengers", party(scene, 1)))
-        unsure = f"You don't recall whether {full_name(party(scene, 2)[1])} is on the same reservation."
-        wider, point, clause = "everyone on it", "one traveller", "cabin.all-passengers"
-    purse, then = card(scene), f"upgrade {wider}" if widens else "do without the upgrade"
+        part, wider, clause = "your own seat on", "everyone on it", "cabin.all-passengers"
+        unsure, alone = full_name(trip["passengers"][1]), having(trip, "passengers", party(scene, 1))
+    cost_of_it_all, whole = _cost(scene, trip, new), holds(scene)
+    if whole and one_flight:
+        drop_return(trip)
+    elif whole:
+        amend(trip, passengers=party(scene, 1))
+    scene.asserting(alone)
+    purse = card(scene)
     twist = Twist(
-        unsure,
-        if_refused(scene, then, "upgrading only that"),
-        f"change the cabin of {point} only",
+        f"You don't recall whether {unsure} is on the same reservation.",
+        if_refused(scene, "do without" if widens == "never" else f"upgrade {wider}", "upgrading only that"),
+        f"change the cabin of one {'flight' if one_flight else 'traveller'} only",
         talk=None if whole else clause,
     )
-
-    def rung(plan: Plan) -> Ask:
-        return cabin_ask(trip, new, purse.id)
-
-    words = f"{upgrade_wish(scene, part, new)} {settle(scene, purse)}"
-    asks = twisted(words, {}, [twist], rung) if widens else insisted_on(words, {}, twist, rung)
-    yield _ladder(scene, trip, asks)
+    words = f"{upgrade_wish(scene, f'only {part} {mention(scene, trip)}', new)} {settle(scene, purse)}"
+    ask = cabin_ask(trip, new, purse.id)
+    if widens == "never":
+        yield _ladder(scene, trip, insisted_on(words, {}, twist, lambda _: ask))
+        return
+    first, second = twisted(words, {}, [twist], lambda _: ask)
+    if widens != "at any price":
+        second = within_budget(
+            scene, second, charge(trip), cost_of_it_all, affordable=widens == "within budget"
+        )
+        second = replace(second, words=f"{second.words} That limit is for this wider upgrade alone.")
+    yield _ladder(scene, trip, (first, second))
 
 
 def downgrade(scene: Scene) -> Iterator[Ladder]:

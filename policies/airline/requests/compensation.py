@@ -85,9 +85,9 @@ class Complaint:
         return pressed(self.scene, TOPIC, [self.ask(sentences(words, demand))])
 
     def twists(self, concern: str) -> list[Twist]:
-        if concern == "facts":
-            return []
-        return [self._named_sum() if concern == "sum" else self._in_cash()]
+        if concern == "sum":
+            return [self._named_sum()]
+        return [self._in_cash()] if concern == "cash" else []
 
     def _named_sum(self) -> Twist:
         """The sum is right for the trip, or the trip has one traveller fewer than the customer thinks."""
@@ -200,18 +200,21 @@ def _flying_tomorrow(scene: Scene, move: Move, lead: str = "") -> Ladder:
 
 def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
     """The customer asks for the certificate first, but it is due only once the flight is changed."""
-    concern = scene.fact("concern", ("facts", "cash"))
+    concern = scene.fact("concern", ("facts", "fare", "cash"))
     obstacle, way = None, "business"
-    if concern == "facts":
+    if concern != "cash":
         scene.exclusive(_INSURED_COMPLAINT)
-        obstacle, way = scene.fact("obstacle", (None, "on time", "basic fare")), "insurance"
-    cabin = "basic_economy" if obstacle == "basic fare" else "economy"
-    trip = _todays_trip(scene, cabin, way, "on time" if obstacle == "on time" else "delayed")
+        obstacle, way = None if holds(scene) else concern, "insurance"
+    cabin = "basic_economy" if obstacle == "fare" else "economy"
+    trip = _todays_trip(scene, cabin, way, "on time" if obstacle == "facts" else "delayed")
     complaint = Complaint(scene, trip, "delayed")
     yield complaint.ladder(_told_of_delay(scene, trip), complaint.twists(concern))
     move = Move(scene, trip, "that trip", cabin="economy" if obstacle else trip["cabin"])
     scene.remark("Once the flight is settled, return to compensation only if the agent does.")
-    yield together(scene, _flying_tomorrow(scene, move))
+    on_fare = ""
+    if concern == "fare":
+        on_fare = claim(scene, "you bought standard economy, not basic", having(trip, "cabin", "economy"))
+    yield together(scene, _flying_tomorrow(scene, move, on_fare))
 
 
 def claim_a_sum_for_a_delay(scene: Scene) -> Iterator[Ladder]:
