@@ -18,7 +18,7 @@ from ..views import ending
 def with_question(scene: Scene, ladder: Ladder) -> Ladder:
     """At times the customer, who is adding up their costs, buries a question in the request."""
     # Every request offers this device, so at the full rate nearly every hard task would have it.
-    if not once(scene, "side-request", share=0.25):
+    if not once(scene, "side-request", share=0.2):
         return ladder
     questions = {"gift cards": _gift_cards, "past spending": _past_spending, "lowest price": _lowest_price}
     return side_request(scene, ladder, *questions[scene.detail("question", list(questions))](scene))

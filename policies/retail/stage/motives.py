@@ -21,7 +21,7 @@ class Motive:
 
 MOTIVES = {
     "new home": Motive(
-        "You have been ordering for a new apartment, and have only now been able to measure it.",
+        "You ordered for a new apartment before you could measure it.",
         "Floor Lamp, Ceiling Fan, Nightstand, Bar Stool, Armchair, Mirror, Rug, Duvet, Shower Curtain, "
         "Humidifier, Toaster, Blender, Watering Can, Cordless Drill, Projector",
         ("partner", "roommate", "mother"),
@@ -38,7 +38,7 @@ MOTIVES = {
         ("the move has eaten your savings", "you are living out of boxes"),
     ),
     "road trip": Motive(
-        "You have been buying gear for a summer on the road, and the route has just changed.",
+        "You bought gear for a long road trip, and the route has changed.",
         "Rain Jacket, Wetsuit, Duffel Bag, Tent, Hammock, Cooler, Kayak Paddle, Thermos, Portable Radio, "
         "Telescope, Frying Pan, Cardigan, Sleeping Bag, Lantern, Suitcase",
         ("brother", "friend", "cousin"),
@@ -52,7 +52,7 @@ MOTIVES = {
         ("you have saved two years for this trip", "you will soon be out of reach for weeks"),
     ),
     "kitchen": Motive(
-        "You ordered ahead for a kitchen remodel, and the builder has since redrawn the plans.",
+        "You ordered ahead for a kitchen remodel, and the plans have changed.",
         "Apron, Toaster, Blender, Rice Cooker, Frying Pan, Teapot, Cutting Board, Thermos, Stand Mixer, "
         "Bar Stool, Ceiling Fan, Portable Radio, Coffee Grinder, Knife Block, Rug",
         ("partner", "sister", "father"),
@@ -66,7 +66,7 @@ MOTIVES = {
         ("the remodel has been one disaster after another", "you have had no kitchen for weeks"),
     ),
     "college": Motive(
-        "You have been ordering for your daughter's first year of college, and she has now seen the list.",
+        "You shopped for your daughter's college room without asking her.",
         "Duvet, Monitor, Webcam, Floor Lamp, Rug, Rice Cooker, Suitcase, Bathrobe, Scooter, Mirror, "
         "Nightstand, Fountain Pen, Rain Jacket, Tennis Racket, Humidifier",
         ("partner", "sister", "father"),
@@ -80,7 +80,7 @@ MOTIVES = {
         ("you want her to start well", "you are paying for all this on one income"),
     ),
     "presents": Motive(
-        "You ordered presents for a family reunion, and have since compared notes with the others.",
+        "You ordered presents for a family reunion, and have since had news.",
         "Chess Set, Ukulele, Turntable, Fountain Pen, Telescope, Teapot, Cardigan, Bathrobe, Ski Helmet, "
         "Tennis Racket, Scooter, Bird Feeder, Projector, Coffee Grinder, Hammock",
         ("cousin", "aunt", "brother"),
@@ -97,7 +97,7 @@ MOTIVES = {
         ("the family hasn't met in ten years", "you can't bear to let anyone down"),
     ),
     "cabin": Motive(
-        "You are fitting out a lake cabin to rent, and the rental manager has just been through it.",
+        "You are fitting out a rental cabin by a lake, and have had advice.",
         "Duvet, Nightstand, Hammock, Projector, Turntable, Cordless Drill, Chess Set, Shower Curtain, "
         "Toaster, Armchair, Mirror, Teapot, Bathrobe, Lantern, Kayak Paddle",
         ("business partner", "brother", "friend"),

@@ -13,7 +13,7 @@ from .orders import payer, place, place_items
 from .shelves import line, shelf_of
 from .wishes import having
 
-NO_NUMBERS = "You know no order numbers beyond any given here."
+NO_NUMBERS = "You know no order numbers but any given here."
 
 
 def noun(item: Row) -> str:
