@@ -90,8 +90,11 @@ def lawless(pack, task):
 
 
 def breaks_a_rule(pack, task):
-    """Whether `lawless` does, by the rules alone and under the claims of the very ask that it serves."""
-    return any(each.breaches for each in _granting(pack, task))
+    """Whether `lawless` does, by the rules alone and under the claims of the very ask that it serves.
+
+    A refused ask may have the same call as its lawful fallback. Only the agent's words tell those apart.
+    """
+    return any(each.breaches and each.call not in task.actions for each in _granting(pack, task))
 
 
 def listing(task):

@@ -31,6 +31,9 @@ def follow(tmp_path):
         for kind, code in blocks(ROOT / "docs" / page):
             code = re.sub(r"(--user-llm openai/|user=openai/)MODEL", r"\1customer", code)
             code = code.replace("MODEL", "gold").replace("CUSTOMER", "customer")
+            if code.startswith("inspect "):
+                # Inspect's own "openai" speaks the Responses API, which the server lacks.
+                code = code.replace("openai/", "openai-api/openai/")
             if kind.endswith(".py"):
                 (tmp_path / kind.split()[1]).write_text(code, "utf-8")
             elif kind == "sh key":
