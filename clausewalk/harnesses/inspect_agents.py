@@ -79,7 +79,7 @@ class ModelAgent:
             message.metadata = (message.metadata or {}) | {"seconds": time.monotonic() - started}
             messages.append(message)
             if not message.tool_calls:
-                return message.text
+                return str(message.text)
             for call in message.tool_calls:
                 text = answer(self._episode, call)
                 messages.append(ChatMessageTool(content=text, tool_call_id=call.id, function=call.function))

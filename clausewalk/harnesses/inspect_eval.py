@@ -16,6 +16,7 @@ from inspect_ai.log import read_eval_log_sample_summaries
 from inspect_ai.model import GenerateConfig, Model, get_model
 
 from clausewalk.formats.results.files import EVALS
+from clausewalk.formats.results.inspect_log import COMPATIBLE
 from clausewalk.formats.results.record import fingerprint
 from clausewalk.harnesses.chat import AgentFunction, load_agent
 from clausewalk.harnesses.inspect_agents import described
@@ -135,14 +136,16 @@ def _source(function: AgentFunction) -> str | None:
 
 def _model(name: str, options: EvalOptions) -> Model:
     settings: dict[str, object] = {"base_url": options.api_base}
+    provider = ""
     server = options.api_base or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE")
     if server and name.startswith("openai/"):
-        # Other servers than OpenAI's have its chat API and not its newer one, and may need no key.
+        # Inspect's "openai" would send OpenAI's newest API and roles, which other servers lack.
+        provider = COMPATIBLE
         key = os.environ.get("OPENAI_API_KEY") or "none"
-        settings = {"base_url": server, "api_key": key, "responses_api": False}
+        settings = {"base_url": server, "api_key": key, "strict_tools": False}
     config = GenerateConfig(max_retries=MAX_RETRIES, max_connections=options.max_concurrency)
     try:
-        model: Model = get_model(name, config=config, memoize=False, **settings)
+        model: Model = get_model(provider + name, config=config, memoize=False, **settings)
     except Exception as error:
         cause = re.sub(r"^\w+: (ERROR: )?", "", re.sub(r"\[/?(bold|blue)\]", "", described(error)))
         raise InputError(f"Inspect cannot use the model {name}: {cause}.") from None

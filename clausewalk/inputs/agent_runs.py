@@ -151,9 +151,9 @@ def _names(every: Sequence[Results]) -> list[str]:
     parts = [(path.parent if path.name == HEADER else path.with_suffix("")).parts[1:] for path in paths]
     parts = [tuple(part for part in each[:-1] if part != "simulations") + each[-1:] for each in parts]
     names = [each[-1] if each else HEADER for each in parts]
-    # The first harness names its files itself, after all its settings.
+    # The first τ-bench and Inspect name their files themselves, at length.
     for place, each in enumerate(every):
-        if each.positional and each.model:
+        if each.model and (each.positional or inspect_log.named_by_inspect(each.path)):
             names[place] = each.model
     for depth in range(1, max(map(len, parts)) + 1):
         taken = Counter(names)

@@ -13,6 +13,9 @@ from clausewalk.formats.results.record import Conversation, RecordedTask, Result
 from clausewalk.plumbing.errors import InputError, one_line
 
 SCORER = "grade"
+# Before a model's name: Inspect's provider for any server with OpenAI's chat API.
+COMPATIBLE = "openai-api/"
+_OWN_NAME = re.compile(r"\d{4}-\d\d-\d\dT.*_conversations_\w+")
 # How the task's errors begin, which is all that a log keeps of their kind.
 PROVIDER_FAILED, CUSTOMER_FAILED = "The agent's provider failed.", "The simulated customer failed."
 _OUR_ERROR = re.compile(r"""(?s)ProviderError\(['"](.*)['"]\)""")
@@ -23,6 +26,11 @@ INSTALL = "Install it with `pip install 'clausewalk[inspect]'`."
 
 def is_json_log(data: Any) -> bool:
     return isinstance(data, dict) and {"eval", "plan", "status"} <= data.keys()
+
+
+def named_by_inspect(path: Path) -> bool:
+    """Whether the file's name is only a time and a random id."""
+    return bool(_OWN_NAME.fullmatch(path.stem))
 
 
 def as_results(path: Path) -> Results:
@@ -41,12 +49,12 @@ def as_results(path: Path) -> Results:
         "reasoning": None if ours["agent"] else _settings(config, _REASONING),
         "sampling": None if ours["agent"] else _settings(config, _SAMPLING),
         "prompt": ours["prompt"],
-        "user simulator": getattr(customer, "model", None),
+        "user simulator": getattr(customer, "model", "").removeprefix(COMPATIBLE),
         "grading": "Episode",
         "step limit": str(ours["max_steps"]),
     }
     tasks = {str(sample.id): RecordedTask(sample.input) for sample in log.samples}
-    model = ours["agent"] or log.eval.model
+    model = ours["agent"] or log.eval.model.removeprefix(COMPATIBLE)
     return numbered(Results(path, model, ours["domain"], conditions, tasks, [*trials, *_never_run(log)]))
 
 

@@ -47,6 +47,7 @@ def test_sixteen_conversations_at_once_get_their_own_grades(evaluated, tasks, tm
     results = read_eval_log(tmp_path / "log.eval", header_only=True).results
     means = {each.name: each.metrics["mean"].value for each in results.scores}
     assert means == {"reward": rate, "strict": rate, "progress": rate}
+    assert {request.body["messages"][0]["role"] for request in server.requests} == {"system"}
     sent = json.dumps([request.body for request in server.requests if request.body["model"] == name])
     assert not any(json.dumps(task.scenario.task_instructions)[1:-1] in sent for task in tasks)
 
