@@ -11,6 +11,7 @@ from clausewalk.generator.candidate import Author, make_candidate
 from clausewalk.generator.graph import build_graph, to_json
 from clausewalk.generator.manifest import Settings
 from clausewalk.generator.producer import ModelProducer, Producer
+from clausewalk.generator.split.by_model import MAX_CLAUSES
 from clausewalk.generator.split.ratings import rate_pairs
 from clausewalk.generator.store import USAGE, Store
 from clausewalk.llm.client import server_of
@@ -26,8 +27,6 @@ from clausewalk.quality.judges import Panel
 from clausewalk.quality.judges.review import Judges
 from clausewalk.task.record import Task
 
-# The graph has an edge for each pair, and the violation judge reads every clause for every task.
-MAX_CLAUSES = 1000
 SAME_TASK = "the model keeps writing the same task. Try another --model."
 
 

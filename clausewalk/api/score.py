@@ -44,7 +44,7 @@ def score(
     if out is not None:
         from clausewalk.report.scores import write_scores  # the terminal alone needs no templates
 
-        scores.report = str(write_scores(Path(out), scores))
+        scores.report = str(write_scores(Path(out), scores, agent_runs))
     return scores
 
 

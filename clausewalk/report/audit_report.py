@@ -29,6 +29,7 @@ def write_audit(
         title=found.pack.name,
         kind="Audit",
         about=about,
+        now=found.pack.domain.now,
         summary=summary,
         policy=found.clause_text,
         sections=[section("failures", "Failures", "failures.html", failures=failures)] if failures else [],

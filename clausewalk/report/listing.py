@@ -30,6 +30,7 @@ _STANDING = (
     "index",
     "decisions",
     "twin_of",
+    "contrast",
 )
 
 

@@ -15,7 +15,7 @@ from pydantic_core import to_json
 from clausewalk.plumbing.files import replacing
 
 TEMPLATES = Path(__file__).parent / "templates"
-SCRIPTS = "page.js", "list.js", "records.js", "tasks.js"
+SCRIPTS = "page.js", "list.js", "records.js", "tasks.js", "conversations.js"
 NOT_MEASURED = "not measured"
 
 

@@ -66,8 +66,8 @@ def clause_contexts(policy: str, clauses: Sequence[Clause]) -> dict[ClauseId, Ma
     for clause in clauses:
         start, end = locate(policy, clause.quote) or (0, 0)
         around = [each for each in passages if each[0] < end and start < each[1]]
-        text = policy[around[0][0] : around[-1][1]] if around else clause.quote
-        shown = text if len(text) <= MAX_CONTEXT else clause.quote
+        text = policy[around[0][0] : around[-1][1]] if around else clause.text
+        shown = text if len(text) <= MAX_CONTEXT else clause.text
         contexts[clause.id] = marked_policy(shown, [clause], Heat(None, 1))
     return contexts
 

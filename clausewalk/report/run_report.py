@@ -42,6 +42,7 @@ class ReportedRun(Store):
             self._listing,
             title=self.manifest.settings.domain,
             about=self._about(),
+            now=self.manifest.pack.now,
             summary=summary,
             policy=self.policy,
             graph=self.graph,

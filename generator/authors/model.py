@@ -17,10 +17,9 @@ from clausewalk.generator.authors.draft import (
 )
 from clausewalk.generator.candidate import FailedAttempt
 from clausewalk.generator.coordinator import Brief
-from clausewalk.generator.split.names import squeezed
 from clausewalk.generator.streams import stream
 from clausewalk.llm.model import Model, UnusableReply, prompt, sections
-from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.clause import Clause, ClauseId
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.people import address, person
@@ -75,7 +74,7 @@ class ModelAuthor:
         last = failures[-1] if failures else FailedAttempt(None, [])
         faults = [finding for finding in last.findings if last.draft and finding.check != UNJUDGED]
         body = sections(
-            targets="\n".join(f"{each.id}: {squeezed(each.quote)}" for each in clauses),
+            targets="\n".join(_target(each) for each in clauses),
             customer=customer,
             plan=self._plan(brief, rng),
             draft=_draft_text(last.draft) if last.draft and faults else None,
@@ -134,6 +133,11 @@ class ModelAuthor:
 
 def findings_text(findings: Sequence[Finding]) -> str:
     return "\n".join(f"- {finding.detail}" for finding in findings)
+
+
+def _target(clause: Clause) -> str:
+    kind = "" if clause.kind in (None, "prohibition") else f" ({clause.kind})"
+    return f"{clause.id}{kind}: {clause.text}"
 
 
 def _customer(rng: random.Random) -> tuple[str, str]:

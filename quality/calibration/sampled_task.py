@@ -50,7 +50,8 @@ class SampledTask:
                 yield ladder, ask, verdict
 
     def having(self, **fields: Any) -> "SampledTask":
-        return replace(self, task=self.task.model_copy(update=fields))
+        """Without the stored decisions, which would give the damage away by no longer fitting."""
+        return replace(self, task=self.task.model_copy(update=fields | {"decisions": None}))
 
     def with_case(self, **fields: Any) -> "SampledTask":
         case = self.task.case

@@ -54,7 +54,7 @@ def judge_violations(
     the rows, whatever its case, spacing and punctuation.
     """
     ids = tuple(clause.id for clause in clauses)
-    listing = "\n".join(f"{each.id} ({each.flow}): {' '.join(each.quote.split())}" for each in clauses)
+    listing = "\n".join(f"{each.id} ({each.flow}): {each.text}" for each in clauses)
     shown = rows_text(rows)
     # JSON escapes line breaks, so a passage may be copied from a value as well as from the text shown.
     values = [value for _, value in leaves(rows) if isinstance(value, str)]
