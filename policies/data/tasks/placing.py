@@ -1,9 +1,10 @@
 """Putting one more pair into a task, so that it and all before it hold."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from clausewalk.policies.core.database import Database, Row
@@ -19,7 +20,8 @@ from clausewalk.policies.data.tasks.stage import Placed, Stage, edited_cells
 
 T = TypeVar("T")
 
-TRIES = 6
+# So many pairs are tried, each with so many other values for an argument.
+TRIES, OTHER_ARGUMENTS = 6, 2
 # How often a first try draws one of the arguments anew, and the cells that only `plausible` ties down.
 NEW_ARGUMENT, NEW_TIED_CELLS = 0.5, 0.3
 # How often a row of the task stands in for one of the pair's. One more row could upset a count.
@@ -91,9 +93,7 @@ class Placing:
         db = self._believable(placed, graft) if stage.placed or with_tied else pair.point.db
         if db is None:
             return None
-        points = [Point(db, pair.point.values)]
-        if is_first and not pair.before and self._rng.random() < NEW_ARGUMENT:
-            points = [*self._with_new_argument(pair, points[0]), *points]
+        points = self._points(pair, Point(db, pair.point.values), is_first=is_first)
         point = next((each for each in points if pair.holds(rows, each)), None)
         if point is None:
             return None
@@ -167,15 +167,20 @@ class Placing:
             return True
         return bool(self._rows.children[table]) or self._rows.count(table) == (1, 1)
 
-    def _with_new_argument(self, pair: Pair, point: Point) -> list[Point]:
-        """So that tasks do not repeat the few values that the pairs have."""
-        moves = self._moves[0]
+    def _points(self, pair: Pair, point: Point, *, is_first: bool) -> Iterator[Point]:
+        """The point, and some with another value for an argument: for variety, or to suit the other rows."""
+        moves, rng = self._moves[0], self._rng
         held = [name for each in (*pair.fallbacks, *(turn.values for turn in pair.refused)) for name in each]
-        names = [name for name in moves.loose_arguments if name not in held]
-        if not names:
-            return []
-        name = self._rng.choice(names)
-        return [Point(point.db, point.values | {name: moves.draw(moves.values[name], point, self._rng)})]
+        names = [] if pair.before else [name for name in moves.loose_arguments if name not in held]
+        others = (
+            Point(point.db, point.values | {name: moves.draw(moves.values[name], point, rng)})
+            for name in (rng.choices(names, k=OTHER_ARGUMENTS) if names else ())
+        )
+        if is_first and rng.random() < NEW_ARGUMENT:
+            yield from islice(others, 1)
+        yield point
+        if not is_first:
+            yield from others
 
     def _is_possible_in_turn(self, pair: Pair) -> bool:
         """Whether the tool would still take the call once the earlier requests are granted."""
