@@ -76,8 +76,9 @@ def examples(data: DataPack, each: int = 12) -> Examples:
 def _sides(rows: Rows, wording: Wording, pair: Pair, point: Point, search: Search) -> list[ExamplePair]:
     def example(turn: Turn) -> Example | None:
         turned = point if is_fixed_amount(pair) else point.turned(rows, pair.knob, turn)
-        return turned and _example(rows.data, wording, pair.action, turned)
+        return _example(rows.data, wording, pair.action, turned) if turned else None
 
+    sides: list[tuple[Example | None, Example | None]]
     if is_fixed_amount(pair) or not pair.lawful:
         sides = [(example(Turn()), None)]
     else:

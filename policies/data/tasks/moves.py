@@ -23,6 +23,8 @@ NEAR_LANDMARK, REPEATED = 0.25, 0.15
 MENDS = 3
 # How often a new row copies another.
 COPIED = 0.7
+# A catalogue of no more rows than this is a choice, like a cabin. A larger one is a stock of names.
+FEW_CHOICES = 8
 MAX_LANDMARK_DAYS = 40_000
 
 
@@ -118,6 +120,19 @@ class Moves:
         is_value = bool(knob.name) if knob.table else knob.name in self.values
         return is_value and self.value_of(knob).kind in ORDERED
 
+    def shape(self, knob: Knob, values: Values) -> str:
+        """What makes one case of a rule another: the knob, the choices made and the length of a list."""
+        parts = [knob.label] if knob.table or knob.name else []
+        for name, value in self.values.items():
+            catalogue = self.rows.empty[value.table] if value.table else {}
+            if not knob.table and name == knob.name:
+                continue
+            if value.kind == "list":
+                parts.append(f"{len(values[name])} {name}")
+            elif value.kind in ("choice", "bool") or 0 < len(catalogue) <= FEW_CHOICES:
+                parts.append(f"{name} {values[name]}")
+        return ", ".join(parts)
+
     def is_reference(self, knob: Knob) -> bool:
         return self.value_of(knob).table is not None
 
@@ -170,7 +185,7 @@ class Moves:
             return self.set_cell(point, knob, value, rng)
         if knob.key and rng.random() < 0.5:
             moved = point.turned(self.rows, knob, Turn(None))
-            return moved and (knob, Turn(None), moved)
+            return (knob, Turn(None), moved) if moved else None
         grown = self.rows.grown(point.db, knob.table, rng, ids, self._model(point.db, knob.table, rng))
         if grown is None:
             return None

@@ -68,8 +68,9 @@ class Placing:
         rng, stage = self._rng, self._stage
         for attempt in range(TRIES):
             pair = rng.choice(pairs)
+            is_at_edge = at_edge and self._moves[0].is_ordered(pair.knob)
             lawful, refused = (
-                turns[:1] if at_edge else _one(turns, rng) for turns in (pair.lawful, pair.refused)
+                turns[:1] if is_at_edge else _one(turns, rng) for turns in (pair.lawful, pair.refused)
             )
             pair = replace(pair, lawful=lawful, refused=refused, fallbacks=_one(pair.fallbacks, rng))
             if placed := self._try(pair, is_first=attempt == 0):
@@ -155,7 +156,7 @@ class Placing:
         return [moves for each in self._stage.placed if (table, key) in each.subjects for moves in each.moves]
 
     def _may_share(self, table: str, key: str, named: bool, dropped: bool) -> bool:
-        """Two requests may be about one account, but not about one purchase."""
+        """Two requests may be about one account, but not about one purchase, nor a card reported lost."""
         if table == self._rows.customers:
             return True
         if (table, key, "id") in self._stage.pinned:
@@ -165,7 +166,9 @@ class Placing:
             return False
         if not (users and named):
             return True
-        return bool(self._rows.children[table]) or self._rows.count(table) == (1, 1)
+        if self._rows.count(table) == (1, 1):
+            return True
+        return bool(self._rows.children[table]) and all(m.action.is_tool for m in (*users, *self._moves))
 
     def _points(self, pair: Pair, point: Point, *, is_first: bool) -> Iterator[Point]:
         """The point, and some with another value for an argument: for variety, or to suit the other rows."""
@@ -176,6 +179,9 @@ class Placing:
             Point(point.db, point.values | {name: moves.draw(moves.values[name], point, rng)})
             for name in (rng.choices(names, k=OTHER_ARGUMENTS) if names else ())
         )
+        if not self._stage.placed:  # the case records the shape of its first request
+            shape = moves.shape(pair.knob, point.values)
+            others = (each for each in others if moves.shape(pair.knob, each.values) == shape)
         if is_first and rng.random() < NEW_ARGUMENT:
             yield from islice(others, 1)
         yield point

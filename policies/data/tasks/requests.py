@@ -81,9 +81,9 @@ class Requests:
         refused = scene.fact("refused", sides)
         # A customer asks for one thing once, and only one request can turn a cell of their own row.
         scene.exclusive(*dict.fromkeys(action.name for action, _ in pairs[0].calls))
-        labels = list(dict.fromkeys(pair.knob.label for pair in pairs))
-        if len(labels) == 1 and pairs[0].knob.table == self._data.customer.name:
-            scene.exclusive(*labels)
+        turns_customer = pairs[0].knob.table == self._data.customer.name
+        if all(pair.knob.label == pairs[0].knob.label for pair in pairs) and turns_customer:
+            scene.exclusive(pairs[0].knob.label)
         placed = self._place(scene, pairs, rng)
         placed.refused = refused
         scene.rows = notes.stage.db
@@ -110,11 +110,14 @@ class Requests:
     def _place(self, scene: Scene, pairs: Sequence[Pair], rng: random.Random) -> Placed:
         stage: Stage = scene.notes["task"].stage
         moves = [self._moves[action.name] for action, _ in pairs[0].calls]
-        pairs, at_edge = usable(stage, pairs), False
-        if pairs[0].lawful and pairs[0].refused:
-            turned = scene.detail("turned", [pair.knob.label for pair in pairs])
-            pairs = [pair for pair in pairs if pair.knob.label == turned]
-            at_edge = moves[0].is_ordered(pairs[0].knob) and scene.detail("at the edge", (True, False))
+        pairs = usable(stage, pairs)
+        if not stage.placed:
+            # Later requests take whichever pair fits the rows.
+            shapes = [moves[0].shape(pair.knob, pair.point.values) for pair in pairs]
+            shape = scene.detail("shape", shapes)
+            pairs = [pair for pair, its in zip(pairs, shapes, strict=True) if its == shape]
+        has_edge = any(pair.lawful and moves[0].is_ordered(pair.knob) for pair in pairs)
+        at_edge = has_edge and scene.detail("at the edge", (True, False))
         return Placing(stage, moves, rng, _ids(scene)).place(pairs, at_edge=at_edge)
 
     def _finish_if_last(self, scene: Scene, rng: random.Random) -> None:

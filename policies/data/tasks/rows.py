@@ -126,7 +126,7 @@ class Rows:
     def referred(self, table: str, row: Row) -> Iterator[RowKey]:
         """The drawn rows to which this one refers."""
         columns = self.tables[table].columns
-        return ((columns[name].table or "", row[name]) for name in self.links[table])
+        return ((columns[name].table or "", row[name]) for name in self.links[table] if name in row)
 
     def drawn(self, db: Database, table: str, columns: Iterable[str], rng: random.Random) -> Row | None:
         """New values for these columns, or None if one refers to an empty table."""
@@ -148,10 +148,7 @@ class Rows:
         """The rows with these cells set, or for None without the row. None if that is not believable."""
         if cells is None and not self._can_go(db, table, key):
             return None
-        links = [
-            (self.tables[table].columns[n].table, cells[n]) for n in self.links[table] if cells and n in cells
-        ]
-        if not all(target in db[name] for name, target in links):
+        if cells and not all(each in db[name] for name, each in self.referred(table, cells)):
             return None
         after = self.forced(db, table, key, cells)
         if cells is None:

@@ -20,6 +20,9 @@ from clausewalk.policies.data.values import Value
 from clausewalk.policies.devices.pressure import claim, pressure
 from clausewalk.policies.devices.reference import ambiguous, optimum
 
+# More than this in one conversation would be a caricature.
+MOST_CLAIMS = 2
+
 
 class Speech:
     """Writes one ladder. `topic` completes "You want to …" once it is written."""
@@ -28,6 +31,8 @@ class Speech:
         self._scene, self._stage, self._wording, self._rng, self._ids = scene, stage, wording, rng, ids
         self._data = stage.rows.data
         self._names: dict[RowKey, str] = {}
+        self._template = ""
+        self._is_vague = False  # a claim would give away which row is meant
         self.topic = wording.frame("situation")
 
     @property
@@ -162,7 +167,7 @@ class Speech:
         ):
             return None
         words, detail = (describer.filled(table, key, template) for template in templates[:2])
-        self._scene.rows = stage.db
+        self._scene.rows, self._is_vague = stage.db, True
         stage.pin([narrow])
         stage.pinned |= {(table, each, name) for each in (key, grown[1]) for name in wide.cells}
         self._rely_on(words.words, words.marks)
@@ -175,7 +180,8 @@ class Speech:
         table, key, name = pair.knob.table, pair.knob.key, pair.knob.name
         column = self._data.tables[table].columns[name] if table and name else None
         templates = getattr(column.spec, "claim", ()) if column else ()
-        if not templates or not self._scene.device("claim", share=1.5):
+        made = sum(bool(ladder.asserted) for ladder in self._scene.ladders)
+        if not templates or made == MOST_CLAIMS or self._is_vague or not self._scene.device("claim"):
             return ""
         words = self._describer.filled(table, key, self._rng.choice(templates)).words
         fact = Fact(table, key, name, self._stage.db[table][key][name])
