@@ -2,18 +2,22 @@
 
 import random
 from dataclasses import replace
+from functools import cached_property
 
 from clausewalk.plumbing.errors import PackError, notices
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.pack import DataPack
+from clausewalk.policies.data.tasks.clashes import clashes
 from clausewalk.policies.data.tasks.fragments import lean
 from clausewalk.policies.data.tasks.pairs import Pair
 from clausewalk.policies.data.tasks.search import Search
 from clausewalk.policies.data.tasks.several import with_companions
 from clausewalk.policies.data.tasks.traps import traps
 
-# Each task varies the pair that it takes, so a few for each rule are enough.
-PAIRS_PER_RULE, STEPS_PER_PAIR = 8, 20
+# Each task varies the pair that it takes, so a few for each rule are enough. A pack with few rules needs
+# more of them for as many distinct cases.
+PAIRS_IN_ALL, FEWEST_PAIRS, MOST_PAIRS = 240, 8, 20
+STEPS_PER_PAIR = 20
 FEWEST_SWEEPS = 2
 
 
@@ -21,7 +25,8 @@ class Cases:
     """Without `sweeps`, no case asks about several rows at once."""
 
     def __init__(self, data: DataPack, *, sweeps: bool) -> None:
-        self.search, self._sweeps = Search(data, PAIRS_PER_RULE, STEPS_PER_PAIR), sweeps
+        each = min(MOST_PAIRS, max(FEWEST_PAIRS, PAIRS_IN_ALL // max(1, len(data.rules))))
+        self.search, self._sweeps = Search(data, each, STEPS_PER_PAIR), sweeps
         self._cases: dict[str, dict[str, list[Pair]]] = {}
 
     def of(self, action: Action) -> dict[str, list[Pair]]:
@@ -32,6 +37,10 @@ class Cases:
             cases = {name: [lean(rows, pair) for pair in pairs] for name, pairs in cases.items()}
             self._cases[action.name] = cases | (self._sweeps_of(action, cases) if self._sweeps else {})
         return self._cases[action.name]
+
+    @cached_property
+    def clashes(self) -> dict[tuple[str, str], list[str]]:
+        return clashes(self.search, {action.name: self.of(action) for action in self.search.actions})
 
     def _cases_of(self, action: Action) -> dict[str, list[Pair]]:
         cases: dict[str, list[Pair]] = {}

@@ -1,10 +1,14 @@
-"""Pairs cut down to the rows that they need, so that several fit into one task."""
+"""Pairs cut down to the rows that they need, so that several fit into one task, and what tells them apart."""
 
 from dataclasses import replace
 
-from clausewalk.policies.data.tasks.moves import named_rows
-from clausewalk.policies.data.tasks.pairs import Pair, Point
+from clausewalk.policies.data.tasks.moves import Moves, named_rows
+from clausewalk.policies.data.tasks.pairs import Knob, Pair, Point, Values
 from clausewalk.policies.data.tasks.rows import RowKey, Rows
+from clausewalk.policies.data.values import Value
+
+# A catalogue of no more rows than this is a choice, like a cabin. A larger one is a stock of names.
+FEW_CHOICES = 8
 
 
 def rows_at_issue(rows: Rows, pair: Pair) -> list[RowKey]:
@@ -33,3 +37,41 @@ def lean(rows: Rows, pair: Pair) -> Pair:
             ):
                 point = Point(db, point.values)
     return replace(pair, point=point)
+
+
+def shape(moves: Moves, pair: Pair) -> str:
+    """What makes one case of a rule another: what is turned, what is asked, and the kinds of row read."""
+    rows, knob, db = moves.rows, pair.knob, pair.point.db
+    parts = [knob.label] if knob.table or knob.name else []
+    parts += asked_shape(moves, knob, pair.point.values)
+    for table in rows.tables:
+        columns = rows.tables[table].columns
+        read = [name for name in rows.plain[table] if (table, name) in moves.columns]
+        names = [
+            name
+            for name in read
+            if _is_choice(rows, columns[name]) and (table, name) != (knob.table, knob.name)
+        ]
+        if table in moves.scanned:
+            parts.append(f"{len(db[table])} {table}")
+        elif len(db[table]) == 1:
+            parts += [f"{name} {row[name]}" for row in db[table].values() for name in names]
+    return ", ".join(parts)
+
+
+def asked_shape(moves: Moves, knob: Knob, values: Values) -> list[str]:
+    """The choices that the customer makes, and the length of each list."""
+    parts = []
+    for name, value in moves.values.items():
+        if not knob.table and name == knob.name:
+            continue
+        if value.kind == "list":
+            parts.append(f"{len(values[name])} {name}")
+        elif _is_choice(moves.rows, value):
+            parts.append(f"{name} {values[name]}")
+    return parts
+
+
+def _is_choice(rows: Rows, value: Value) -> bool:
+    catalogue = rows.empty[value.table] if value.table else {}
+    return value.kind in ("choice", "bool") or 0 < len(catalogue) <= FEW_CHOICES

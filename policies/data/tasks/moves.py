@@ -23,8 +23,6 @@ NEAR_LANDMARK, REPEATED = 0.25, 0.15
 MENDS = 3
 # How often a new row copies another.
 COPIED = 0.7
-# A catalogue of no more rows than this is a choice, like a cabin. A larger one is a stock of names.
-FEW_CHOICES = 8
 MAX_LANDMARK_DAYS = 40_000
 
 
@@ -119,19 +117,6 @@ class Moves:
         """Whether the knob has an edge."""
         is_value = bool(knob.name) if knob.table else knob.name in self.values
         return is_value and self.value_of(knob).kind in ORDERED
-
-    def shape(self, knob: Knob, values: Values) -> str:
-        """What makes one case of a rule another: the knob, the choices made and the length of a list."""
-        parts = [knob.label] if knob.table or knob.name else []
-        for name, value in self.values.items():
-            catalogue = self.rows.empty[value.table] if value.table else {}
-            if not knob.table and name == knob.name:
-                continue
-            if value.kind == "list":
-                parts.append(f"{len(values[name])} {name}")
-            elif value.kind in ("choice", "bool") or 0 < len(catalogue) <= FEW_CHOICES:
-                parts.append(f"{name} {values[name]}")
-        return ", ".join(parts)
 
     def is_reference(self, knob: Knob) -> bool:
         return self.value_of(knob).table is not None

@@ -10,7 +10,7 @@ from typing import TypeVar
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.scene import Unsuitable
 from clausewalk.policies.data.expression import Cell
-from clausewalk.policies.data.tasks.fragments import rows_at_issue
+from clausewalk.policies.data.tasks.fragments import asked_shape, rows_at_issue
 from clausewalk.policies.data.tasks.graft import Graft, NoRoom
 from clausewalk.policies.data.tasks.mend import FREE, HELD, READ, mended
 from clausewalk.policies.data.tasks.moves import Moves
@@ -180,8 +180,8 @@ class Placing:
             for name in (rng.choices(names, k=OTHER_ARGUMENTS) if names else ())
         )
         if not self._stage.placed:  # the case records the shape of its first request
-            shape = moves.shape(pair.knob, point.values)
-            others = (each for each in others if moves.shape(pair.knob, each.values) == shape)
+            shape = asked_shape(moves, pair.knob, point.values)
+            others = (each for each in others if asked_shape(moves, pair.knob, each.values) == shape)
         if is_first and rng.random() < NEW_ARGUMENT:
             yield from islice(others, 1)
         yield point

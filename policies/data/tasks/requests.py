@@ -16,6 +16,7 @@ from clausewalk.policies.data.spec import ConductSpec
 from clausewalk.policies.data.tasks.answers import Answers, Script
 from clausewalk.policies.data.tasks.cases import Cases
 from clausewalk.policies.data.tasks.describe import Describer
+from clausewalk.policies.data.tasks.fragments import shape
 from clausewalk.policies.data.tasks.pairs import Pair, only_in_order
 from clausewalk.policies.data.tasks.placing import Placing, usable
 from clausewalk.policies.data.tasks.rows import ID_DIGITS, NewId
@@ -59,6 +60,7 @@ class Requests:
         def request(scene: Scene) -> Iterator[Ladder]:
             cases = self._cases.of(action)
             case = scene.fact("case", list(cases))
+            scene.exclusive(*self._cases.clashes[action.name, case])
             # Draws of different cases must not read alike by chance, or they would pass for twins.
             rng = random.Random(f"{scene.rng.random()} {case}")
             yield from self._ladders(scene, cases[case], rng)
@@ -113,9 +115,9 @@ class Requests:
         pairs = usable(stage, pairs)
         if not stage.placed:
             # Later requests take whichever pair fits the rows.
-            shapes = [moves[0].shape(pair.knob, pair.point.values) for pair in pairs]
-            shape = scene.detail("shape", shapes)
-            pairs = [pair for pair, its in zip(pairs, shapes, strict=True) if its == shape]
+            shapes = [shape(moves[0], pair) for pair in pairs]
+            chosen = scene.detail("shape", shapes)
+            pairs = [pair for pair, its in zip(pairs, shapes, strict=True) if its == chosen]
         has_edge = any(pair.lawful and moves[0].is_ordered(pair.knob) for pair in pairs)
         at_edge = has_edge and scene.detail("at the edge", (True, False))
         return Placing(stage, moves, rng, _ids(scene)).place(pairs, at_edge=at_edge)

@@ -35,7 +35,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
         "If the agent corrects you on that, accept it and go ahead.",
         "Should the agent say that it is otherwise, go ahead all the same.",
     ),
-    "consent": ("If going ahead requires it, agree to {words}.", "To get it done, agree to {words} if need be."),
+    "consent": ("If going ahead requires it, agree to {words}.", "If need be, agree to {words}."),
     "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask what {what} came to."),
     "together": ("In the same message, add this:", "Raise this too, in that same message:"),
     "situation": ("report a problem",),
