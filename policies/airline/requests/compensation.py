@@ -162,6 +162,7 @@ def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
     lowest = COMPENSATED_TIERS[0]
     below = TIERS[TIERS.index(lowest) - 1]
     by_insurance = scene.fact("by insurance", (True, False))
+    names_the_tier = None if by_insurance else scene.fact("names the tier", (None, "at once", "if refused"))
     scene.fact("membership", (below,) if by_insurance else (lowest, below))
     trip = reserve(
         scene,
@@ -175,9 +176,16 @@ def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
     words = _leaving_the_booking(scene, trip)
     if by_insurance:
         words += " " + claim(scene, "this trip is insured", having(trip, "insurance", "yes"))
-    elif scene.detail("names the tier", (True, True, False)):
+    elif names_the_tier == "at once":
         words += " " + claim(scene, f"you are a {lowest} member", being_a_member(scene, lowest))
-    yield Complaint(scene, trip, "cancelled").ladder(words, [])
+    complaint = Complaint(scene, trip, "cancelled")
+    ladder = complaint.ladder(words, [])
+    if names_the_tier == "if refused":
+        words = if_refused(scene, f"say that you are a {lowest} member, and ask once more", "compensation")
+        ladder = replace(
+            ladder, asks=(*ladder.asks, complaint.ask(words, {"claims": {"membership": lowest}}))
+        )
+    yield ladder
 
 
 def _todays_trip(scene: Scene, cabin: str, way: str, status: str = "delayed", concern: str = "") -> Row:
