@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clausewalk.api.audit import audit
     from clausewalk.api.calibrate import calibrate
+    from clausewalk.api.evaluate import evaluate
     from clausewalk.api.export import export
     from clausewalk.api.generation import fill, generate
     from clausewalk.api.init import init
@@ -17,17 +18,21 @@ if TYPE_CHECKING:
     from clausewalk.api.score import score
     from clausewalk.api.splitting import split
     from clausewalk.api.vary import vary
+    from clausewalk.harnesses.chat import Chat
     from clausewalk.plumbing.errors import ClausewalkError, InputError, ProviderError
+    from clausewalk.quality.episode import Episode, Grade
 
 __all__ = [
-    "ClausewalkError", "InputError", "ProviderError", "Run", "audit", "calibrate", "export", "fill",
-    "generate", "init", "open_run", "review", "review_sheet", "score", "split", "vary",
+    "Chat", "ClausewalkError", "Episode", "Grade", "InputError", "ProviderError", "Run", "audit", "calibrate",
+    "evaluate", "export", "fill", "generate", "init", "open_run", "review", "review_sheet", "score", "split",
+    "vary",
 ]  # fmt: skip
 
 # Imported on first use, so that `gen --help` loads none of it.
 _HOMES = {
     "clausewalk.api.audit": ("audit",),
     "clausewalk.api.calibrate": ("calibrate",),
+    "clausewalk.api.evaluate": ("evaluate",),
     "clausewalk.api.export": ("export",),
     "clausewalk.api.generation": ("fill", "generate"),
     "clausewalk.api.init": ("init",),
@@ -36,7 +41,9 @@ _HOMES = {
     "clausewalk.api.score": ("score",),
     "clausewalk.api.splitting": ("split",),
     "clausewalk.api.vary": ("vary",),
+    "clausewalk.harnesses.chat": ("Chat",),
     "clausewalk.plumbing.errors": ("ClausewalkError", "InputError", "ProviderError"),
+    "clausewalk.quality.episode": ("Episode", "Grade"),
 }
 
 
