@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(not find_spec("verifiers"), reason="verifiers ha
 
 
 def test_sixteen_rollouts_at_once_each_get_their_own_reward(follow, tmp_path):
-    run = clausewalk.generate("airline", n=26, out=tmp_path / "bench")
+    run = clausewalk.generate("airline", n=32, out=tmp_path / "bench")
     tasks = [task for task in run.tasks() if split_of(task) == "train"]
     lost_customer, lost_provider, silent, *others = (task.id for task in tasks)
     idle = others[::2]
