@@ -27,21 +27,30 @@ PARAMETERS = {
     "review": "run sheet",
     "review_sheet": "run out tasks overwrite",
 }
+ADDED_PARAMETERS = {
+    "generate": "domain terms random_terms",
+    "score": "results min_pass baseline",
+    "vary": "run twins terms random_terms",
+    "evaluate": "run user_llm agent_llm agent trials split n api_base max_concurrency log fresh domain out "
+    "min_pass baseline progress",
+}
 FOR_PACKS = """Arguments Ask Call Context Customer Database Detour Domain Figure Ladder Person Purse Query Row
 Scene ToolError Twist Unsuitable address aside changed_mind count day described drained false_claim if_refused
 in_order listed money optimum person rule side_request sweep together tool twisted within_budget
-all_at_once arithmetic demand_human insisting out_of_scope rules_in skip_confirmation superlative tools_in"""
+all_at_once arithmetic demand_human insisting out_of_scope rules_in skip_confirmation superlative tools_in
+Fact ambiguous claim in_passing pressure sentences term"""
 
 
-@pytest.mark.parametrize("name", PARAMETERS)
-def test_a_public_function_keeps_its_parameters(name):
+@pytest.mark.parametrize(("name", "parameters"), [*PARAMETERS.items(), *ADDED_PARAMETERS.items()])
+def test_a_public_function_keeps_its_parameters(name, parameters):
     first, *others = inspect.signature(getattr(clausewalk, name)).parameters
-    promised_first, *promised = PARAMETERS[name].split()
+    promised_first, *promised = parameters.split()
     assert first == promised_first and set(others) >= set(promised)
 
 
 def test_the_public_names_are_all_there():
     assert set(clausewalk.__all__) >= {*PARAMETERS, "Run", "ClausewalkError", "InputError", "ProviderError"}
+    assert set(clausewalk.__all__) >= {*ADDED_PARAMETERS, "Chat", "Episode", "Grade"}
     assert set(clausewalk.pack.__all__) >= set(FOR_PACKS.split())
     for module in clausewalk, clausewalk.pack:
         assert all(hasattr(module, name) for name in module.__all__)
