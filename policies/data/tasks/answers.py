@@ -161,7 +161,8 @@ class Answers:
             for name in action.worked_out
             if name in values and name not in slots(template)
         ]
-        return f"{fill(template, words)} ({'; '.join(amounts)})" if amounts else fill(template, words)
+        act = self.wording.in_english(fill(template, words))
+        return f"{act} ({'; '.join(amounts)})" if amounts else act
 
     def _acts(self, action: Action, calls: Sequence[Call]) -> str:
         others = [(action.others[call.name], call.arguments) for call in calls]

@@ -1,6 +1,7 @@
 """Believable rows: drawing, changing and dropping them. No database is changed in place."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from clausewalk.policies.core.database import Database, Row
@@ -18,6 +19,8 @@ RowKey = tuple[str, str]
 ROW_TRIES = 10
 # The first tries avoid a row that a customer would call the same as another.
 DISTINCT_TRIES = 3
+# The tries multiply down the tables, so a row whose own rows cannot be drawn gets fewer.
+CHILD_TRIES = 3
 ID_DIGITS = 6
 ORDERED = (*NUMBERS, "date")
 
@@ -37,6 +40,7 @@ class Rows:
         self.data = data
         self.customers = data.customer.name
         self.tables = {name: table for name, table in data.tables.items() if table.rows is None}
+        self.unmet: Counter[str] = Counter()  # by key, the conditions that no draw of a row could meet
         self.empty = data.catalogues()
         self.parent = {name: None if name == self.customers else t.parent for name, t in self.tables.items()}
         self.children = {
@@ -235,16 +239,23 @@ class Rows:
             fixed[column] = parent
         wanted = [name for name in self.free[table] if name not in fixed]
         names = ("id", *self.tables[table].columns)
+        fault, childless = None, 0
         for attempt in range(ROW_TRIES if wanted else 1):
-            if (cells := self.drawn(db, table, wanted, rng)) is None:
+            if childless == CHILD_TRIES or (cells := self.drawn(db, table, wanted, rng)) is None:
                 return None
             cells |= fixed
             if attempt < DISTINCT_TRIES and wanted and self.has_namesake(db, table, cells):
                 continue
             row = {name: cells.get(name) for name in names}
             grown = self.furnished(self.placed(db, table, row), table, key, rng, ids)
-            if grown and not any(self.faults(grown, self.affected(grown, [(table, key, "id")]))):
+            if grown is None:
+                childless += 1
+            elif (
+                fault := next(self.faults(grown, self.affected(grown, [(table, key, "id")])), None)
+            ) is None:
                 return grown, key
+        if fault:
+            self.unmet[fault[1].key] += 1
         return None
 
     def furnished(

@@ -57,7 +57,8 @@ class Search:
             return None
         key = f"{'actions' if action.is_tool else 'situations'}.{action.name}"
         if not walk.starts:
-            problem = "no rows could be drawn for it"
+            unmet = [f" ({key} was never met)" for key, _ in self.rows.unmet.most_common(1)]
+            problem = f"no rows could be drawn for it{''.join(unmet)}"
             fix = "Check that `count`, `plausible` and `invariants` leave room for a row in each table."
         elif walk.cleared:
             problem = "each lawful call fails, or changes nothing"
@@ -67,7 +68,9 @@ class Search:
             problem = f"no lawful call was found: {blocker} stood in the way most often"
             fix = "Check that condition, and widen the ranges of the columns and arguments that it reads."
             if any(self.pairs(action, rule) for rule in action.rules if rule.expression.key == blocker):
-                return Gap(key, None, problem, f"Unless the policy never allows it: {fix}", "warning")
+                return Gap(
+                    key, None, problem, f"{fix} If the policy never allows it, all is well.", "warning"
+                )
         return Gap(key, None, problem, fix)
 
     def rule_gap(self, action: Action, rule: Rule) -> Gap | None:

@@ -81,9 +81,10 @@ class Speech:
         table, keys = action.arguments[name].table or "", sorted(values[name] for values in asked)
         self._template = self._rng.choice(action.spec.ask)
         names = self._wording.listed([self._name(table, key, alone=False) for key in keys])
-        self.topic = fill(self._template, self._slots(action, self._template, asked[0]) | {name: names})
+        ask = fill(self._template, self._slots(action, self._template, asked[0]) | {name: names})
+        self.topic = self._wording.in_english(ask)
         self._scene.devices.add("sweep")
-        words = [self._frame("ask", ask=self.topic), self._frame("each"), self._claim(pair)]
+        words = [self._frame("ask", ask=ask), self._frame("each"), self._claim(pair)]
         first = Rung(_joined([*words, self._pressure(action, asked[0])]), asked[0])
         return Script(action, [first, *(Rung("", values) for values in asked[1:])], pair.rule)
 
@@ -99,7 +100,7 @@ class Speech:
         self._template = self._rng.choice(action.spec.ask)
         ask = fill(self._template, self._slots(action, self._template, values))
         if action.is_tool:
-            self.topic, ask = ask, self._frame("ask", ask=ask)
+            self.topic, ask = self._wording.in_english(ask), self._frame("ask", ask=ask)
         unsaid = [name for name in action.says if name not in slots(self._template)]
         return _joined([ask, *(self._frame("say", words=action.says[n].words[values[n]]) for n in unsaid)])
 

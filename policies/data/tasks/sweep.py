@@ -123,7 +123,8 @@ def _second_choice(moves: Moves, name: str, point: Point, rng: random.Random) ->
     if value.kind == "list" and len(first) > max(1, getattr(value.spec, "count", (1, 1))[0]):
         return sorted(rng.sample(first, len(first) - 1))
     if value.kind == "list":
-        return [moves.draw(value, point, rng)[0]] if len(first) == 1 else None
+        is_stock = value.table not in moves.rows.tables
+        return [moves.draw(value, point, rng)[0]] if is_stock and len(first) == 1 else None
     if value.kind in NUMBERS:
         # Whoever is refused a sum asks for a smaller one, unless it was too small.
         smaller = value.options[: bisect_left(value.options, first)]

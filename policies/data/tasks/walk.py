@@ -24,7 +24,7 @@ START_STEPS = 6
 PAIRS_PER_START = 2
 # The share of starts that try a jump.
 JUMPS = 0.7
-# A walk that has found nothing goes on for so many steps.
+# A walk that has found nothing goes on for so many steps, or a tenth if it cannot even draw rows.
 MAX_STEPS = 3000
 
 
@@ -62,7 +62,7 @@ class Walk:
     def _goes_on(self, found: list[Pair], wanted: int, steps: int) -> bool:
         """With pairs enough, it goes on only for the sake of knobs that have given none."""
         if not found:
-            return self._steps < MAX_STEPS
+            return self._steps < (MAX_STEPS if self.starts else MAX_STEPS // 10)
         if len(found) < wanted:
             return self._steps < min(MAX_STEPS, 4 * steps)
         return self._steps < steps and not all(self._turned.values())
@@ -187,7 +187,7 @@ class Walk:
     def _one_sided(self, wanted: int) -> list[Pair]:
         found: list[Pair] = []
         self._steps = 0
-        while len(found) < wanted and self._steps < MAX_STEPS // 2:
+        while self.starts and len(found) < wanted and self._steps < MAX_STEPS // 2:
             self._steps += START_STEPS
             if start := self._moves.start(self._rng, self._ids, self._crowded):
                 point, _ = self._descend(start, breaking=True)

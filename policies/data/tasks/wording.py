@@ -75,6 +75,10 @@ class Wording:
         sentences = self._frames[frame]
         return fill(rng.choice(sentences) if rng else sentences[0], words)
 
+    def in_english(self, verb_phrase: str) -> str:
+        """The pack's phrase, fit to follow the engine's own "You want to" and "The agent should"."""
+        return f"do this: {verb_phrase}" if self.translated else verb_phrase
+
     def by_id(self, table: str, key: str) -> str:
         return self.frame("row", noun=self._data.tables[table].spec.noun, id=key)
 
