@@ -62,12 +62,10 @@ def _turned(case: Case, position: int, option: Option, side: Draw) -> tuple[list
         Draw(draw.request, {name: traits.get(name, value) for name, value in draw.choices.items()})
         for draw in case.draws
     ]
-    details = {
-        name: value for name, value in draws[position].choices.items() if name not in option.draw.choices
-    }
-    draws[position] = Draw(
-        side.request, dict.fromkeys(option.wording.one_sided, False) | details | side.choices
-    )
+    chosen, facts = draws[position].choices, option.draw.choices
+    details = {name: value for name, value in chosen.items() if name not in facts}
+    devices_off = dict.fromkeys(option.wording.one_sided, False)
+    draws[position] = Draw(side.request, devices_off | details | side.choices)
     return draws, traits
 
 

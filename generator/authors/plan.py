@@ -24,6 +24,8 @@ SLACK, MOST_DEBT = 1, 6
 # What a plan gains or loses, against 1 for each step by which it evens out a lean of one.
 PER_WRITE, PER_DECISION, FOR_TWIN = 7.0, 2.0, 5.0
 PER_UNTARGETED, PER_SPARE_WRITE, PER_REPEAT = 1.5, 5.0, 2.5
+# A request that the task itself does not need must gain more than this.
+WORTH_A_REQUEST = 4.0
 
 
 @dataclass(slots=True)
@@ -91,8 +93,8 @@ class Plan:
             gain += FOR_TWIN
         if self.brief.difficulty == "easy":
             gain -= PER_SPARE_WRITE * max(0, len(option.tools) - missing) + option.devices
-        elif self.brief.difficulty == "hard":
-            gain -= PER_WRITE * (option.requests if missing else 0) / 2
+        elif self.brief.difficulty == "hard" and missing:
+            gain -= PER_WRITE * option.requests / 2  # it takes room that writes need
         return gain
 
     def _gets_twin(self, option: Option) -> bool:
@@ -136,9 +138,8 @@ class Planner:
     def plan(self, brief: Brief, rng: random.Random) -> list[Draw]:
         """The draws in the order in which the customer raises them."""
         owed = [sides for key, sides in self._sides.items() if abs(brief.balance.get(key, 0)) > SLACK]
-        chosen = max(
-            (self._one(brief, owed, rng) for _ in range(PLANS[brief.difficulty])), key=_merit
-        ).options
+        plans = [self._one(brief, owed, rng) for _ in range(PLANS[brief.difficulty])]
+        chosen = max(plans, key=_merit).options
         rng.shuffle(chosen)
         return [option.draw for option in sorted(chosen, key=lambda each: (each.aside, each.wording.last))]
 
@@ -185,7 +186,7 @@ class Planner:
             ]
             if useful:
                 best = _best(useful, plan, rng)
-                enough = 0 if lacks_decision else 2 * (SLACK + 1)
+                enough = 0 if lacks_decision else WORTH_A_REQUEST
                 return best if lacks_work or plan.gain(best) > enough else None
         return None
 
@@ -199,6 +200,7 @@ def _draw(groups: Sequence[list[Option]], plan: Plan, rng: random.Random) -> lis
     options = [rng.choice(group) for group in groups]
     shares = [min((weights.get(name, 1.0) for name in each.tools), default=0.0) for each in options]
     drawn = rng.choices(options, shares, k=SAMPLE) if any(shares) else []
+    # Only those with the first one's tools, or choosing the best of them would undo the weights.
     return [option for option in drawn if option.tools == drawn[0].tools]
 
 

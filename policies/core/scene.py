@@ -21,7 +21,6 @@ Choice = str | int | bool | None
 Choices = dict[str, Choice]
 C = TypeVar("C", bound=Choice)
 T = TypeVar("T")
-_CHOICE_TYPES: tuple[type, ...] = str, int, type(None)
 
 # How often an optional device is used where a request offers it.
 DEVICE_RATE: dict[Difficulty, float] = {"easy": 0.0, "medium": 0.25, "hard": 0.65}
@@ -263,11 +262,15 @@ class Scene:
             value = self.traits[key]
         else:
             value = self._given[key] if key in self._given else options[int(self._roll(key) * len(options))]
-        if not isinstance(value, _CHOICE_TYPES):
-            kind = type(value).__name__
-            raise TypeError(f'"{key}" has the {kind} {value!r}, but options are text, integers or None')
+        _check_storable(key, value)
         if value not in options or value != self._given.get(key, value):
             raise Unsuitable(f"{key} cannot be {value} here")
         self._chosen[key] = value
         chosen: C = value
         return chosen
+
+
+def _check_storable(key: str, value: object) -> None:
+    if value is not None and not isinstance(value, str | int):
+        kind = type(value).__name__
+        raise TypeError(f'"{key}" has the {kind} {value!r}, but options are text, integers or None')
