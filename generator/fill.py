@@ -14,6 +14,7 @@ from clausewalk.plumbing.errors import InputError, suggestion
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.pack_check.rulings import require_examples_to_hold
 
 
 def fill_run(
@@ -26,6 +27,7 @@ def fill_run(
     authoring.check_server(store)
     with keeping_work(store, authoring, publish):
         pack = _present_pack(store, domain, None if policy is None else Path(policy), authoring)
+        require_examples_to_hold(pack)
         _check_clauses(goal.clauses, pack, store.path)
         if steer:
             goal.steer(steer(store, pack))

@@ -10,6 +10,7 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.loader import load_pack, under_terms
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.terms import Terms, draw_terms
+from clausewalk.quality.pack_check.rulings import require_examples_to_hold
 
 # A pack's own sample database, in the order in which they are looked for.
 PACK_SAMPLES = ("db.json", "db")
@@ -57,6 +58,7 @@ def open_sources(
     rows = None if db is None else Path(db)
     if domain is not None:
         pack = terms.applied(load_pack(domain), seed)
+        require_examples_to_hold(pack)
         return Sources(pack.name, pack, _sample_for(pack, rows) if model else None)
     if terms.given:
         raise InputError("A policy document has no terms. Edit it, or make a pack of it with `gen compile`.")

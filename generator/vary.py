@@ -25,6 +25,7 @@ from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.terms import as_options
 from clausewalk.quality.checks.duplicate import Seen
 from clausewalk.quality.finding import Finding
+from clausewalk.quality.pack_check.rulings import require_examples_to_hold
 from clausewalk.task.record import Task
 
 # So many unvaried cases are named. The others are in the run's log of rejections.
@@ -182,6 +183,7 @@ def _check_asked(run: Store, path: Path, seed: int | None, twins: bool, terms: T
 
 def _pack_for(run: Store, domain: PathLike | None, terms: TermChoice, seed: int) -> Pack:
     pack = pack_of(run, domain)
+    require_examples_to_hold(pack)
     check_policy_fits(run, pack, domain)
     return replace(terms.applied(pack, seed), name=pack.name)
 

@@ -76,14 +76,14 @@ def prompt(file: Path, *, policy: str | None = None, **values: object) -> str:
     """A prefix: the policy if any, then a Jinja file, where `{{ text | data("label") }}` sets text apart."""
     parts = [
         sections(policy=policy),
-        _template(Path(__file__).with_name("data_notice.md")).render(),
-        _template(file).render(values),
+        template(Path(__file__).with_name("data_notice.md")).render(),
+        template(file).render(values),
     ]
     return "\n\n".join(part.strip() for part in parts if part)
 
 
 @cache
-def _template(file: Path) -> "Template":
+def template(file: Path) -> "Template":
     from jinja2 import Environment, StrictUndefined  # offline runs load no prompt
 
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

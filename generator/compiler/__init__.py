@@ -1,0 +1,1 @@
+"""From a policy document to a checked data pack."""

@@ -1,0 +1,96 @@
+"""Choosing a few small examples from many cases."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from clausewalk.plumbing.errors import PackError
+from clausewalk.policies.core.database import leaves
+from clausewalk.policies.core.examples import Example
+from clausewalk.policies.core.pack import Pack
+from clausewalk.quality.pack_check.mutants import Mutant
+from clausewalk.quality.pack_check.rulings import Misfit, ruling_of, whole_rows
+
+# For each side of each rule. A reader gets more, since only they can see an exception that a rule lacks.
+FEW, FOR_A_READER = 1, 3
+_THIRDS = 3
+
+
+def choose(pack: Pack, cases: Sequence[Example], mutants: Sequence[Mutant], each_side: int) -> list[Example]:
+    """Those that fail the most mutants, and then the most unlike on each side of each rule."""
+    rows = [whole_rows(pack.data, case) for case in cases] if mutants else []
+    failed = [
+        frozenset(n for n, mutant in enumerate(mutants) if mutant.fails(case, rows[at]))
+        for at, case in enumerate(cases)
+    ]
+    chosen = list(_covering(dict(enumerate(failed)), len(cases)))
+    sides: dict[tuple[Any, ...], dict[int, frozenset[Any]]] = {}
+    for at, case in enumerate(cases):
+        side = case.action, case.about, tuple(case.ruling.breaks), bool(case.ruling.duties)
+        if len(case.ruling.breaks) <= 1:
+            sides.setdefault(side, {})[at] = frozenset(_traits(pack, case))
+    for traits in sides.values():
+        if each_side > FEW or traits.keys().isdisjoint(chosen):
+            chosen += _covering(traits, each_side)
+    small = [_shrunk(pack, cases[at], [mutants[n] for n in failed[at]]) for at in sorted(set(chosen))]
+    return list({each.question: each for each in small}.values())
+
+
+def _covering(sets: dict[int, frozenset[Any]], most: int) -> Iterator[int]:
+    """Greedily, the keys of the sets that add the most."""
+    covered: frozenset[Any] = frozenset()
+    for _ in range(most):
+        best = max(sets, key=lambda at: len(sets[at] - covered), default=None)
+        if best is None or sets[best] <= covered:
+            return
+        covered |= sets[best]
+        yield best
+
+
+def _traits(pack: Pack, case: Example) -> Iterator[Any]:
+    """What the customer says, and the kinds of value in the call and in the rows that it leads to."""
+    yield case.action
+    yield from leaves(case.says)
+    if pack.data is None:
+        return
+    action = pack.data.actions[case.action]
+    waiting = [(action.arguments[name], value) for name, value in case.arguments.items()]
+    while waiting:
+        column, value = waiting.pop()
+        if column.kind == "ref" and column.table in case.rows:
+            row = case.rows[column.table][value]
+            waiting += [(each, row[name]) for name, each in pack.data.tables[column.table].columns.items()]
+        elif column.kind in ("ref", "choice", "bool"):
+            yield column.name, value
+        elif column.options:
+            yield column.name, _THIRDS * sum(each < value for each in column.options) // len(column.options)
+
+
+def _shrunk(pack: Pack, example: Example, mutants: Sequence[Mutant]) -> Example:
+    """Without the rows that make no difference to the ruling or to a mutant."""
+
+    def holds(smaller: Example) -> bool:
+        if pack.data is None:
+            return ruling_of(pack, smaller) == example.ruling and not _named(smaller, example)
+        rows = whole_rows(pack.data, smaller)
+        sound = not any(pack.data.problems(rows)) and ruling_of(pack, smaller) == example.ruling
+        return sound and all(mutant.fails(smaller, rows) for mutant in mutants)
+
+    for table, key in reversed([(table, key) for table, rows in example.rows.items() for key in rows]):
+        left = {other: row for other, row in example.rows[table].items() if other != key}
+        smaller = example.model_copy(update={"rows": example.rows | {table: left}})
+        if _safely(holds, smaller):
+            example = smaller
+    return example
+
+
+def _named(smaller: Example, example: Example) -> bool:
+    """Whether the row that went is one that the call, or a row that stays, refers to."""
+    gone = {key for table, rows in example.rows.items() for key in rows.keys() - smaller.rows[table].keys()}
+    return any(value in gone for _, value in leaves([smaller.arguments, smaller.rows]))
+
+
+def _safely(holds: Callable[[Example], bool], example: Example) -> bool:
+    try:
+        return holds(example)
+    except (Misfit, PackError, LookupError):
+        return False

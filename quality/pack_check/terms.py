@@ -1,0 +1,48 @@
+"""Each term must change something that an agent is held to."""
+
+from collections.abc import Iterator, Sequence
+
+from clausewalk.plumbing.errors import PackError
+from clausewalk.policies.core.examples import Example
+from clausewalk.policies.core.loader import under_terms
+from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.core.replay import final_database
+from clausewalk.policies.core.terms import Term
+from clausewalk.policies.core.tool import Call
+from clausewalk.quality.finding import Finding
+from clausewalk.quality.pack_check.rulings import Misfit, ruling_of, whole_rows
+
+CHECK = "terms"
+
+
+def idle_terms(pack: Pack, examples: Sequence[Example]) -> Iterator[Finding]:
+    """Loading the pack under a value has shown that the policy's text changes."""
+    for term in pack.domain.terms:
+        others = (under_terms(pack, {term.name: value}) for value in term.values[1:])
+        if not any(_differs(pack, other, examples) for other in others):
+            yield _finding(pack, term)
+
+
+def _differs(pack: Pack, other: Pack, examples: Sequence[Example]) -> bool:
+    """A clause that shows only in talk is changed once its quote is."""
+    if any(one.shows == "talk" and one.quote != other.clause[one.id].quote for one in pack.clauses):
+        return True
+    try:
+        return any(ruling_of(other, each) != each.ruling for each in examples) or any(
+            _result(pack, each) != _result(other, each) for each in examples if not each.ruling.breaks
+        )
+    except (Misfit, PackError):
+        return True
+
+
+def _result(pack: Pack, example: Example) -> object:
+    rows = whole_rows(pack.data, example) if pack.data else example.rows
+    return final_database(
+        pack, [*example.earlier, Call(example.action, example.arguments | example.ruling.amounts)], rows
+    )
+
+
+def _finding(pack: Pack, term: Term) -> Finding:
+    where = f"{pack.data.source}: terms.{term.name}" if pack.data else f"{pack.folder}: the term {term.name}"
+    detail = f"{where} changes the policy's text but no verdict or amount. Use it in its rule, or remove it."
+    return Finding(check=CHECK, detail=detail)
