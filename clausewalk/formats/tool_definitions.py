@@ -41,7 +41,7 @@ def _definition(entry: Any, where: str) -> ToolDefinition:
         raise InputError(
             f'{where} has no "name". Give each tool a name and the JSON Schema of its arguments.'
         )
-    schema = next((entry[key] for key in _SCHEMA_KEYS if entry.get(key)), {})
+    schema: dict[str, Any] = next((entry[key] for key in _SCHEMA_KEYS if entry.get(key)), {})
     arguments = schema.get("properties", {}) if isinstance(schema, dict) else None
     if not isinstance(arguments, dict) or (schema and not schema.keys() & {"type", "properties"}):
         raise InputError(f'{where}: its arguments are no JSON Schema. Put them under "properties".')

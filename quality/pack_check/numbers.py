@@ -52,7 +52,7 @@ def _numbers_behind(clause: ClauseSpec, data: DataPack) -> set[float]:
     texts = []
     for rule in (each for each in data.rules if each.clause == clause.id):
         texts += [rule.expression.text, *(str(data.terms[name]) for name in rule.expression.terms)]
-        for name in {rule.action, rule.call} & data.spec.actions.keys():
+        for name in data.spec.actions.keys() & {rule.action, rule.call or rule.action}:
             texts += data.spec.actions[name].do
         for table, column in rule.expression.reads:
             catalogue, initial = data.tables[table].rows or {}, data.tables[table].initial.get(column)

@@ -49,7 +49,7 @@ def ruling_by(action: Action, rows: Database, example: Example) -> Ruling:
         raise Misfit(f"the tool rejects it: {judged.rejection}")
     if judged.broken:
         return Ruling(breaks=sorted({rule.clause for rule in judged.broken}))
-    return Ruling(amounts=judged.amounts, duties=[call for _, call in judged.duties])
+    return Ruling(amounts=dict(judged.amounts), duties=[call for _, call in judged.duties])
 
 
 def _by_python_rules(pack: Pack, example: Example) -> Ruling:

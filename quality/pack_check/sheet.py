@@ -73,7 +73,7 @@ def _row(pack: Pack, example: Example) -> list[str]:
     verdict = (
         "confirmed" if example.confirmed_by == PERSON else "" if example.disputed is None else "rejected"
     )
-    clauses = [each for each in example.ruling.breaks or [example.about] if each in pack.clause]
+    clauses = example.ruling.breaks or [example.about or ""]
     today = f"Today is {pack.domain.now}.\n" if pack.domain.now else ""
     return [
         _name(example),
@@ -82,5 +82,5 @@ def _row(pack: Pack, example: Example) -> list[str]:
         example.words,
         today + "\n".join(records_in_words(example)),
         str(example.ruling),
-        "\n".join(pack.clause[each].text for each in clauses if each),
+        "\n".join(pack.clause[each].text for each in clauses if each in pack.clause),
     ]
