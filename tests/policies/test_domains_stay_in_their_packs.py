@@ -12,7 +12,7 @@ def mention(name):
     """An ordinary word names a domain only in quotes, in a path, after an option, or before "pack"."""
     if name not in ORDINARY_WORDS:
         return name
-    return rf"""["'`/]{name}["'`/]|(policies[./]|--domain |--from ){name}\b|\b{name} (pack|domain)"""
+    return rf"""(?-i:["'`/]{name}["'`/]|(policies[./]|--domain |--from ){name}\b|\b{name} (pack|domain))"""
 
 
 def test_an_ordinary_word_is_told_from_the_name_of_a_domain():
