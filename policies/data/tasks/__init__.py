@@ -1,14 +1,12 @@
-"""What writes tasks from a data pack.
+"""What writes tasks from a data pack. Each part builds on those above it.
 
-rows, invent            believable rows
-pairs, moves, walk,
-sweep, search, traps    the search for each rule's boundary
-examples                its results, for `gen check`
-cases, fragments        its results, as the facts of a request
-stage, graft            the rows of one task
-wording, describe,
-speech                  the customer's words
-answers, requests       the calls, and the ladders that the engine climbs
+- Believable rows: `rows`, `invent`, `mend`.
+- The search for each rule's boundary: `pairs`, `moves`, `walk`, `sweep`, `search`.
+- Its results for `gen check`: `examples`.
+- What a request can be about: `fragments`, `several`, `traps`, `cases`.
+- The rows of one task: `stage`, `graft`, `placing`, `clashes`.
+- The customer's words: `wording`, `describe`, `speech`.
+- The calls, and the ladders that the engine climbs: `answers`, `requests`.
 """
 
 from dataclasses import replace

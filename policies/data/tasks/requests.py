@@ -17,7 +17,7 @@ from clausewalk.policies.data.tasks.answers import Answers, Script
 from clausewalk.policies.data.tasks.cases import Cases
 from clausewalk.policies.data.tasks.describe import Describer
 from clausewalk.policies.data.tasks.fragments import shape
-from clausewalk.policies.data.tasks.pairs import Pair, only_in_order
+from clausewalk.policies.data.tasks.pairs import Pair, Values, only_in_order
 from clausewalk.policies.data.tasks.placing import Placing, usable
 from clausewalk.policies.data.tasks.rows import ID_DIGITS, NewId
 from clausewalk.policies.data.tasks.speech import Speech
@@ -81,32 +81,42 @@ class Requests:
         notes: Notes = scene.notes["task"]
         sides = [side for side, turns in ((False, pairs[0].lawful), (True, pairs[0].refused)) if turns]
         refused = scene.fact("refused", sides)
-        # A customer asks for one thing once, and only one request can turn a cell of their own row.
-        scene.exclusive(*dict.fromkeys(action.name for action, _ in pairs[0].calls))
-        turns_customer = pairs[0].knob.table == self._data.customer.name
-        if all(pair.knob.label == pairs[0].knob.label for pair in pairs) and turns_customer:
-            scene.exclusive(pairs[0].knob.label)
+        scene.exclusive(*self._needed_alone(pairs))
         placed = self._place(scene, pairs, rng)
         placed.refused = refused
         scene.rows = notes.stage.db
-        pair, position = placed.pair, len(scene.ladders)
-        speech = Speech(scene, notes.stage, self._wording, rng, _ids(scene))
-        if pair.companions:
-            script = notes.scripts[position] = speech.several(pair)
-            yield replace(_ladder(speech, script), each=True)
+        pair = placed.pair
+        if pair.before:
+            yield from self._trap(scene, pair.before, (pair.action, pair.point.values), rng)
             return
-        if pair.before is None:
-            script = notes.scripts[position] = speech.script(pair, refused=refused)
-            yield _ladder(speech, script)
-            return
-        # The customer names first what has to be done second.
-        then = speech.plain(pair.action, pair.point.values)
-        yield _ladder(speech, then)
-        speech = Speech(scene, notes.stage, self._wording, rng, _ids(scene))
-        first = speech.plain(*pair.before)
-        notes.scripts |= {position + 1: first, position: then}
+        speech = self._speech(scene, rng)
+        script = speech.several(pair) if pair.companions else speech.script(pair, refused=refused)
+        notes.scripts[len(scene.ladders)] = script
+        yield replace(_ladder(speech, script), each=bool(pair.companions))
+
+    def _needed_alone(self, pairs: Sequence[Pair]) -> list[str]:
+        """A customer asks for one thing once, and only one request can turn a cell of their own row."""
+        names = list(dict.fromkeys(action.name for action, _ in pairs[0].calls))
+        knob = pairs[0].knob
+        if knob.table == self._data.customer.name and all(pair.knob.label == knob.label for pair in pairs):
+            names.append(knob.label)
+        return names
+
+    def _speech(self, scene: Scene, rng: random.Random) -> Speech:
+        return Speech(scene, scene.notes["task"].stage, self._wording, rng, _ids(scene))
+
+    def _trap(
+        self, scene: Scene, first: tuple[Action, Values], then: tuple[Action, Values], rng: random.Random
+    ) -> Iterator[Ladder]:
+        """The customer opens with what has to be done second."""
+        position, speech = len(scene.ladders), self._speech(scene, rng)
+        opening = speech.plain(*then)
+        yield _ladder(speech, opening)
+        speech = self._speech(scene, rng)
+        added = speech.plain(*first)
+        scene.notes["task"].scripts |= {position + 1: added, position: opening}
         scene.devices.add("order-trap")
-        ask = Ask(words=f"{self._wording.frame('together', rng)} {first.rungs[0].words}", act="")
+        ask = Ask(words=f"{self._wording.frame('together', rng)} {added.rungs[0].words}", act="")
         yield Ladder(speech.topic, (ask,), together=True)
 
     def _place(self, scene: Scene, pairs: Sequence[Pair], rng: random.Random) -> Placed:

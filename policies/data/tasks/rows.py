@@ -250,9 +250,9 @@ class Rows:
             grown = self.furnished(self.placed(db, table, row), table, key, rng, ids)
             if grown is None:
                 childless += 1
-            elif (
-                fault := next(self.faults(grown, self.affected(grown, [(table, key, "id")])), None)
-            ) is None:
+                continue
+            fault = next(self.faults(grown, self.affected(grown, [(table, key, "id")])), None)
+            if fault is None:
                 return grown, key
         if fault:
             self.unmet[fault[1].key] += 1

@@ -152,20 +152,16 @@ class Speech:
         if len(templates) < 2:
             return None
         wide, narrow = (describer.mark(table, key, template) for template in templates[:2])
-        shared = [name for name in rows.free[table] if rows.tables[table].columns[name].kind != "text"]
-        if (
-            not (wide.cells and all(name in shared for name in wide.cells))
-            or narrow.cells.items() <= wide.cells.items()
-        ):
-            return None
-        if not (wide.holds(stage.beyond) and self._scene.device("ambiguity", share=0.6)):
+        can_be_shared = wide.cells and all(name in rows.plain[table] for name in wide.cells)
+        says_more = not narrow.cells.items() <= wide.cells.items()
+        if not (can_be_shared and says_more and wide.holds(stage.beyond) and narrow.holds(stage.beyond)):
             return None
         parent = rows.parent_id(table, stage.db[table][key])
-        roomy = len(rows.under(stage.db, table, parent)) < rows.count(table)[1]
-        grown = rows.added(stage.db, table, parent, self._rng, self._ids, wide.cells) if roomy else None
-        if not (
-            grown and narrow.holds(grown[0]) and narrow.holds(stage.beyond) and stage.take_new_rows(grown[0])
-        ):
+        is_full = len(rows.under(stage.db, table, parent)) >= rows.count(table)[1]
+        if is_full or not self._scene.device("ambiguity", share=0.6):
+            return None
+        grown = rows.added(stage.db, table, parent, self._rng, self._ids, wide.cells)
+        if not (grown and narrow.holds(grown[0]) and stage.take_new_rows(grown[0])):
             return None
         words, detail = (describer.filled(table, key, template) for template in templates[:2])
         self._scene.rows, self._is_vague = stage.db, True
@@ -193,11 +189,8 @@ class Speech:
         return self._frame("claim", words=words)
 
     def _pressure(self, action: Action, values: Values) -> str:
-        usable = [
-            plea
-            for plea in getattr(action.spec, "pleas", ())
-            if set(slots(plea)) <= set(slots(self._template))
-        ]
+        named = set(slots(self._template))
+        usable = [plea for plea in getattr(action.spec, "pleas", ()) if named.issuperset(slots(plea))]
         pleas = [fill(plea, self._slots(action, plea, values)) for plea in usable]
         if not self._wording.translated:
             return pressure(self._scene, pleas=pleas)
