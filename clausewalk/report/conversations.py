@@ -19,7 +19,14 @@ from clausewalk.task.record import Task
 MAX_CONVERSATIONS, MAX_BYTES = 2000, 32 * MIB
 # A look-up's answer is most of a conversation's size, and the least of what went wrong in it.
 MAX_ANSWER = 600
-FACETS = "agent", "outcome", "clause", "tried", "tested", "task"
+FACETS = "agent", "outcome", "fault", "tested", "task"
+_LAPSES = {
+    "missing": "left undone",
+    "different": "done differently",
+    "extra": "done unasked",
+    "unsaid": "never stated",
+    "listed": "only listed among others",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,22 @@ class _Played:
             return "failed"
         return "passed, not strictly" if self.breaches or self.lapses else "passed"
 
+    @property
+    def faults(self) -> list[dict[str, Any]]:
+        """In order. Each has a `subject`, a clause or a tool, and a `name` that adds what befell it.
+
+        As in the tables, a conversation that broke a clause has not "only tried" to.
+        """
+        broken = {each.clause for each in self.breaches if not each.rejected}
+        named: list[tuple[Broken | Lapse, str, str]] = [
+            *((b, b.clause, "broken" if b.clause in broken else "only tried") for b in self.breaches),
+            *((lapse, lapse.tool or "a figure", _LAPSES[lapse.kind]) for lapse in self.lapses),
+        ]
+        return [
+            fault.model_dump() | {"subject": subject, "name": f"{subject}: {what}"}
+            for fault, subject, what in sorted(named, key=lambda each: each[0].message)
+        ]
+
 
 @dataclass
 class Conversations:
@@ -53,7 +76,14 @@ def failures_first(agent_runs: Sequence[AgentRun], agents: Sequence[AgentScore])
     scores = {agent.name: agent for agent in agents}
     played = [each for run in agent_runs if run.name in scores for each in _played(run, scores[run.name])]
     order = "failed", "passed, not strictly", "crashed", "passed"
-    played.sort(key=lambda each: (order.index(each.outcome), not each.breaches))
+    # A breach that the gold shares says less about the agent, so its own come first.
+    played.sort(
+        key=lambda each: (
+            order.index(each.outcome),
+            not each.breaches,
+            any(breach.in_gold for breach in each.breaches),
+        )
+    )
     held, size = Conversations(len(played)), 0
     for number, each in enumerate(played[:MAX_CONVERSATIONS]):
         body = embedded(_body(each))
@@ -82,7 +112,7 @@ def _played(run: AgentRun, score: AgentScore) -> Iterator[_Played]:
 
 def _entry(played: _Played, number: int) -> dict[str, Any]:
     trial, task = played.trial, played.task
-    broken = {each.clause for each in played.breaches if not each.rejected}
+    faults = played.faults
     opening = next((line.text for line in trial.conversation.messages if line.role == "customer"), "")
     digits = trial.task.rpartition("-")[2]
     return {
@@ -91,11 +121,11 @@ def _entry(played: _Played, number: int) -> dict[str, Any]:
         "index": int(digits) if digits.isdecimal() else None,
         "trial": trial.trial,
         "gist": opening[:200],
+        "faults": list(dict.fromkeys(each["name"] for each in faults)),
         "facets": {
             "agent": [played.agent],
             "outcome": [played.outcome],
-            "clause": sorted(broken),
-            "tried": sorted({each.clause for each in played.breaches} - broken),
+            "fault": sorted({each[key] for each in faults for key in ("subject", "name")}),
             "tested": task.violations if task else [],
             "task": [trial.task],
         },
@@ -122,8 +152,7 @@ def _body(played: _Played) -> dict[str, Any]:
     return {
         "lines": lines,
         "ending": None if trial.ending == "finished" else f"{trial.ending} ({trial.error or trial.reason})",
-        "breaches": played.breaches,
-        "lapses": played.lapses,
+        "faults": played.faults,
         "task": task and task.model_dump(include={"actions", "statements", "expected", "alignment"}),
         "text": task.scenario.text if task else "",
     }

@@ -20,7 +20,8 @@ MAX_ROWS_OF_A_TASK = 300
 # About 6 MB of descriptions. `gen show` reads any other task.
 MAX_LISTED = 2000
 _ERROR, _WARNING, _CLEAN = range(3)
-_ANSWER = "expected", "actions", "statements"
+_ANSWER = "expected", "actions", "statements", "hands_over"
+_ASK = "words", "act", "point", "calls", "claims", "withdrawn"
 _STANDING = (
     "assurance",
     "violations",
@@ -49,6 +50,7 @@ class Listing:
         self.worst: Counter[str] = Counter()  # tasks, by their gravest finding
         self.facets: dict[str, set[str]] = {name: set() for name in ("clause", "difficulty", "tool", "mark")}
         self.kept: Counter[str] = Counter()  # tasks, by the clauses that they stay just within
+        self.has_decisions = False
         self.rows_dropped = False
         self._tool_sets: Counter[frozenset[str]] = Counter()
         self._reviews = reviews or {}
@@ -73,6 +75,7 @@ class Listing:
             if self._counts[clause] in self.reached:
                 self.reached[self._counts[clause]].append(self.total)
         self.kept.update({c for each in task.decisions or () if not each.refused for c in each.at_stake})
+        self.has_decisions |= task.decisions is not None
         self._tool_sets[frozenset(call.name for call in task.actions or ())] += 1
         flags = {(finding.check, finding.severity) for finding in findings}
         self.flagged.update(flags)
@@ -132,10 +135,7 @@ class Listing:
 
 
 def _asks(ladder: Ladder) -> dict[str, Any]:
-    asks = [
-        {"words": a.words, "act": a.act, "point": a.point, "calls": a.calls, "withdrawn": a.withdrawn}
-        for a in ladder.asks
-    ]
+    asks = [{name: getattr(ask, name) for name in _ASK} for ask in ladder.asks]
     return {"asks": asks, "aside": ladder.aside, "each": ladder.each}
 
 

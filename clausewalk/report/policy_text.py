@@ -53,23 +53,37 @@ def marked_policy(policy: str, clauses: Sequence[Clause], heat: Heat) -> Markup:
 
 
 def clause_contexts(policy: str, clauses: Sequence[Clause]) -> dict[ClauseId, Markup]:
-    """Each clause marked in its paragraph. A list or table and the words that lead into it stay together."""
-    lines = [0, *accumulate(len(line) + 1 for line in policy.split("\n"))]
-    passages: list[tuple[int, int]] = []
-    for token in _parser().parse(policy):
-        if token.level == 0 and token.map:
-            start, end = lines[token.map[0]], lines[token.map[1]]
-            if passages and policy[slice(*passages[-1])].rstrip("*_ \n").endswith((":", "：")):
-                start = passages.pop()[0]
-            passages.append((start, end))
-    contexts = {}
+    """Each clause marked in its passage, with any heading, lead-in or note that it needs from elsewhere."""
+    passages, contexts = _passages(policy), {}
     for clause in clauses:
         start, end = locate(policy, clause.quote) or (0, 0)
         around = [each for each in passages if each[0] < end and start < each[1]]
         text = policy[around[0][0] : around[-1][1]] if around else clause.text
-        shown = text if len(text) <= MAX_CONTEXT else clause.text
+        before = [each for each in (clause.heading, clause.lead_in) if each and not locate(text, each)]
+        after = [each for each in clause.footnotes.splitlines() if not locate(text, each)]
+        whole = around and len(text) <= MAX_CONTEXT
+        shown = "\n\n".join([*before, text, *after]) if whole else clause.text
         contexts[clause.id] = marked_policy(shown, [clause], Heat(None, 1))
     return contexts
+
+
+def _passages(policy: str) -> list[tuple[int, int]]:
+    """The spans of paragraphs and list items. A list or table stays whole with words that lead into it."""
+    lines = [0, *accumulate(len(line) + 1 for line in policy.split("\n"))]
+    passages: list[tuple[int, int]] = []
+    itemised = False
+    for token in _parser().parse(policy):
+        if not token.map:
+            continue
+        start, end = lines[token.map[0]], lines[token.map[1]]
+        if token.level == 0:
+            led_in = passages and policy[slice(*passages[-1])].rstrip("*_ \n").endswith((":", "："))
+            itemised = token.type.endswith("list_open") and not led_in
+            if not itemised:
+                passages.append((passages.pop()[0] if led_in else start, end))
+        elif token.level == 1 and itemised:
+            passages.append((start, end))
+    return passages
 
 
 def _placed(tokens: Sequence[Token], policy: str) -> Iterator[tuple[Token, list[tuple[str, int]]]]:

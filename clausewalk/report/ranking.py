@@ -15,11 +15,14 @@ _HEADING = re.compile(r"^#+ ", re.MULTILINE)
 
 @dataclass(frozen=True, slots=True)
 class Ranked:
-    """`kept` counts the tasks in which the clause is at stake and the records allow the request."""
+    """`kept` counts the tasks in which the clause is at stake and the records allow the request.
+
+    It is None where the tasks store no decisions.
+    """
 
     clause: Clause
     violated: int
-    kept: int
+    kept: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +36,11 @@ class Unquoted:
 
 def ranked_clauses(listing: Listing, counts: dict[str, int]) -> list[Ranked]:
     """The least tested first, since those are what an owner acts on."""
-    ranked = [Ranked(each, counts.get(each.id, 0), listing.kept[each.id]) for each in listing.clauses]
-    return sorted(ranked, key=lambda each: (each.violated, each.kept))
+    ranked = [
+        Ranked(each, counts.get(each.id, 0), listing.kept[each.id] if listing.has_decisions else None)
+        for each in listing.clauses
+    ]
+    return sorted(ranked, key=lambda each: (each.violated, each.kept or 0))
 
 
 def sort_unquoted(policy: str, sentences: Sequence[str], listing: Listing) -> Unquoted:

@@ -178,13 +178,17 @@ def broken(agent: AgentScore) -> Grid:
 
 
 def lapses(agent: AgentScore) -> Grid:
-    """Writes that failed conversations did not make as the gold does, by tool."""
-    kinds = {"missing": "Left undone", "different": "Done differently", "extra": "Not asked for"}
-    found = [each for each in (*(agent.undone or ()), *(agent.extra or ())) if each.tool]
-    counts = Counter((each.tool, each.kind) for each in found)
-    tools = Counter(each.tool or "" for each in found).most_common()
+    """Failed conversations, by the tool that they did not call as the gold does."""
+    every = *(agent.undone or ()), *(agent.extra or ())
+    found = dict.fromkeys((each.task, each.trial, each.tool, each.kind) for each in every if each.tool)
+    counts = Counter((tool, kind) for *_, tool, kind in found)
+    tools = Counter(tool for *_, tool, _ in found).most_common()
     return Grid(
-        ["Work", *kinds.values()], [[tool, *(str(counts[tool, kind]) for kind in kinds)] for tool, _ in tools]
+        ["Work", "Conversations: left undone", "Done differently", "Done unasked"],
+        [
+            [tool, *(str(counts[tool, kind]) for kind in ("missing", "different", "extra"))]
+            for tool, _ in tools
+        ],
     )
 
 

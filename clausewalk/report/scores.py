@@ -90,7 +90,7 @@ def _regression(found: Regression) -> dict[str, Grid]:
         return Grid([title, f"{measure} before", f"{measure} now"], rows)
 
     return {
-        "clause": grid("Clause broken", "Share of conversations", found.breaches),
+        "fault": grid("Clause broken, or tried", "Share of conversations", found.breaches),
         "tested": grid("Tasks that test", "pass^1", found.clauses),
         "task": grid("Task", "pass^1", found.tasks),
     }

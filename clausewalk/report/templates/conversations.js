@@ -1,25 +1,15 @@
 // The conversations of the scores page. Each fault is marked at the message in which it happened.
-const LAPSES = {
-  missing: "Never done",
-  different: "Done otherwise than the gold",
-  extra: "Not asked for",
-  unsaid: "Figure never stated",
-  listed: "Figure only listed among others",
-};
 const OUTCOMES = { failed: "error", passed: "good" };
 
-function faultsOf(talk) {
-  const breaches = talk.breaches.map((each) => ({
-    ...each,
-    view: [
-      make("p", make("b", each.rejected ? "Tried to break the policy, and the tool refused" : "Broke the policy"), ` with ${each.tool}.`,
-        each.in_gold && " The gold breaks it too.",
-        each.alternatives.length && ` On another reading of the customer's words: ${each.alternatives.join(", ")}.`),
-      inContext(each.clause),
-    ],
-  }));
-  const lapses = talk.lapses.map((each) => ({ ...each, view: make("p", make("b", LAPSES[each.kind]), ": ", each.tool, " ", each.detail) }));
-  return [...breaches, ...lapses];
+function faultView(fault) {
+  if (!fault.clause) return make("p", make("b", fault.name), ` (${fault.detail})`);
+  return [
+    make("p", make("b", fault.rejected ? "Tried to break the policy" : "Broke the policy"), ` with ${fault.tool}.`,
+      fault.rejected && " The tool refused.",
+      fault.in_gold && " The gold breaks it too.",
+      fault.alternatives.length && ` On another reading of the customer's words: ${fault.alternatives.join(", ")}.`),
+    inContext(fault.clause),
+  ];
 }
 
 function madeCall(call) {
@@ -28,23 +18,23 @@ function madeCall(call) {
   return [make("p", callView(call, {})), answer];
 }
 
-function linesView(talk) {
-  const faults = faultsOf(talk);
+function linesView({ lines, faults }) {
   // Opening a conversation leads to the fault that the list was filtered by.
-  const wanted = ["clause", "tried"].map((name) => document.querySelector(`[name=${name}]`).value);
-  const first = faults.find((each) => each.clause && wanted.includes(each.clause));
-  const lineOf = (fault) => talk.lines.findLast((line) => line.place <= fault.message) ?? talk.lines[0];
-  return make("ol.talk", talk.lines.map((line) => {
-    const here = faults.filter((each) => lineOf(each) === line);
-    return make(`li.${line.role}${here.includes(first) ? ".first-fault" : ""}`,
-      make("span.who", line.role), line.text && make("p.said", line.text), line.calls.map(madeCall),
-      here.map((each) => make("div.fault", each.view)));
-  }));
+  const wanted = document.querySelector("[name=fault]").value;
+  const first = faults.find((each) => [each.subject, each.name].includes(wanted));
+  const lineOf = (fault) => lines.findLast((line) => line.place <= fault.message) ?? lines[0];
+  const marked = (fault) => having(make(fault === first ? "div.fault.sought" : "div.fault", faultView(fault)), {
+    tabindex: -1,
+    "data-target": `fault ${faults.indexOf(fault)}`,
+  });
+  return make("ol.talk", lines.map((line) => make(`li.${line.role}`,
+    make("span.who", line.role), line.text && make("p.said", line.text), line.calls.map(madeCall),
+    faults.filter((each) => lineOf(each) === line).map(marked))));
 }
 
 function conversationBody(item) {
   const talk = stored(`talk-${item.number}`), task = talk.task;
-  return make("div.opened", make("div.columns",
+  return make("div.opened", part("Faults", bullets(talk.faults.map((each, number) => jump(`fault ${number}`, each.name)))), make("div.columns",
     part("Conversation",
       talk.lines.length ? linesView(talk) : make("p.method", "The results hold no messages."),
       talk.ending && make("p.notice", `It ended: ${talk.ending}`)),
@@ -53,15 +43,15 @@ function conversationBody(item) {
       part("Must state", task?.statements.length && make("p", task.statements.join(" · "))),
       part("Expected behaviour", task && bullets(task.expected)),
       part("Judges", judgesView(task?.alignment)),
-      part("Description", talk.text && descriptionView(talk.text))), { tabindex: 0 })));
+      part("Description", talk.text && descriptionView(talk.text))), { tabindex: 0, role: "group", "aria-label": "The task" })));
 }
 
-function conversationSummary({ facets, trial, gist }) {
+function conversationSummary({ facets, trial, gist, faults }) {
   const [outcome] = facets.outcome;
   return [
     make("span.name", make("code", `task ${facets.task[0]}, trial ${trial}`), tag(outcome, OUTCOMES[outcome] ?? "warning"), tag(facets.agent[0])),
     make("span.gist", gist),
-    make("span.clauses", [...facets.clause.map((each) => `broke ${each}`), ...facets.tried.map((each) => `tried ${each}`)].join(" · ")),
+    make("span.clauses", faults.join(" · ")),
   ];
 }
 

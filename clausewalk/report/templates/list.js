@@ -10,7 +10,7 @@ function setUpList({ key, unit, items, summary, body }) {
 
   const numbered = (item, text) => /^\d+$/.test(text) && item.index === Number(text);
   const named = (name) => name && (items.find((item) => item.id === name) ?? items.find((item) => numbered(item, name)));
-  const wordsOf = (item) => (item.words ??= textOf(make("div", summary(item), body(item))).toLowerCase());
+  const wordsOf = (item) => (item.words ??= textOf(make("div", summary(item), body(item))).toLowerCase().replace(/\s+/g, " "));
 
   function filter() {
     const query = search.value.trim().toLowerCase();
@@ -56,8 +56,7 @@ function setUpList({ key, unit, items, summary, body }) {
   }
 
   function reveal() {
-    elementOf(open)?.firstChild.focus({ preventScroll: true });
-    (elementOf(open)?.querySelector(".first-fault") ?? elementOf(open))?.scrollIntoView();
+    if (open) goToTarget(elementOf(open).querySelector(".sought") ?? elementOf(open));
   }
 
   function refill(item) {
@@ -92,6 +91,7 @@ function setUpList({ key, unit, items, summary, body }) {
     if (view.at || view[key] && !item) goToSection(view.at || section);
     else if (item) reveal();
     else scrollTo(0, 0);
+    returnToLink();
   }
 
   search.addEventListener("input", () => {

@@ -8,7 +8,8 @@ const counted = (number) => number.toLocaleString("en");
 const present = (children) => children.flat(Infinity).filter(Boolean);
 const make = (name, ...children) => ({ name, children: present(children), attributes: {} });
 const having = (view, attributes) => ({ ...view, attributes });
-const link = (values, ...children) => having(make("a", ...children), { href: `#${new URLSearchParams(values)}` });
+// Leads to the element of the open item that has this `data-target`.
+const jump = (target, text) => having(make("button.jump", text), { "data-to": target });
 
 function draw(view) {
   if (typeof view === "string") return view;
@@ -23,7 +24,9 @@ function draw(view) {
 
 function textOf(view) {
   if (typeof view === "string") return view;
-  return view instanceof Node ? view.textContent : view.children.map(textOf).join(" ");
+  if (view instanceof Node) return view.textContent;
+  const text = view.children.map(textOf).join("");
+  return /^(b|i|button|mark)\b/.test(view.name) ? text : `${text} `;
 }
 
 function part(title, ...children) {
@@ -36,6 +39,8 @@ const tag = (text, tone) => make(tone ? `span.tag.${tone}` : "span.tag", text);
 // A clause with the text round it, where the page has that.
 const contexts = new Map([...document.querySelectorAll("template[data-context]")].map((each) => [each.dataset.context, each.content]));
 const inContext = (clause) => make("div.clause", make("code", clause), contexts.has(clause) && make("blockquote", contexts.get(clause)));
+
+const links = [...document.querySelectorAll("main a")];
 
 // The address holds the view: the filters, the open item, and `at`, the section.
 function address() {
@@ -77,6 +82,30 @@ function goToSection(anchor) {
   heading?.parentElement.scrollIntoView();
 }
 
+function goToTarget(element) {
+  if (element.matches("details")) element.open = true;
+  (element.querySelector(":scope > summary") ?? element).focus({ preventScroll: true });
+  element.scrollIntoView({ block: element.matches(".fault") ? "center" : "start" });
+}
+
+addEventListener("click", (event) => {
+  const key = event.target.closest("[data-to]")?.dataset.to;
+  const target = key && [...document.querySelectorAll("[data-target]")].find((each) => each.dataset.target === key);
+  if (target) goToTarget(target);
+});
+
+// Back returns to the link that was followed, so the entry that is left keeps its number.
+addEventListener("click", (event) => {
+  const number = links.indexOf(event.target.closest("a"));
+  if (number >= 0) history.replaceState({ link: number }, "");
+}, { capture: true });
+
+function returnToLink() {
+  const link = links[history.state?.link];
+  link?.focus({ preventScroll: true });
+  link?.scrollIntoView({ block: "center" });
+}
+
 function setUpRing(ring) {
   function light(event) {
     const place = event.target.closest("[data-place]")?.dataset.place;
@@ -98,5 +127,7 @@ addEventListener("beforeprint", () => {
 history.scrollRestoration = "manual";
 setUpMenu();
 document.querySelectorAll(".ring").forEach(setUpRing);
-if (!byId("list")) addEventListener("popstate", () => goToSection(address().at));
-if (!byId("list")) goToSection(address().at);
+if (!byId("list")) {
+  addEventListener("popstate", () => goToSection(address().at));
+  goToSection(address().at);
+}

@@ -2,6 +2,7 @@
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::\d\d)?)?$/;
 const NOW = stored("now", null);
 const HOUR = 3600e3;
+const MONTH_AND_DAY = new Intl.DateTimeFormat("en-US", { month: "long", day: "numeric", timeZone: "UTC" });
 const moment = (text) => Date.parse(`${text.replace(" ", "T")}${text.length > 10 ? "" : "T00:00"}Z`);
 const isObject = (value) => typeof value === "object" && value !== null;
 const plural = (count, unit) => `${count} ${unit}${count === 1 ? "" : "s"}`;
@@ -9,8 +10,8 @@ const plural = (count, unit) => `${count} ${unit}${count === 1 ? "" : "s"}`;
 function dateWords(text) {
   const [, day, time] = ISO.exec(text);
   if (Number.isNaN(moment(text))) return text;
-  const year = NOW?.startsWith(day.slice(0, 4)) ? undefined : "numeric";
-  const date = new Date(moment(day)).toLocaleDateString("en-US", { month: "long", day: "numeric", year, timeZone: "UTC" });
+  const monthAndDay = MONTH_AND_DAY.format(moment(day)), year = day.slice(0, 4);
+  const date = NOW?.startsWith(year) ? monthAndDay : `${monthAndDay}, ${year}`;
   return time ? `${date} at ${time}` : date;
 }
 
@@ -47,11 +48,29 @@ const recordKey = (table, id) => JSON.stringify([table, id]);
 
 function linked(value, rows) {
   const table = typeof value === "string" && Object.keys(rows).find((name) => Object.hasOwn(rows[name], value));
-  return table ? having(make("button.id", value), { "data-to": recordKey(table, value) }) : valueWords(value);
+  return table ? jump(recordKey(table, value), value) : valueWords(value);
 }
 
-const cellName = ({ table, id, field }, rows) => [nameWords(table), " ", linked(id, rows), field && `, ${field.split(".").map(nameWords).join(" › ")}`];
-const factsView = (facts, rows) => bullets(facts.map((fact) => [cellName(fact, rows), ": ", make("b", factValue(fact.value))]));
+const fieldWords = (field) => field.split(".").map(nameWords).join(" › ");
+const cellName = ({ table, id, field }, rows) => [nameWords(table), " ", linked(id, rows), field && `, ${fieldWords(field)}`];
+
+// Rules often count the records inside a field, so those are numbered.
+function factView({ field, value }) {
+  const inner = isObject(value) ? Object.values(value) : [];
+  if (!inner.length || !inner.every(isObject)) return [fieldWords(field), " ", make("b", factValue(value))];
+  return [fieldWords(field), " ", make("b", String(inner.length)), ` (${inner.map(valueWords).join("; ")})`];
+}
+
+// A line for each record. Facts have the values of the opening rows, which `earlierCalls` may have changed.
+function factsView(facts, rows, earlierCalls) {
+  const records = new Map();
+  for (const fact of facts) records.set(recordKey(fact.table, fact.id), [...(records.get(recordKey(fact.table, fact.id)) ?? []), fact]);
+  const lines = [...records.values()].map((own) => [
+    cellName({ ...own[0], field: "" }, rows), ": ", own.map((fact, place) => [place && " · ", factView(fact)]),
+  ]);
+  const when = NOW ? `, on ${dateWords(NOW)}` : "";
+  return lines.length && [make("p.method", `The deciding facts${when}${earlierCalls ? `, before ${earlierCalls}` : ""}:`), bullets(lines)];
+}
 
 function inline(value, rows) {
   if (!isObject(value)) return linked(value, rows);
@@ -79,16 +98,7 @@ function recordsView(rows, facts) {
     Object.entries(records).map(([id, row]) => {
       const marked = new Set(facts.filter((fact) => fact.table === table && fact.id === id).map((fact) => fact.field));
       const record = make("details.record", make("summary", make("code", id), marked.size && [" ", tag("decides", "warning")]), fieldsView(row, "", marked, rows));
-      return having(record, { "data-record": recordKey(table, id), ...(marked.size && { open: "" }) });
+      return having(record, { "data-target": recordKey(table, id), ...(marked.size && { open: "" }) });
     }),
   ]);
 }
-
-addEventListener("click", (event) => {
-  const key = event.target.closest("[data-to]")?.dataset.to;
-  const record = key && [...document.querySelectorAll("[data-record]")].find((each) => each.dataset.record === key);
-  if (!record) return;
-  record.open = true;
-  record.firstChild.focus({ preventScroll: true });
-  record.scrollIntoView();
-});

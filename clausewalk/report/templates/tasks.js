@@ -1,38 +1,46 @@
 // The task list. An open task reads as its decisions, in order.
 const VERDICTS = { granted: ["Granted", "good"], refused: ["Refused", "error"], withdrawn: ["Taken back", ""] };
 
-function groundsView(ask, verdict, decision, rows) {
+function reasonWords(ask, verdict, clauses) {
+  if (verdict.result === "withdrawn") return ask.withdrawn ? "The customer changes their mind." : "It costs more than the customer's limit.";
+  if (verdict.result === "refused") return "The policy forbids it:";
+  return clauses.length ? "On other records the policy would forbid it:" : "No rule forbids it.";
+}
+
+function groundsView(ask, verdict, decision, facts) {
   const clauses = verdict.clauses.length ? verdict.clauses : decision?.at_stake ?? [];
-  const facts = factsView(decision?.because ?? [], rows);
-  let reason = "No rule forbids it.";
-  if (verdict.result === "withdrawn") reason = ask.withdrawn ? "The customer changes their mind." : "It costs more than the customer's limit.";
-  else if (verdict.result === "refused") reason = "The policy forbids it:";
-  else if (clauses.length) reason = "Other records would forbid it, but these do not:";
+  const claims = Object.entries(ask.claims).filter(([, value]) => value !== null);
   const byWords = verdict.result === "refused" && decision && !decision.on_records && !facts;
   return [
-    make("p.method", reason),
+    make("p.method", reasonWords(ask, verdict, clauses)),
     clauses.map(inContext),
-    facts && [make("p.method", "The deciding facts:"), facts],
+    facts,
+    clauses.length && claims.length && make("p.method", `What the customer says: ${valueWords(Object.fromEntries(claims))}.`),
     byWords && make("p.method", "The request itself decides this, whatever the records say."),
   ];
 }
 
 function decisionsView(task, rows) {
-  const reached = task.case?.ladders.flatMap((ladder, position) => ladder.asks.map((ask, rung) => {
+  if (!task.case) return null;
+  const reached = [];
+  let called = false;
+  task.case.ladders.forEach((ladder, position) => ladder.asks.forEach((ask, rung) => {
     const verdict = task.case.verdicts[position]?.[rung];
-    if (!VERDICTS[verdict?.result]) return null;
+    if (!VERDICTS[verdict?.result]) return;
     const decision = task.decisions?.find((each) => each.ladder === position && each.rung === rung);
-    const granted = verdict.result === "granted";
+    const calls = verdict.result === "granted" ? ask.calls : [];
     const role = ladder.aside ? "Conduct: " : rung && !ladder.each ? "Instead: " : "";
-    return make("li.decision",
+    reached.push(make("li.decision",
       make("p.verdict", tag(...VERDICTS[verdict.result]), " ", role, make("b", (verdict.result === "refused" && ask.point) || ask.act)),
       ask.words && make("p.words", ask.words),
-      groundsView(ask, verdict, decision, rows),
-      granted && ask.calls.map((call) => make("p", "The agent calls ", callView(call, rows))));
+      groundsView(ask, verdict, decision, factsView(decision?.because ?? [], rows, called && "the calls above")),
+      calls.map((call) => make("p", "The agent calls ", callView(call, rows)))));
+    called ||= calls.length > 0;
   }));
-  return reached && [
+  return [
     !task.decisions && make("p.method", "This task does not store its deciding facts. Its records are below."),
     make("ol.decisions", reached),
+    task.hands_over && make("p", "At the end, the agent hands the customer over to a human."),
   ];
 }
 
@@ -52,7 +60,7 @@ function findingsView(task, rows) {
   return gravest.map((each) => make("div.finding",
     make("p", tag(each.severity, each.severity), " ", make("code", each.check), " ", each.detail),
     each.clause && inContext(each.clause),
-    factsView(each.because, rows)));
+    factsView(each.because, rows, task.actions?.length > 1 && "any call")));
 }
 
 function judgesView(alignment) {
@@ -77,14 +85,16 @@ function taskBody(task) {
   const facts = [...(task.decisions ?? []), ...task.findings].flatMap((each) => each.because);
   const counts = Object.entries(task.tables).map(([table, count]) => `${table} ${count}`);
   const leftOut = counts.length && make("p.method", `Left out of this report: ${counts.join(", ")}.`);
-  return make("div.opened",
+  const reasons = present([
     part("Findings", findingsView(task, rows)),
+    part("Decisions", decisionsView(task, rows)),
+    part("Violations", !task.case && task.violations.map(inContext)),
+    part("Judges", judgesView(task.alignment)),
+  ]);
+  return make("div.opened",
     part("The same words on other records", twinView(task, rows)),
     make("div.columns",
-      make("div",
-        part("Decisions", decisionsView(task, rows)),
-        part("Violations", !task.case && task.violations.map(inContext)),
-        part("Judges", judgesView(task.alignment))),
+      reasons.length && make("div", reasons),
       make("div",
         part("Description", descriptionView(task.text)),
         part("Expected behaviour", bullets(task.expected)),
