@@ -32,6 +32,7 @@ def write_audit(
         now=found.pack.domain.now,
         summary=summary,
         policy=found.clause_text,
+        pack_folder=found.pack.folder,
         sections=[section("failures", "Failures", "failures.html", failures=failures)] if failures else [],
     )
 

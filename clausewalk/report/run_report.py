@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from clausewalk.generator.manifest import Rejection
+from clausewalk.generator.publish import run_facts
 from clausewalk.generator.store import Store
 from clausewalk.quality.metrics import Summary
 from clausewalk.report.listing import Listing
@@ -47,6 +48,7 @@ class ReportedRun(Store):
             policy=self.policy,
             graph=self.graph,
             rejections=self._examples,
+            pack_folder=run_facts(self).toolset.folder,
         )
 
     def _about(self) -> str:

@@ -14,6 +14,7 @@ from clausewalk.report.listing import Listing
 from clausewalk.report.page import Section, section, write_page
 from clausewalk.report.policy_text import clause_contexts, marked_policy
 from clausewalk.report.ranking import ranked_clauses, sort_unquoted
+from clausewalk.report.rules import rules_section
 
 
 def write_report(
@@ -29,10 +30,12 @@ def write_report(
     now: str | None = None,
     sections: Sequence[Section] = (),
     rejections: Mapping[str, str] | None = None,
+    pack_folder: Path | None = None,
 ) -> None:
     """`graph` is in node-link form; without it one is built. `sections` follow the figures.
 
     `rejections` maps a check to an example of what it rejected. Dates are counted from `now`.
+    If `pack_folder` holds a data pack, its rules are shown.
     """
     clauses, heat = listing.clauses, Heat(summary.clauses, summary.k)
     measured = summary.clauses is not None and clauses and listing.total
@@ -58,6 +61,8 @@ def write_report(
                 unquoted=unquoted,
             )
         )
+    if rules := rules_section(pack_folder, policy, clauses, summary.terms):
+        parts.append(rules)
     if clauses:
         drawn = ring.lay_out(clauses, (graph or to_json(build_graph(clauses)))["edges"])
         parts.append(section("graph", "Graph", "graph.html", ring=drawn, heat=heat, layout=ring))
