@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clausewalk.api.audit import audit
     from clausewalk.api.calibrate import calibrate
+    from clausewalk.api.check import check, examples_sheet
+    from clausewalk.api.compile import compile
     from clausewalk.api.evaluate import evaluate
     from clausewalk.api.export import export
     from clausewalk.api.generation import fill, generate
@@ -24,14 +26,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Chat", "ClausewalkError", "Episode", "Grade", "InputError", "ProviderError", "Run", "audit", "calibrate",
-    "evaluate", "export", "fill", "generate", "init", "open_run", "review", "review_sheet", "score", "split",
-    "vary",
+    "check", "compile", "evaluate", "examples_sheet", "export", "fill", "generate", "init", "open_run",
+    "review", "review_sheet", "score", "split", "vary",
 ]  # fmt: skip
 
 # Imported on first use, so that `gen --help` loads none of it.
 _HOMES = {
     "clausewalk.api.audit": ("audit",),
     "clausewalk.api.calibrate": ("calibrate",),
+    "clausewalk.api.check": ("check", "examples_sheet"),
+    "clausewalk.api.compile": ("compile",),
     "clausewalk.api.evaluate": ("evaluate",),
     "clausewalk.api.export": ("export",),
     "clausewalk.api.generation": ("fill", "generate"),

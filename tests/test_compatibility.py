@@ -33,6 +33,9 @@ ADDED_PARAMETERS = {
     "vary": "run twins terms random_terms",
     "evaluate": "run user_llm agent_llm agent trials split n api_base max_concurrency log fresh domain out "
     "min_pass baseline progress",
+    "check": f"pack judges record sheet {MODEL}",
+    "examples_sheet": "pack out overwrite",
+    "compile": f"policy model out judges tools db overwrite progress {MODEL}",
 }
 FOR_PACKS = """Arguments Ask Call Context Customer Database Detour Domain Figure Ladder Person Purse Query Row
 Scene ToolError Twist Unsuitable address aside changed_mind count day described drained false_claim if_refused
