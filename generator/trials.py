@@ -1,6 +1,5 @@
 """Checking a pack, with the trial tasks that only the generator can make."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,8 +19,8 @@ from clausewalk.quality.pack_check.check import PackCheck, Trials, check_pack
 from clausewalk.quality.pack_check.sheet import record_examples_sheet
 from clausewalk.task.record import Task
 
-# Of the draws with the same violations and writes, and of the candidates aimed at a clause.
-DRAWS_ALIKE, TRIES = 4, 8
+# Candidates aimed at a clause.
+TRIES = 8
 
 
 def check_given(
@@ -50,15 +49,17 @@ def _try_requests(pack: Pack) -> Trials:
 
 
 def _single_requests(pack: Pack) -> list[Task]:
-    alike: Counter[object] = Counter()
+    """Among the draws with the same violations and writes, one for each value of each fact."""
+    seen: set[object] = set()
     tasks = []
     for index, option in enumerate(survey(pack)):
         kind = option.draw.request, option.violations, option.tools
-        if alike[kind] < DRAWS_ALIKE:
+        traits = {(kind, fact) for fact in (None, *option.draw.choices.items())}
+        if not traits <= seen:
             rng = stream("trial", index)
             task = compose(pack, Brief(index, f"trial-{index}", "easy", []), [option.draw], rng, rng)
             if isinstance(task, Task):
-                alike[kind] += 1
+                seen |= traits
                 tasks.append(task)
     return tasks
 

@@ -10,7 +10,7 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.examples import EXAMPLES, Example, Examples, Ruling, read_examples
 from clausewalk.policies.core.loader import built_in_names, under_terms
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.replay import breaches, perform
+from clausewalk.policies.core.replay import breaches, final_database, perform
 from clausewalk.policies.core.rule import Context
 from clausewalk.policies.core.tool import Call, ToolError
 from clausewalk.quality.finding import Finding
@@ -63,6 +63,13 @@ def _by_python_rules(pack: Pack, example: Example) -> Ruling:
         raise Misfit(f"an earlier call fails: {error}") from None
     broken = breaches(pack, call, db, Context(example.says, example.rows, tuple(example.earlier)))
     return Ruling(breaks=sorted(each.clause for each in broken))
+
+
+def result_of(pack: Pack, example: Example) -> Database:
+    """The rows after a lawful example's call."""
+    rows = whole_rows(pack.data, example) if pack.data else example.rows
+    call = Call(example.action, example.arguments | example.ruling.amounts)
+    return final_database(pack, [*example.earlier, call], rows)
 
 
 def failing(pack: Pack, examples: Examples) -> Iterator[Finding]:

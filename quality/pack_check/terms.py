@@ -6,11 +6,9 @@ from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.examples import Example
 from clausewalk.policies.core.loader import under_terms
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.replay import final_database
 from clausewalk.policies.core.terms import Term
-from clausewalk.policies.core.tool import Call
 from clausewalk.quality.finding import Finding
-from clausewalk.quality.pack_check.rulings import Misfit, ruling_of, whole_rows
+from clausewalk.quality.pack_check.rulings import Misfit, result_of, ruling_of
 
 CHECK = "terms"
 
@@ -29,17 +27,10 @@ def _differs(pack: Pack, other: Pack, examples: Sequence[Example]) -> bool:
         return True
     try:
         return any(ruling_of(other, each) != each.ruling for each in examples) or any(
-            _result(pack, each) != _result(other, each) for each in examples if not each.ruling.breaks
+            result_of(pack, each) != result_of(other, each) for each in examples if not each.ruling.breaks
         )
     except (Misfit, PackError):
         return True
-
-
-def _result(pack: Pack, example: Example) -> object:
-    rows = whole_rows(pack.data, example) if pack.data else example.rows
-    return final_database(
-        pack, [*example.earlier, Call(example.action, example.arguments | example.ruling.amounts)], rows
-    )
 
 
 def _finding(pack: Pack, term: Term) -> Finding:

@@ -51,6 +51,7 @@ def hidden_facts(pack: Pack, tasks: Sequence[Task]) -> Iterator[Finding]:
 def _shows(tool: Tool, fact: Fact, rows: Database) -> bool:
     row, wanted = rows[fact.table][fact.id], leaves(fact.value, fact.field.rpartition(".")[2])
     keys = [fact.id, *fact.field.split("."), *(each for each in row.values() if isinstance(each, str))]
+    keys += [key for each in row.values() if isinstance(each, dict) for key in each]
     required = [name for name, field in tool.parameters.model_fields.items() if field.is_required()]
     choices = [[row[name]] if name in row else keys for name in required]
     for values in islice(product(*choices), MOST_CALLS):
