@@ -55,7 +55,7 @@ def read_examples_with(model: Model, pack: Pack, examples: Sequence[Example]) ->
     )  # fmt: skip
     try:
         answers = _answers(model, prefix, examples, range(len(examples)))
-        ours = {_verdict(pack, each) for each in examples}
+        ours = {verdict_of(pack, each) for each in examples}
         if len({each.verdict for each in answers.values()}) == 1 and len(ours) > 1:
             raise UnusableReply(f"{model.name} gave one verdict to every case, which confirms nothing.")
         agreed = {at for at, read in answers.items() if not _difference(pack, examples[at], read)}
@@ -121,12 +121,12 @@ def _ask(
                 return f"In case {each.case}, json_arguments must be an object and json_duties a list."
         return None
 
-    body = sections(cases="\n\n".join(f"{n}. {_case(examples[at])}" for n, at in enumerate(batch, 1)))
+    body = sections(cases="\n\n".join(f"{n}. {case_text(examples[at])}" for n, at in enumerate(batch, 1)))
     reply = model.ask("reader", prefix, body, ReadCases, check=complaint, salt=salt)
     return sorted(reply.cases, key=lambda each: each.case)
 
 
-def _case(example: Example) -> str:
+def case_text(example: Example) -> str:
     rows = {table: list(rows.values()) for table, rows in example.rows.items() if rows}
     done = "".join(f"\nThen the agent called {each.name} {_json(each.arguments)}" for each in example.earlier)
     return f"Customer: {example.words}\nRecords: {_json(rows)}{done}"
@@ -141,7 +141,7 @@ def _difference(pack: Pack, example: Example, read: ReadCase) -> str | None:
         return "finds that the policy leaves it open"
     if read.tool != due and due:
         return f"takes the words to ask for {read.tool or 'no tool'}"
-    if read.verdict != _verdict(pack, example):
+    if read.verdict != verdict_of(pack, example):
         return f'says "{read.verdict}"'
     given = _ARGUMENTS.validate_python(read.json_arguments or "{}")
     for name, value in wanted.items():
@@ -158,7 +158,7 @@ def _difference(pack: Pack, example: Example, read: ReadCase) -> str | None:
     return None
 
 
-def _verdict(pack: Pack, example: Example) -> str:
+def verdict_of(pack: Pack, example: Example) -> str:
     if not example.ruling.breaks:
         return "allow"
     if pack.data:
@@ -193,7 +193,7 @@ def _finding(pack: Pack, model: Model, example: Example, read: ReadCase, differe
     detail = (
         f"{where}: by the rules, {example.action} {_json(example.arguments)} is {example.ruling}, "
         f'but {model.name} {difference}: "{read.reason}" '
-        f"Mend the rule or the words, or mark the question as unclear. {' '.join(_case(example).split())}"
+        f"Mend the rule or the words, or mark the question as unclear. {' '.join(case_text(example).split())}"
     )
     return Finding(check=CHECK, clause=clause, detail=detail)
 
