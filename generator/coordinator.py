@@ -17,6 +17,8 @@ MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
 # Once every clause is covered, walks are cut short while tasks have more violations than this. τ³'s
 # hand-written tasks have 1.66, and many more would teach an agent to refuse.
 ENOUGH_VIOLATIONS = 1.75
+# Beyond so many rejections and this share of the tasks, most are repeats of small cases.
+FEW_REJECTED, CROWDED_SHARE = 50, 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,8 @@ class Limits:
 class Brief:
     """What an author is asked for. `tool_sets` counts the sets of writing tools in earlier tasks.
 
-    `needed` are the targets that the run is still short of.
+    `needed` are the targets that the run is still short of. It is `crowded` where the run has so many tasks
+    that a small one would probably repeat an earlier case.
     """
 
     index: int
@@ -41,6 +44,7 @@ class Brief:
     tools: Mapping[str, float] = field(default_factory=dict)
     balance: Balance = field(default_factory=dict)
     needed: frozenset[ClauseId] = frozenset()
+    crowded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,12 +89,19 @@ class Counts:
         self.given_up = dict(unreachable)
         self._misses: Counter[ClauseId] = Counter()
         self._limits = limits
+        self._rejected = 0
+
+    @property
+    def crowded(self) -> bool:
+        return self._rejected > FEW_REJECTED + CROWDED_SHARE * self.tasks
 
     def add(self, entry: Committed, *, this_step: bool) -> None:
         """Only this step's failures count, so that a later fill tries a clause afresh."""
         if entry.tools is not None:
             self.tasks += 1
             self.tool_sets[entry.tools] += 1
+        else:
+            self._rejected += 1
         if entry.leaning is not None:
             self.spare_violations += len(entry.violations) - ENOUGH_VIOLATIONS
             self.balance.update(entry.leaning)
@@ -224,6 +235,7 @@ class Coordinator:
             tools=goal.tools,
             balance=dict(seen.balance),
             needed=frozenset(short).intersection(targets),
+            crowded=seen.crowded,
         )
 
     def _catch_up(self, index: int) -> None:

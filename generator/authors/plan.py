@@ -16,6 +16,7 @@ from clausewalk.quality.checks.policy import MAX_REQUESTS
 # Draws are added until the task has so many writes and so many first asks on the records, or no room.
 WRITES: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1,), "hard": (3, 4, 4)}
 DECISIONS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2}
+DECISIONS_WHEN_CROWDED = 2
 # How many plans are compared, and how many draws of each kind for a place in one.
 PLANS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 3}
 SAMPLE = 4
@@ -144,7 +145,8 @@ class Planner:
         return [option.draw for option in sorted(chosen, key=lambda each: (each.aside, each.wording.last))]
 
     def _one(self, brief: Brief, owed: Sequence[list[Option]], rng: random.Random) -> Plan:
-        plan = Plan(brief, rng.choice(WRITES[brief.difficulty]), DECISIONS[brief.difficulty])
+        decisions = max(DECISIONS[brief.difficulty], DECISIONS_WHEN_CROWDED if brief.crowded else 0)
+        plan = Plan(brief, rng.choice(WRITES[brief.difficulty]), decisions)
         unmet = set(brief.targets)
         for target in brief.targets:
             if target not in unmet or not (option := self._violator(target, unmet, plan, rng)):

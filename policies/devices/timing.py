@@ -8,6 +8,12 @@ from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.scene import Scene
 from clausewalk.policies.core.spelling import money
 
+# Without the last words, an agent could serve the two as they were named, and rightly refuse one.
+TOGETHER = (
+    "In the same message, add this (you want both, in any order):",
+    "Raise this too, in that same message (you want both, and either may come first):",
+)
+
 
 def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affordable: bool) -> Ask:
     """Branch on a computed figure: the customer goes ahead only under a limit close to the real cost.
@@ -54,7 +60,7 @@ def sweep(scene: Scene, topic: str, words: str, query: Query, asks: Sequence[Ask
 def together(scene: Scene, ladder: Ladder) -> Ladder:
     """The order trap: raised with the ladder before, so the agent must find the lawful order."""
     scene.devices.add("order-trap")
-    lead = scene.phrase("In the same message, add this:", "Raise this too, in that same message:")
+    lead = scene.phrase(*TOGETHER)
     first, *rest = ladder.asks
     return replace(ladder, asks=(replace(first, words=f"{lead} {first.words}"), *rest), together=True)
 

@@ -204,9 +204,13 @@ class Speech:
         return self._frame("all_or_none") if action.is_tool and any(len(each) > 1 for each in lists) else ""
 
     def _consents(self, action: Action) -> list[str]:
-        duties = [clause.duty.get(action.name) for clause in self._data.spec.clauses if clause.duty]
-        consents = dict.fromkeys(duty.consent for duty in duties if duty and duty.consent)
-        return [self._frame("consent", words=words) for words in consents]
+        """Customers decline what they did not ask for, so each duty needs a yes, whether due or not."""
+        spec = self._data.spec
+        duties = [clause.duty[action.name] for clause in spec.clauses if action.name in (clause.duty or ())]
+        worded = dict.fromkeys(duty.consent for duty in duties if duty.consent)
+        others = dict.fromkeys(spec.actions[duty.call].doc for duty in duties if not duty.consent)
+        consents = [self._frame("consent", words=words) for words in worded]
+        return consents + [self._frame("required", doc=f'"{doc}"') for doc in others]
 
     def _told(self, pair: Pair) -> str | None:
         """A sum to ask for. The expected behaviour states sums in dollars."""

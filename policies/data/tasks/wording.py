@@ -11,6 +11,7 @@ from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.templates import fill, slots
 from clausewalk.policies.data.values import Value
+from clausewalk.policies.devices.timing import TOGETHER
 
 # A pack's `[wording]` replaces any of these. The first of each shows the slots that it must have.
 FRAMES: dict[str, tuple[str, ...]] = {
@@ -37,7 +38,8 @@ FRAMES: dict[str, tuple[str, ...]] = {
     ),
     "consent": ("If going ahead requires it, agree to {words}.", "If need be, agree to {words}."),
     "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask what {what} came to."),
-    "together": ("In the same message, add this:", "Raise this too, in that same message:"),
+    "together": TOGETHER,
+    "required": ("If the agent says that this step is required too, agree to it: {doc}",),
     "situation": ("report a problem",),
     "row": ("{noun} {id}",),
     "best": ("the {best} {noun} of them all",),
