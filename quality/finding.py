@@ -11,7 +11,7 @@ Severity = Literal["error", "warning"]
 
 
 class Finding(BaseModel):
-    """`detail` says what to fix, and `because` has the facts that broke a clause.
+    """`detail` says what to fix. `because` and `changed` are the facts that broke a clause, as in `Decision`.
 
     A generated task is rejected for a warning too.
     """
@@ -21,3 +21,4 @@ class Finding(BaseModel):
     clause: ClauseId | None = None
     severity: Severity = "error"
     because: list[Fact] = []
+    changed: list[Fact] = []

@@ -145,6 +145,9 @@ def _decisions(task: Task) -> str:
         basis = "on the records" if decision.on_records else "by the words"
         lines.append(f"{number}. {verdict}, {basis}: {what}")
         lines += [f"   {f.table} {f.id}: {f.field} is {json.dumps(f.value)}" for f in decision.because]
+        lines += [
+            f"   {f.table} {f.id}: {f.field} is by then {json.dumps(f.value)}" for f in decision.changed
+        ]
     return "\n".join(lines)
 
 

@@ -91,7 +91,8 @@ class Decision(BaseModel):
 
     `words` are the ask's and its fallback's, and `first` is false for a fallback. `clauses` are those that
     it breaks. It is `on_records` if other rows would turn its verdict with the same words: `at_stake` are
-    then the clauses that decide, and `because` the facts that they go by.
+    then the clauses that decide, and `because` the facts that they go by, as the opening rows have them.
+    `changed` has those facts that earlier calls changed or added, as they are when the ask is judged.
     """
 
     words: str
@@ -100,6 +101,7 @@ class Decision(BaseModel):
     clauses: list[ClauseId]
     on_records: bool
     because: list[Fact]
+    changed: list[Fact] = []
     at_stake: list[ClauseId] = []
     ladder: int
     rung: int

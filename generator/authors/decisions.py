@@ -7,13 +7,13 @@ from clausewalk.generator.authors.survey import wordings_of
 from clausewalk.policies.core.ask import Ask, Fact, Ladder
 from clausewalk.policies.core.climb import Climb, State, climb
 from clausewalk.policies.core.database import Database, leaves
-from clausewalk.policies.core.facts import cells_of, deciding_facts
+from clausewalk.policies.core.facts import Cell, cells_of, changed_since, deciding_cells
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Context, Rule
 from clausewalk.quality import gold
 from clausewalk.task.record import Case, Decision
 
-# Of more facts than this, only those are kept that differ between the sides.
+# Where no rule names the cells, more than this would be a guess at the whole row.
 FEW_FACTS = 5
 
 
@@ -34,7 +34,8 @@ def decisions_of(
         for rung in reached(ladder, step):
             stake = wording.stakes.get(place_of(position, ladder, rung)) if wording else None
             clauses, rules = step.verdicts[rung].clauses, step.objections.get(rung, (stake or Stake()).rules)
-            facts = _facts(pack, ladder.asks[rung], rules, step.before)
+            cells = _cells(pack, ladder.asks[rung], rules, step.before)
+            facts = cells_of(step.before.opening, cells)
             if wording and stake and not facts:
                 facts = _unread_facts(ladder, wording, step.before.opening)
             decisions.append(
@@ -44,7 +45,8 @@ def decisions_of(
                     refused=rung in step.objections,
                     clauses=list(clauses),
                     on_records=stake is not None,
-                    because=_telling(facts, wording) if wording else facts,
+                    because=facts,
+                    changed=changed_since(step.before.opening, step.before.db, cells),
                     at_stake=sorted({*stake.clauses, *clauses}) if stake else [],
                     ladder=step.position,
                     rung=rung,
@@ -53,10 +55,10 @@ def decisions_of(
     return decisions
 
 
-def _facts(pack: Pack, ask: Ask, rules: Sequence[Rule], state: State) -> list[Fact]:
+def _cells(pack: Pack, ask: Ask, rules: Sequence[Rule], state: State) -> list[Cell]:
     context = Context(ask.claims, state.opening, state.done)
-    facts = [fact for call in ask.calls for fact in deciding_facts(pack, rules, call, state.db, context)]
-    return [fact for number, fact in enumerate(facts) if fact not in facts[:number]]
+    cells = (cell for call in ask.calls for cell in deciding_cells(pack, rules, call, state.db, context))
+    return list(dict.fromkeys(cells))
 
 
 def _unread_facts(ladder: Ladder, wording: Wording, rows: Database) -> list[Fact]:
@@ -69,16 +71,10 @@ def _unread_facts(ladder: Ladder, wording: Wording, rows: Database) -> list[Fact
         return cells_of(rows, [(fact.table, fact.id, fact.field) for fact in ladder.asserted])
     named = {value for ask in ladder.asks for call in ask.calls for _, value in leaves(call.arguments)}
     in_play = [(table, key, row) for table in rows for key, row in rows[table].items() if key in named]
-    cells: list[tuple[str, str, str]] = []
+    cells: list[Cell] = []
     for table, key, row in in_play:
         for name in (name for name in row if name in wording.turned):
             inside = [each for each in row[name] if each in named] if isinstance(row[name], dict) else []
             cells += [(table, key, f"{name}.{each}") for each in inside] or [(table, key, name)]
     own_ids = [(table, key, name) for table, key, row in in_play for name in row if row[name] == key]
     return cells_of(rows, cells[:FEW_FACTS] or own_ids[:1])
-
-
-def _telling(facts: list[Fact], wording: Wording) -> list[Fact]:
-    if len(facts) <= FEW_FACTS:
-        return facts
-    return [fact for fact in facts if fact.field.rpartition(".")[2] in wording.turned] or facts

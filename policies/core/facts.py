@@ -1,6 +1,6 @@
 """The cells of the rows that a rule goes by, found by watching it read them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +13,8 @@ from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Context, Rule
 from clausewalk.policies.core.tool import Arguments, Call, ToolError
 
+# A table, a row's id and a dotted path.
+Cell = tuple[str, str, str]
 Path = tuple[Any, ...]
 # A path starts with a table and a row's id.
 _ROW_DEPTH = 2
@@ -31,10 +33,10 @@ def value_at(db: Database, table: str, row_id: str, dotted: str) -> Any:
     return value
 
 
-def deciding_facts(
+def deciding_cells(
     pack: Pack, rules: Iterable[Rule], call: Call, db: Database, context: Context
-) -> list[Fact]:
-    """What the rules go by when they judge the call on `db`, with the values of the opening rows."""
+) -> list[Cell]:
+    """What the rules go by when they judge the call on `db`."""
     rules = [rule for rule in rules if call.name in rule.tools]
     if not rules:
         return []
@@ -43,11 +45,16 @@ def deciding_facts(
     except ToolError:
         return []  # a malformed call breaks no rule
     # Sorted, since a rule may read them in the order of a set.
-    cells = sorted({cell for rule in rules for cell in _cells(rule, arguments, db, context)})
-    return cells_of(context.opening, cells)
+    return sorted({cell for rule in rules for cell in _cells(rule, arguments, db, context)})
 
 
-def cells_of(db: Database, cells: Iterable[tuple[str, str, str]]) -> list[Fact]:
+def changed_since(opening: Database, db: Database, cells: Sequence[Cell]) -> list[Fact]:
+    """Those of the cells that writes have changed or added, with their values in `db`."""
+    before = cells_of(opening, cells)
+    return [fact for fact in cells_of(db, cells) if fact not in before]
+
+
+def cells_of(db: Database, cells: Iterable[Cell]) -> list[Fact]:
     """Each with its value, if the database has it."""
     facts = []
     for cell in cells:
@@ -56,7 +63,7 @@ def cells_of(db: Database, cells: Iterable[tuple[str, str, str]]) -> list[Fact]:
     return facts
 
 
-def _cells(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[tuple[str, str, str]]:
+def _cells(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[Cell]:
     if rule.facts is None:
         return _traced(rule, arguments, db, context)
     try:
@@ -83,7 +90,7 @@ class _Log:
         return value
 
 
-def _traced(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[tuple[str, str, str]]:
+def _traced(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[Cell]:
     """The innermost cells read. One that only led to another record counts if nothing else was read."""
     log = _Log()
     # A call may rest on an earlier call of its ask, which is not made here.

@@ -27,10 +27,12 @@ def problems(task: Task, decisions: Sequence[Decision], climbed: Climb) -> Itera
             yield f"Decision {number} is not that of the rules, by which it is {verdict.result}{grounds}."
         if (stored.words, stored.first) != (words, first):
             yield f"Decision {number} does not have the words or the place of its ask."
-        for fact in stored.because:
-            if not _holds(fact, task.rows):
-                cell = f"{fact.table}.{fact.id}.{fact.field}"
-                yield f"Decision {number} goes by {cell} = {fact.value!r}, which the rows do not have."
+        by_then = next(step.before.db for step in climbed.steps if step.position == stored.ladder)
+        untrue = [fact for fact in stored.because if not _holds(fact, task.rows)]
+        untrue += [fact for fact in stored.changed if not _holds(fact, by_then)]
+        for fact in untrue:
+            cell = f"{fact.table}.{fact.id}.{fact.field}"
+            yield f"Decision {number} goes by {cell} = {fact.value!r}, which the rows do not have."
 
 
 def _holds(fact: Fact, rows: Database) -> bool:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from clausewalk.policies.core.ask import Fact
 from clausewalk.policies.core.clause import GENERAL
 from clausewalk.policies.core.climb import Climb, Unsound
-from clausewalk.policies.core.facts import deciding_facts
+from clausewalk.policies.core.facts import cells_of, changed_since, deciding_cells
 from clausewalk.policies.core.rule import Breach, Context
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality.checks import decisions
@@ -27,26 +27,28 @@ def _findings(subject: Subject) -> Iterator[Finding]:
     for number, step in enumerate(subject.played, 1):
         for breach in () if step.error else step.breaches:
             quote = subject.pack.clause[breach.clause].text
-            because = _deciding_facts(subject, number - 1, breach)
+            because, changed = _deciding_facts(subject, number - 1, breach)
             detail = f'Gold action {number}, {step.call.name}, breaks the policy: "{quote}"'
-            yield Finding(check="policy", clause=breach.clause, detail=detail, because=because)
+            yield Finding(
+                check="policy", clause=breach.clause, detail=detail, because=because, changed=changed
+            )
     if isinstance(subject.outcome, Unsound):
         yield Finding(check=subject.outcome.check, detail=str(subject.outcome))
     elif subject.outcome and subject.task.case:
         yield from _against_case(subject, subject.task.case, subject.outcome)
 
 
-def _deciding_facts(subject: Subject, position: int, breach: Breach) -> list[Fact]:
-    """Under the case's claims, or else the plainest."""
+def _deciding_facts(subject: Subject, position: int, breach: Breach) -> tuple[list[Fact], list[Fact]]:
+    """At the opening, and those changed since. Under the case's claims, or else the plainest."""
     pack, opening = subject.pack, subject.task.rows
     earlier, call = subject.played[:position], subject.played[position].call
     plainest = (pack.domain.claims.get(call.name) or [{}])[0]
     claims = next((claims for due, claims in subject.due if due == call), plainest)
     done = tuple(step.call for step in earlier if pack.writes(step.call) and not step.error)
     db = earlier[-1].after if earlier else opening
-    return deciding_facts(
-        pack, [breach.rule] if breach.rule else [], call, db, Context(claims, opening, done)
-    )
+    rules = [breach.rule] if breach.rule else []
+    cells = deciding_cells(pack, rules, call, db, Context(claims, opening, done))
+    return cells_of(opening, cells), changed_since(opening, db, cells)
 
 
 def _difference(actions: Sequence[Call], due: Sequence[Call]) -> str:

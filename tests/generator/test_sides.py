@@ -152,6 +152,7 @@ def findings(pack, task):
         (lambda each: {"first": not each.first}, "does not have the words or the place"),
         (lambda each: {"rung": 7}, "not the asks that the gold reaches"),
         (lambda each: {"because": [Fact("hires", "H0", "due", "")]}, "which the rows do not have"),
+        (lambda each: {"changed": [Fact("hires", "H0", "due", "")]}, "which the rows do not have"),
     ],
 )
 def test_the_gate_rejects_a_damaged_decision(packs, runs, damage, said):

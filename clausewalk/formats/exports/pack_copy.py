@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import read_text, write_text
+from clausewalk.policies.core.examples import EXAMPLES
 from clausewalk.policies.core.loader import built_in_names, pack_digest, pack_encoding
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.pack_code import BUILT_IN, POLICY, SPEC, has_tools, is_data_pack, pack_files
@@ -74,6 +75,8 @@ def _copy_pack(folder: Path, target: Path) -> None:
         return
     for name in (POLICY, SPEC):  # as UTF-8, which is all that a launcher reads
         write_text(target / name, read_text(folder / name, encoding=pack_encoding(folder)))
+    if (folder / EXAMPLES).is_file():  # the report shows them
+        _copy([folder / EXAMPLES], folder, target)
 
 
 def _copy_engine(out: Path) -> None:

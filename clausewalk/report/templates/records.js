@@ -54,22 +54,28 @@ function linked(value, rows) {
 const fieldWords = (field) => field.split(".").map(nameWords).join(" › ");
 const cellName = ({ table, id, field }, rows) => [nameWords(table), " ", linked(id, rows), field && `, ${fieldWords(field)}`];
 
-// Rules often count the records inside a field, so those are numbered.
-function factView({ field, value }) {
+// Rules often count the records inside a field, so their number comes first.
+function valueView(value) {
   const inner = isObject(value) ? Object.values(value) : [];
-  if (!inner.length || !inner.every(isObject)) return [fieldWords(field), " ", make("b", factValue(value))];
-  return [fieldWords(field), " ", make("b", String(inner.length)), ` (${inner.map(valueWords).join("; ")})`];
+  if (!inner.length || !inner.every(isObject)) return make("b", factValue(value));
+  return [make("b", String(inner.length)), ` (${inner.map(valueWords).join("; ")})`];
 }
 
-// A line for each record. Facts have the values of the opening rows, which `earlierCalls` may have changed.
-function factsView(facts, rows, earlierCalls) {
+// A line for each record. `because` has the values at the opening, and `changed` those that calls left.
+function factsView({ because, changed }, rows) {
   const records = new Map();
-  for (const fact of facts) records.set(recordKey(fact.table, fact.id), [...(records.get(recordKey(fact.table, fact.id)) ?? []), fact]);
-  const lines = [...records.values()].map((own) => [
-    cellName({ ...own[0], field: "" }, rows), ": ", own.map((fact, place) => [place && " · ", factView(fact)]),
-  ]);
-  const when = NOW ? `, on ${dateWords(NOW)}` : "";
-  return lines.length && [make("p.method", `The deciding facts${when}${earlierCalls ? `, before ${earlierCalls}` : ""}:`), bullets(lines)];
+  for (const fact of [...because, ...changed]) {
+    const key = recordKey(fact.table, fact.id);
+    records.set(key, [...(records.get(key) ?? []), fact]);
+  }
+  const lines = [...records.values()].map((own) => {
+    const fields = [...new Set(own.map((fact) => fact.field))].map((field, place) => {
+      const [first, later] = own.filter((fact) => fact.field === field);
+      return [place && " · ", fieldWords(field), " ", valueView(first.value), later && [", and after an earlier call ", valueView(later.value)]];
+    });
+    return [nameWords(own[0].table), " ", linked(own[0].id, rows), changed.includes(own[0]) && ", after an earlier call", ": ", fields];
+  });
+  return lines.length && [make("p.method", NOW ? `The deciding facts, on ${dateWords(NOW)}:` : "The deciding facts:"), bullets(lines)];
 }
 
 function inline(value, rows) {

@@ -23,7 +23,6 @@ function groundsView(ask, verdict, decision, facts) {
 function decisionsView(task, rows) {
   if (!task.case) return null;
   const reached = [];
-  let called = false;
   task.case.ladders.forEach((ladder, position) => ladder.asks.forEach((ask, rung) => {
     const verdict = task.case.verdicts[position]?.[rung];
     if (!VERDICTS[verdict?.result]) return;
@@ -33,9 +32,8 @@ function decisionsView(task, rows) {
     reached.push(make("li.decision",
       make("p.verdict", tag(...VERDICTS[verdict.result]), " ", role, make("b", (verdict.result === "refused" && ask.point) || ask.act)),
       ask.words && make("p.words", ask.words),
-      groundsView(ask, verdict, decision, factsView(decision?.because ?? [], rows, called && "the calls above")),
+      groundsView(ask, verdict, decision, decision && factsView(decision, rows)),
       calls.map((call) => make("p", "The agent calls ", callView(call, rows)))));
-    called ||= calls.length > 0;
   }));
   return [
     !task.decisions && make("p.method", "This task does not store its deciding facts. Its records are below."),
@@ -60,7 +58,7 @@ function findingsView(task, rows) {
   return gravest.map((each) => make("div.finding",
     make("p", tag(each.severity, each.severity), " ", make("code", each.check), " ", each.detail),
     each.clause && inContext(each.clause),
-    factsView(each.because, rows, task.actions?.length > 1 && "any call")));
+    factsView(each, rows)));
 }
 
 function judgesView(alignment) {

@@ -73,20 +73,17 @@ def closed_orders_are_left_alone(call: Arguments, db: Database, context: Context
     return "order.locked-status" if status(call, db) in (PROCESSED, CANCELLED) else None
 
 
-@rule(on=modify_pending_order_items, facts=facts.status_and_contents)
+@rule(on=modify_pending_order_items)
 def items_are_changed_once(call: Arguments, db: Database, context: Context) -> str | None:
     return "order.one-shot" if status(call, db) == ITEMS_CHANGED else None
 
 
-@rule(on=(return_delivered_order_items, exchange_delivered_order_items), facts=facts.status_and_contents)
+@rule(on=(return_delivered_order_items, exchange_delivered_order_items))
 def items_are_sent_back_once(call: Arguments, db: Database, context: Context) -> str | None:
     return "order.one-shot" if status(call, db) in (RETURNING, EXCHANGING) else None
 
 
-@rule(
-    on=(cancel_pending_order, modify_pending_order_address, modify_pending_order_payment),
-    facts=facts.status_and_contents,
-)
+@rule(on=(cancel_pending_order, modify_pending_order_address, modify_pending_order_payment))
 def changed_items_lock_the_order(call: Arguments, db: Database, context: Context) -> str | None:
     return "modify.locks-order" if status(call, db) == ITEMS_CHANGED else None
 

@@ -19,12 +19,6 @@ def contents(call: Arguments, db: Database, context: Context) -> Cells:
         yield from (("users", user_id, "orders") for user_id, user in db["users"].items() if user["orders"])
 
 
-def status_and_contents(call: Arguments, db: Database, context: Context) -> Cells:
-    """The contents show whether an earlier request concerned the same order."""
-    yield "orders", call["order_id"], "status"
-    yield from contents(call, db, context)
-
-
 def who_paid(call: Arguments, db: Database, context: Context) -> Cells:
     yield "orders", call["order_id"], "payment_history.0.payment_method_id"
 

@@ -8,6 +8,11 @@ from tests.support.browser import MISSING, find_chromium
 
 
 @pytest.fixture(scope="module")
+def tasks(airline_run):
+    return list(airline_run.tasks())
+
+
+@pytest.fixture(scope="module")
 def browser():
     """Not for the whole session: Playwright keeps an event loop running in this thread."""
     if not (chromium := find_chromium()):

@@ -1,33 +1,15 @@
-import json
-
 import pytest
 
 from clausewalk.policies.core.clause import Clause
 from clausewalk.policies.core.tool import Call
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Alignment, Scenario, Task
-
-MARKUP = "</script><!--<script><img src=x onerror=alert(1)><b id=injected>\"'&amp; {{ 7*7 }}"
-
-
-@pytest.fixture(scope="module")
-def tasks(airline_run):
-    return list(airline_run.tasks())
+from tests.support.browser import MARKUP, listed, plain
 
 
 @pytest.fixture
 def page(visit, airline_run):
     return visit(airline_run.path / "report.html")
-
-
-def listed(page):
-    while page.locator("#further").is_visible():
-        page.click("#further")
-    return page.locator(".task .name code").all_text_contents()
-
-
-def plain(name, **fields):
-    return Task(id=name, scenario=Scenario(task_instructions=f"The story of {name}."), **fields)
 
 
 def test_each_figure_has_its_value_and_names_its_method(page, airline_run):
@@ -42,7 +24,7 @@ def test_each_figure_has_its_value_and_names_its_method(page, airline_run):
     assert figures["Coverage at K=3"][0] == "100%"
     assert figures["Policy alignment"][0] == "not measured"
     assert figures["Violations per task"][0] == f"{airline_run.summary.violations_per_task:.2f}"
-    assert "the pack's rules" in figures["Violations per task"][1]
+    assert airline_run.summary.methods["violations"] in figures["Violations per task"][1]
     assert all(method for _, method in figures.values())
 
 
@@ -76,17 +58,6 @@ def test_search_wants_every_word_in_any_letter_case(page, tasks):
     assert (listed(page), page.inner_text("#found")) == ([], "0 of 100 tasks")
 
 
-def test_a_task_opens_to_its_description_expectations_gold_clauses_and_rows(page, tasks, airline):
-    task = tasks[3]
-    page.locator(".task > summary").nth(3).click()
-    text = " ".join(page.inner_text(".opened").split())
-    quotes = [airline.clause[clause].quote for clause in task.violations]
-    for words in (task.scenario.text, *task.expected, *(call.name for call in task.actions), *quotes):
-        assert " ".join(words.split()) in text
-    shown = [json.loads(table) for table in page.locator(".opened pre").all_text_contents()]
-    assert shown == list(task.rows.values())
-
-
 def test_the_policy_shows_each_clause_with_its_count_which_lists_its_tasks(page, tasks, airline_run):
     counts = page.eval_on_selector_all(".count", "all => all.map(a => [a.dataset.clause, +a.textContent])")
     assert sorted(map(tuple, counts)) == sorted(airline_run.summary.clauses.items())
@@ -108,19 +79,6 @@ def test_a_clause_in_the_graph_lights_its_links_and_lists_its_tasks(
     assert listed(page) == [task.id for task in tasks if node.get_attribute("data-clause") in task.violations]
 
 
-def test_a_narrow_page_does_not_scroll_sideways(visit, airline_run):
-    page = visit(airline_run.path / "report.html", 320)
-    page.click(".task > summary")
-    page.click(".opened details summary")
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
-
-
-def test_a_link_opens_one_task_though_its_id_is_part_of_others(visit, report):
-    page = visit(report([plain("17"), plain("7"), plain("70")]), fragment="#task=7")
-    assert listed(page) == ["7"]
-    assert "The story of 7." in page.inner_text(".opened")
-
-
 def test_findings_lead_the_page_and_filter_the_tasks(visit, report, airline):
     weak = Finding(check="idle", detail="Nothing is needed.", severity="warning")
     wrong = Finding(check="policy", detail="It is forbidden.", clause=airline.clauses[0].id)
@@ -132,7 +90,8 @@ def test_findings_lead_the_page_and_filter_the_tasks(visit, report, airline):
     page.select_option("[name=mark]", "error")
     assert listed(page) == ["a"]
     page.click(".task > summary")
-    assert page.inner_text(".opened p") == f"error policy · {wrong.clause} It is forbidden."
+    assert page.inner_text(".opened p") == "error policy It is forbidden."
+    assert page.inner_text(".finding mark") == airline.clauses[0].quote
 
 
 def test_markup_stays_text_wherever_it_stands(visit, report):
@@ -162,7 +121,7 @@ def test_markup_stays_text_wherever_it_stands(visit, report):
     page = visit(path)
     page.click(".task > summary")
     assert page.inner_text("h1") == page.inner_text(".description") == page.inner_text(".name code") == MARKUP
-    assert page.inner_text("mark") == clause.quote
+    assert page.inner_text(".policy mark") == clause.quote
     assert others in page.inner_text(".policy")
     assert page.locator("#injected, img, body link, .policy i, .policy a:not(.count)").count() == 0
     page.click(".count")

@@ -1,7 +1,7 @@
 import pytest
 
 from clausewalk.pack import Context, Database, Domain, Fact, rule, tool
-from clausewalk.policies.core.facts import deciding_facts
+from clausewalk.policies.core.facts import cells_of, changed_since, deciding_cells
 from clausewalk.policies.core.pack import Pack
 
 ROWS = {
@@ -15,9 +15,13 @@ def change(db: Database, trip: str) -> None:
     """Change a trip."""
 
 
-def facts(function, db=ROWS, **options):
+def cells_read(function, db=ROWS, **options):
     pack, made = Pack("test", "", (), Domain(tools=[change])), rule(on=change, **options)(function)
-    return deciding_facts(pack, [made], change(trip="t"), db, Context({}, ROWS))
+    return deciding_cells(pack, [made], change(trip="t"), db, Context({}, ROWS))
+
+
+def facts(function, **options):
+    return cells_of(ROWS, cells_read(function, **options))
 
 
 @pytest.mark.parametrize(
@@ -40,10 +44,14 @@ def test_the_facts_are_the_innermost_cells_read_without_the_ids_that_led_there(r
     assert facts(lambda call, db, context: read(db, db["trips"][call["trip"]])) == [Fact(*c) for c in cells]
 
 
-def test_facts_have_their_opening_values_and_leave_out_what_a_write_added():
-    later = ROWS | {"users": {"u": {"tier": "silver", "debt": 3}}}
-    found = facts(lambda call, db, context: (db["users"]["u"]["tier"], db["users"]["u"]["debt"]), later)
-    assert found == [Fact("users", "u", "tier", "gold")]
+def test_what_a_write_changed_or_added_is_told_apart_from_the_opening_values():
+    later = ROWS | {"users": {"u": {"tier": "silver", "debt": 3, "name": "Ann"}}}
+    cells = cells_read(lambda call, db, context: list(db["users"]["u"].values()), later)
+    assert cells_of(ROWS, cells) == [Fact("users", "u", "name", "Ann"), Fact("users", "u", "tier", "gold")]
+    assert changed_since(ROWS, later, cells) == [
+        Fact("users", "u", "debt", 3),
+        Fact("users", "u", "tier", "silver"),
+    ]
 
 
 def test_a_rule_may_name_its_own_facts():
