@@ -10,7 +10,7 @@ function setUpList({ key, unit, items, summary, body }) {
 
   const numbered = (item, text) => /^\d+$/.test(text) && item.index === Number(text);
   const named = (name) => name && (items.find((item) => item.id === name) ?? items.find((item) => numbered(item, name)));
-  const wordsOf = (item) => (item.words ??= textOf(make("div", summary(item), body(item))).toLowerCase().replace(/\s+/g, " "));
+  const wordsOf = (item) => (item.words ??= textOf(make("div", summary(item), body(item))).toLowerCase());
 
   function filter() {
     const query = search.value.trim().toLowerCase();

@@ -5,7 +5,14 @@ const stored = (id, otherwise) => (byId(id) ? JSON.parse(byId(id).textContent) :
 const counted = (number) => number.toLocaleString("en");
 
 // A view is a tree of `make` results and strings. It is drawn by `draw`, and searched by `textOf`.
-const present = (children) => children.flat(Infinity).filter(Boolean);
+function present(children, found = []) {
+  for (const child of children) {
+    if (Array.isArray(child)) present(child, found);
+    else if (child) found.push(child);
+  }
+  return found;
+}
+
 const make = (name, ...children) => ({ name, children: present(children), attributes: {} });
 const having = (view, attributes) => ({ ...view, attributes });
 // Leads to the element of the open item that has this `data-target`.
@@ -22,11 +29,14 @@ function draw(view) {
   return element;
 }
 
+const WITHIN_A_LINE = new Set(["b", "i", "button.jump", "mark.differs"]);
+
 function textOf(view) {
   if (typeof view === "string") return view;
-  if (view instanceof Node) return view.textContent;
-  const text = view.children.map(textOf).join("");
-  return /^(b|i|button|mark)\b/.test(view.name) ? text : `${text} `;
+  if (!view.name) return view.textContent; // a node of the page
+  let text = "";
+  for (const child of view.children) text += textOf(child);
+  return WITHIN_A_LINE.has(view.name) ? text : `${text} `;
 }
 
 function part(title, ...children) {

@@ -7,13 +7,19 @@ const moment = (text) => Date.parse(`${text.replace(" ", "T")}${text.length > 10
 const isObject = (value) => typeof value === "object" && value !== null;
 const plural = (count, unit) => `${count} ${unit}${count === 1 ? "" : "s"}`;
 
-function dateWords(text) {
+// A first search words every record of the page, in which the same dates and names recur.
+function cached(words) {
+  const known = new Map();
+  return (text) => known.get(text) ?? known.set(text, words(text)).get(text);
+}
+
+const dateWords = cached((text) => {
   const [, day, time] = ISO.exec(text);
   if (Number.isNaN(moment(text))) return text;
   const monthAndDay = MONTH_AND_DAY.format(moment(day)), year = day.slice(0, 4);
   const date = NOW?.startsWith(year) ? monthAndDay : `${monthAndDay}, ${year}`;
   return time ? `${date} at ${time}` : date;
-}
+});
 
 // Rules on time often count hours, so a near moment is given to the minute.
 function distanceWords(text) {
@@ -34,10 +40,10 @@ function valueWords(value) {
   return typeof value === "string" && ISO.test(value) ? dateWords(value) : String(value);
 }
 
-function nameWords(name) {
+const nameWords = cached((name) => {
   if (ISO.test(name)) return dateWords(name);
   return /^\d{1,2}$/.test(name) ? `no. ${Number(name) + 1}` : /\d/.test(name) ? name : name.replaceAll("_", " ");
-}
+});
 
 function factValue(value) {
   const dated = NOW && typeof value === "string" && ISO.test(value) && !Number.isNaN(moment(value));
