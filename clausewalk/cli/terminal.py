@@ -52,11 +52,12 @@ def deliver(run: Run, as_json: bool, target: float = 1.0) -> None:
 
 
 def how_to_run(run: Run) -> str:
-    line = f"Run it: python {shlex.quote(str(run.path / 'run_tau2.py'))} --agent-llm MODEL --user-llm MODEL"
+    models = "--agent-llm MODEL --user-llm MODEL"
+    launcher = f"python {shlex.quote(str(run.path / 'run_tau2.py'))} {models}"
     if not run.summary.assurance.get("judged"):
-        return line
+        return f"Run it: gen eval {shlex.quote(str(run.path))} {models}\nOr in τ²-bench: {launcher}"
     return (
-        f"{line} --assertion-llm MODEL\n"
+        f"Run it: {launcher} --assertion-llm MODEL\n"
         "These tasks have no gold actions, so the --assertion-llm model grades each conversation against the "
         "expected behaviour. That needs τ²-bench and a key for each model."
     )
