@@ -3,7 +3,16 @@
 import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    StringConstraints,
+)
 
 # These keep a task, and the search for one, small whatever a pack asks for.
 MAX_ROWS_EACH = 20
@@ -27,6 +36,13 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _without_a_full_stop(words: str) -> str:
+    if words.rstrip().endswith("."):
+        raise ValueError('it completes "Say that …", so write it like "you are ill", with no full stop')
+    return words
+
+
+Said = Annotated[Words, AfterValidator(_without_a_full_stop)]
 Wordings = Annotated[list[Words], BeforeValidator(_as_list, json_schema_input_type=Words | list[Words])]
 Statements = Annotated[list[Sql], BeforeValidator(_as_list, json_schema_input_type=Sql | list[Sql])]
 
@@ -129,7 +145,7 @@ class SituationSpec(Part):
         default=[], description='Whole sentences for the customer: "Say that {card_id} is lost."'
     )
     args: dict[Name, ArgumentSpec] = {}
-    says: dict[Name, dict[Text, Words]] = Field(
+    says: dict[Name, dict[Text, Said]] = Field(
         default={},
         description="What only the customer can say: each value with its sentence, the plainest first.",
     )

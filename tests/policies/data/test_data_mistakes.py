@@ -152,3 +152,9 @@ def test_a_term_needs_a_place_for_its_value():
 def test_ids_that_lead_nowhere_are_found_though_no_invariant_says_so():
     db = library_rows(L1={"book": "B999"})
     assert list(built_in("library").problems(db)) == ["loans L1 refers to B999, which books lacks"]
+
+
+def test_what_a_customer_says_is_no_whole_sentence():
+    said = 'args.fee_id = { ref = "fees" }\nsays.why = { late = "Say that you were away." }'
+    with pytest.raises(PackError, match=r'says.why.late.*completes "Say that'):
+        edited(('args.fee_id = { ref = "fees" }', said))
