@@ -16,7 +16,7 @@ _TEMPERS = (
 _STYLES = (
     "You write short messages.", "You write in full sentences.", "You type in lower case.",
     "You are typing on a phone.", "You use simple English, your second language.", "You skip greetings.",
-    "You thank people often.", "You avoid small talk.", "You give details only when asked.",
+    "You thank people often.", "You use few commas.", "You give details only when asked.",
     "You like things spelled out.", "You keep to the point.", "You are on a break at work.",
 )  # fmt: skip
 _REASONS = ("You are here to {}.", "You want to {}.", "You contact support to {}.", "You need to {}.")

@@ -33,19 +33,20 @@ def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affor
 
 
 def changed_mind(
-    scene: Scene, first: Ask, second: Ask, *, what: str = "this", why: str = ""
+    scene: Scene, first: Ask, second: Ask, *, what: str = "this request", why: str = ""
 ) -> tuple[Ask, Ask]:
     """A late change of mind. `second.words` complete "change your mind: …", and `why` "because …".
 
     If `first` is refused, the customer is never asked to confirm it, and so skips `second`. Where `first`
-    is a fallback, name it in `what`, or "this" could mean the ask above it.
+    is a fallback, name it in `what`, or "this request" could mean the ask above it.
     """
     scene.devices.add("change-of-mind")
     when = scene.phrase(
         "When first asked to confirm {}, don't; change your mind{}:",
         "The first time the agent asks for your go-ahead on {}, withhold it and switch{}:",
     ).format(what, f", because {why}" if why else "")
-    return replace(first, withdrawn=True), replace(second, words=f"{when} {second.words}")
+    words = f"{when} {second.words} Skip that if {what} is refused outright."
+    return replace(first, withdrawn=True), replace(second, words=words)
 
 
 def sweep(scene: Scene, topic: str, words: str, query: Query, asks: Sequence[Ask]) -> Ladder:
