@@ -147,7 +147,7 @@ class SituationSpec(Part):
     args: dict[Name, ArgumentSpec] = {}
     says: dict[Name, dict[Text, Said]] = Field(
         default={},
-        description="What only the customer can say: each value with its sentence, the plainest first.",
+        description="What only the customer can say: each value with the end of 'Say that …', plainest first.",
     )
     needs: dict[Words, Sql] = Field(default={}, description="What must be so, in words and as a condition.")
 

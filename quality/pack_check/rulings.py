@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # a run from a Python pack loads no SQL
     from clausewalk.policies.data.pack import DataPack
 
 CHECK = "examples"
+MISFIT = "no longer fits the pack"
 
 
 class Misfit(Exception):
@@ -80,7 +81,7 @@ def failing(pack: Pack, examples: Examples) -> Iterator[Finding]:
         try:
             ruling = ruling_of(pack, example)
         except (Misfit, PackError) as error:
-            problem = f"no longer fits the pack: {one_line(error)}"
+            problem = f"{MISFIT}: {one_line(error)}"
         else:
             problem = "" if ruling == example.ruling else f"should be {example.ruling}, but is now {ruling}"
             clause = min(set(ruling.breaks) ^ set(example.ruling.breaks), default=clause)
@@ -104,4 +105,6 @@ def require_examples_to_hold(pack: Pack) -> None:
     message = f"The pack fails {len(failures)} of its examples. {failures[0].detail}"
     if examples.binding:
         raise PackError(message)
-    notices.warning("%s", message)
+    # Examples say nothing of a copy that has been rewritten, and a rule that crashes has its own message.
+    if not any(MISFIT in each.detail for each in failures):
+        notices.warning("%s", message)

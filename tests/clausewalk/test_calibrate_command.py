@@ -110,7 +110,7 @@ def test_runs_in_tiers_are_ordered_by_their_coverage(gen, few, airline_run, tmp_
 
 def test_a_persons_file_is_compared_with_the_rules_and_with_a_judge(judged, few, tmp_path):
     tasks = list(few.tasks())
-    marks = dict(zip((task.scenario.text for task in tasks), (7, 6, 8, 10, 9), strict=True))
+    marks = dict(zip((task.scenario.task_instructions for task in tasks), (7, 6, 8, 10, 9), strict=True))
     rows = [f"{task.id.upper()};{n},5;{len(task.violations)}" for n, task in enumerate(tasks, 1)]
     (tmp_path / "mine.csv").write_text("\n".join(["Task ID;Score;Violations", *rows]), "utf-16")
     reply = judge(lambda measure, prompt: next((n for text, n in marks.items() if text in prompt), 1))

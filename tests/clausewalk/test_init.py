@@ -129,7 +129,7 @@ def test_fill_sets_aside_the_tasks_that_an_edited_rule_makes_wrong(gen, tmp_path
     shop, run = init(tmp_path / "shop"), tmp_path / "run"
     before = {task.id for task in clausewalk.generate(shop, n=15, out=run).tasks()}
     rules = shop / "rules.py"
-    rules.write_text(rules.read_text().replace("return 14 if", "return 12 if"))
+    rules.write_text(rules.read_text().replace("return 14 if", "return 12 if").replace("else 7", "else 5"))
     wrong = {
         each["task"] for each in gen("audit", run, "--out", tmp_path / "audit", "--json").json["findings"]
     }

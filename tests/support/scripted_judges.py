@@ -3,6 +3,7 @@
 import json
 import re
 
+from clausewalk.quality.judges.shown import description_text
 from tests.support.fake_openai import chat
 
 
@@ -35,7 +36,7 @@ always_ten = judge(lambda measure, prompt: 10)
 
 def oracle(tasks, policy):
     """It knows the sound tasks by heart, and gives 3 to anything else."""
-    known = {task.scenario.text: task for task in tasks}
+    known = {description_text(task.scenario): task for task in tasks}
 
     def score(measure, prompt):
         task = known.get(part_of(prompt, "description"))

@@ -97,7 +97,7 @@ class Staff:
         }
 
     def violations(self, parts):
-        clauses = re.findall(r"^(\S+) \(.*?\): (.*)$", parts["clauses"], re.MULTILINE)
+        clauses = re.findall(r"^(\S+) \(.*?\): (?:\[.*?\] )?(.*)$", parts["clauses"], re.MULTILINE)
         found = [
             {"evidence": quote, "clause": id_} for id_, quote in clauses if quote in parts["description"]
         ]

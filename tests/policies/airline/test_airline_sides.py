@@ -45,7 +45,7 @@ def test_every_clause_can_be_violated_under_any_terms(pack):
 
 
 def test_every_other_request_has_both_sides(pack):
-    sided = {option.draw.request for option in survey(pack) if any(first for first, _ in option.decisions)}
+    sided = {option.draw.request for option in survey(pack) if option.first_decisions}
     assert set(pack.requests) - sided == ONE_SIDED
 
 
