@@ -147,7 +147,7 @@ class SituationSpec(Part):
     args: dict[Name, ArgumentSpec] = {}
     says: dict[Name, dict[Text, Said]] = Field(
         default={},
-        description="What only the customer can say: each value with the end of 'Say that …', plainest first.",
+        description="What only the customer can say. Each value, the plainest first, completes 'Say that …'.",
     )
     needs: dict[Words, Sql] = Field(default={}, description="What must be so, in words and as a condition.")
 
