@@ -21,7 +21,7 @@ def guess_pack(domain: str | None, gold: list[Call]) -> Pack | None:
 
 
 def fits(pack: Pack, domain: str | None, gold: Iterable[Call]) -> bool:
-    """The name decides only where there are no tools to compare: anyone may call their domain "bank".
+    """The name decides only where there are no tools to compare: anyone may use a built-in name.
 
     Domains share look-ups and the hand-over, so it takes all the gold's tools, or most and a write.
     """

@@ -5,7 +5,9 @@ import pytest
 
 from clausewalk.policies.core.pack_code import BUILT_IN, CODE
 
-PACKS = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{CODE}") if path.parent.name != "core")
+PACKS = sorted(
+    path.parent.name for path in BUILT_IN.glob(f"*/{CODE}") if path.parent.name not in ("core", "data")
+)
 MODULES = {"pack", "records", "tools", "rules", "views", "detours", "stage", "requests"}
 
 
