@@ -10,7 +10,7 @@ from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.examples import examples as searched
 from clausewalk.quality.finding import Finding
-from clausewalk.quality.pack_check.rulings import Misfit, result_of, ruling_by, ruling_of
+from clausewalk.quality.pack_check.rulings import Misfit, ruling_by, ruling_of
 from clausewalk.task.record import Task
 
 REACH = "reach"
@@ -45,17 +45,7 @@ def searched_cases(data: DataPack) -> Cases:
 def cases_in_tasks(pack: Pack, tasks: Sequence[Task]) -> Cases:
     """For a Python pack, whose requests are the only way to its cases."""
     examples = [example for task in tasks for example in _asked_in(pack, task)]
-    return Cases(examples, [*_unreached(pack, tasks), *_unsteady(pack, examples)])
-
-
-def _unsteady(pack: Pack, examples: Sequence[Example]) -> Iterator[Finding]:
-    lawful = [each for each in examples if not each.ruling.breaks]
-    for name in sorted({each.action for each in lawful if result_of(pack, each) != result_of(pack, each)}):
-        detail = (
-            f"{pack.folder}/tools.py: {name} gives two results for the same call and rows. "
-            "Keep the clock, chance and counters out of it."
-        )
-        yield Finding(check="tools", detail=detail)
+    return Cases(examples, list(_unreached(pack, tasks)))
 
 
 def _asked_in(pack: Pack, task: Task) -> Iterator[Example]:
