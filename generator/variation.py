@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
+from itertools import combinations
 from random import Random
 from typing import Any
 
@@ -46,7 +47,7 @@ class Variation:
             other = self._same_violations(original, brief)
             if isinstance(other, Finding):
                 detail = f"{varied.detail} No other case has just its violations."
-                return Finding(check=CHECK, detail=detail)
+                return self._most_violations(original, brief) or Finding(check=CHECK, detail=detail)
             return other
         return varied
 
@@ -78,6 +79,18 @@ class Variation:
             return compose(self.pack, aimed, draws, structure, surface, None, self.avoid)
 
         return self._first_sound(original, write, "redraw", same_violations=True)
+
+    def _most_violations(self, original: Task, brief: Brief) -> Task | None:
+        """For violations that the pack still reaches, but that no longer fit into one task."""
+        within_reach = {clause for option in survey(self.pack) for clause in option.violations}
+        if not within_reach.issuperset(original.violations):
+            return None
+        for size in range(len(original.violations) - 1, 0, -1):
+            for fewer in combinations(original.violations, size):
+                other = self._same_violations(original.model_copy(update={"violations": list(fewer)}), brief)
+                if isinstance(other, Task):
+                    return other
+        return None
 
     def _first_sound(
         self, original: Task, write: Write, kind: str, *, same_violations: bool

@@ -74,6 +74,7 @@ class _Variations:
         self._variation = Variation(pack, seed, origin.ids, other_terms)
         self._fixed: set[str] = set()
         self._redrawn: list[str] = []
+        self._lessened: list[str] = []
         self.seen, self.tag = self._variation.seen, f"v{seed}"
         if other_terms:
             self.tag += "t" + hashlib.sha256(as_options(pack.terms).encode()).hexdigest()[:4]
@@ -82,12 +83,14 @@ class _Variations:
         return self._variation.of(original, id=id, index=index)
 
     def came_from(self, original: Task, task: Task) -> bool:
-        same_violations = self._variation.other_terms or task.violations == original.violations
-        return task.varied_from == original.id and same_violations
+        no_others = self._variation.other_terms or set(task.violations) <= set(original.violations)
+        return task.varied_from == original.id and no_others
 
     def note(self, original: Task, task: Task) -> None:
         self._fixed |= record_ids(task) & self._origin.ids
-        if _requests(task) != _requests(original) or (
+        if task.violations != original.violations and not self._variation.other_terms:
+            self._lessened.append(original.id)
+        elif _requests(task) != _requests(original) or (
             not self._variation.other_terms and difference(original, task)
         ):
             self._redrawn.append(original.id)
@@ -101,6 +104,12 @@ class _Variations:
                 "%s of %s stored cases, such as that of %s, can no longer be drawn. Each was replaced by "
                 "another case with the same violations.",
                 len(self._redrawn), self._origin.tasks, self._redrawn[0],
+            )  # fmt: skip
+        if self._lessened:
+            notices.warning(
+                "The violations of %s stored cases, such as that of %s, no longer fit into one task. Each "
+                "was replaced by a case with as many of them as do.",
+                len(self._lessened), self._lessened[0],
             )  # fmt: skip
         if not missed:
             return None

@@ -9,8 +9,9 @@ from clausewalk.api.vary import vary
 from clausewalk.formats.task_files import read_tasks
 from clausewalk.generator.manifest import TaskVerdict
 from clausewalk.generator.store import Store, locked
-from clausewalk.generator.variation import record_ids
+from clausewalk.generator.variation import Variation, record_ids
 from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.scene import Draw
 from clausewalk.task.identity import split_of
 from tests.support.harness import Harness
 
@@ -208,3 +209,16 @@ def test_the_side_file_says_what_a_task_was_varied_from(tmp_path):
     varied = clausewalk.vary(source.path, seed=1, out=tmp_path / "varied")
     entries = read_tasks(varied.path / "tau2" / "domains" / "retail" / "tasks.json")
     assert [entry.task.varied_from for entry in entries] == [task.id for task in source.tasks()]
+
+
+def test_violations_that_no_longer_fit_into_one_task_give_way_to_most_of_them(airline, airline_run):
+    six = [
+        "book.one-certificate", "cancel.no-ground", "general.user-id", "modify.kept-price",
+        "modify.trip-type", "payment.in-profile",
+    ]  # fmt: skip
+    task = next(airline_run.tasks())
+    case = task.case.model_copy(update={"draws": [Draw("a_request_that_is_gone", {})]})
+    stored = task.model_copy(update={"violations": six, "case": case})
+    varied = Variation(airline, 1, (), other_terms=False).of(stored, id="varied", index=0)
+    assert set(varied.violations) < set(six)
+    assert len(varied.violations) >= 4
