@@ -1,6 +1,7 @@
 """What programs and stored folders rely on. Add to these lists and fixtures; never change or remove."""
 
 import inspect
+import json
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import clausewalk
 import clausewalk.pack
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+FORMAT_2 = Path(__file__).parent / "fixtures" / "format-2"
 MODEL = "api_base max_concurrency cost_limit cache"
 # The first parameter may be given by position.
 PARAMETERS = {
@@ -79,3 +81,62 @@ def test_a_run_of_format_1_can_be_exported_audited_and_filled(gen, tmp_path):
 def test_a_pack_of_the_first_release_still_covers_its_policy(tmp_path):
     summary = clausewalk.generate(FORMAT_1 / "pack", n=20, out=tmp_path).summary
     assert (summary.tasks, summary.coverage, len(summary.clauses)) == (20, 1.0, 8)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A data pack, a run of it under other terms, and that run's twins, away from where they were made."""
+    return shutil.copytree(FORMAT_2, tmp_path / "project")
+
+
+def holds(whole, part):
+    """Whether everything in `part` is in `whole`, which may have more keys at any depth."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("name", ["run", "twins"])
+def test_a_run_of_format_2_opens_whole(name):
+    run = clausewalk.open_run(FORMAT_2 / name)
+    stored = [json.loads(line) for line in (run.path / "tasks.jsonl").read_bytes().splitlines()]
+    assert len(stored) == 3 and all(task["decisions"] for task in stored)
+    assert holds([task.model_dump(mode="json") for task in run.tasks()], stored)
+    assert (run.summary.terms["max_owed"], len(run.summary.clauses)) == (35, 11)
+
+
+def test_twins_of_format_2_keep_their_sources():
+    run, twins = clausewalk.open_run(FORMAT_2 / "run"), clausewalk.open_run(FORMAT_2 / "twins")
+    for task, twin in zip(run.tasks(), twins.tasks(), strict=True):
+        assert (twin.twin_of, twin.scenario) == (task.id, task.scenario)
+        assert twin.contrast and twin.actions != task.actions
+
+
+@pytest.mark.parametrize("name", ["run", "twins"])
+def test_a_run_of_format_2_can_be_exported_audited_and_played(gen, project, name):
+    run = clausewalk.open_run(project / name)
+    assert gen("export", run.path, "--out", project / "export", "--json").json["tasks"] == 3
+    audit = gen("audit", run.path, "--out", project / "audit", "--json").json
+    assert (audit["findings"], audit["replayed"]) == ([], 3)
+    for task in run.tasks():
+        episode = run.episode(task.id)
+        assert "more than $35" in episode.policy and episode.grade().reward == 0
+        for call in task.actions:
+            episode.call(call.name, call.arguments)
+        episode.say(" and ".join(task.statements))
+        assert episode.grade().strict == 1
+
+
+def test_a_run_of_format_2_can_be_filled(gen, project):
+    filled = gen("fill", project / "run", "--json").json
+    assert (filled["coverage"], filled["terms"]["max_owed"]) == (1.0, 35)
+    stored = (FORMAT_2 / "run" / "tasks.jsonl").read_bytes()
+    assert (project / "run" / "tasks.jsonl").read_bytes().startswith(stored)
+    assert (project / "run" / "verdicts.jsonl").read_bytes() == b"", "no task was set aside"
+
+
+def test_a_data_pack_of_format_1_still_meets_its_examples():
+    result = clausewalk.check(FORMAT_2 / "pack")
+    assert not result.errors and sum(result.examples.values()) == 29
