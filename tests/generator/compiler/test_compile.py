@@ -1,4 +1,4 @@
-"""The author's first reply is a model's, recorded. Its later ones and the reader's are scripted."""
+"""The author's replies in `REPLIES` are a model's, recorded. The other replies, and the reader, are scripted."""
 
 import json
 import re
