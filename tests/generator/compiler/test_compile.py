@@ -1,4 +1,4 @@
-"""The author's replies in `REPLIES` are a model's, recorded. The other replies, and the reader, are scripted."""
+"""`REPLIES` are a model's, recorded. The other replies of the author, and the reader, are scripted."""
 
 import json
 import re
