@@ -33,8 +33,8 @@ def asking_the_difference(scene: Scene, order: Row, asks: Sequence[Ask]) -> list
     if not scene.device("figure", share=0.7):
         return list(asks)
     words = scene.phrase(
-        "If anything is replaced, ask for the total price difference.",
-        "For whatever is replaced, get the price difference as one figure.",
+        "If this request replaces anything, ask for its price difference.",
+        "Get this request's price difference, if any, as one figure.",
     )
     return _asking(asks, words, Figure(f"the price difference on {number(order)}", price_difference(order)))
 
