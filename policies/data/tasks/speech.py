@@ -135,7 +135,7 @@ class Speech:
             found = vague
         else:
             self._rely_on(found.words, found.marks)
-        if own:
+        if own and key not in found.words:  # a table's `called` may hold the id
             scene.devices.add("description")
             scene.unknown.append(self._frame("unknown_id", row=found.words))
         return found.words
