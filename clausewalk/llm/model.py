@@ -1,6 +1,7 @@
 """What judges, the splitter and the model author know of a language model, and how they prompt it."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable
 from functools import cache
@@ -89,3 +90,8 @@ def template(file: Path) -> "Template":
     environment = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["data"] = lambda text, label: as_data(label, text)
     return environment.from_string(file.read_text(encoding="utf-8"))
+
+
+def compact_json(value: object) -> str:
+    """JSON for a prompt: no space and no escape that would cost tokens."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)

@@ -1,10 +1,8 @@
 """The model author: one call writes the rows, the description, the expected behaviour and any gold."""
 
-import json
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from clausewalk.generator.authors.draft import (
     Draft,
@@ -18,7 +16,7 @@ from clausewalk.generator.authors.draft import (
 from clausewalk.generator.candidate import FailedAttempt
 from clausewalk.generator.coordinator import Brief
 from clausewalk.generator.streams import stream
-from clausewalk.llm.model import Model, UnusableReply, prompt, sections
+from clausewalk.llm.model import Model, UnusableReply, compact_json, prompt, sections
 from clausewalk.policies.core.clause import Clause, ClauseId
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
@@ -62,8 +60,9 @@ class ModelAuthor:
             policy=pack.policy,
             tools=tools_text(pack),
             replayed=replayed,
-            sample=sample and _json(sample),
-            row_types=pack.row_types and _json({n: kind.json_schema() for n, kind in pack.row_types.items()}),
+            sample=sample and compact_json(sample),
+            row_types=pack.row_types
+            and compact_json({n: kind.json_schema() for n, kind in pack.row_types.items()}),
         )
         self.unreachable: dict[ClauseId, str] = {}
 
@@ -151,12 +150,10 @@ def _customer(rng: random.Random) -> tuple[str, str]:
         "companion": person(rng, culture=who.culture).name,
         "spare_numbers": rng.sample(range(10_000, 100_000), SPARE_NUMBERS),
     }
-    return who.name, _json(facts)
+    return who.name, compact_json(facts)
 
 
 def _draft_text(task: Task) -> str:
-    return _json(task.model_dump(include={"rows", "scenario", "expected", "actions"}, exclude_none=True))
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+    return compact_json(
+        task.model_dump(include={"rows", "scenario", "expected", "actions"}, exclude_none=True)
+    )

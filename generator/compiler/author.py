@@ -1,6 +1,5 @@
 """The model that writes a data pack, and revises it."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from clausewalk.formats.tool_definitions import ToolDefinition
-from clausewalk.llm.model import Model, prompt, sections
+from clausewalk.llm.model import Model, compact_json, prompt, sections
 from clausewalk.plumbing.files import UTF8, read_text
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.loader import POLICY
@@ -61,11 +60,11 @@ class PackAuthor:
         self._prefix = prompt(
             Path(__file__).with_name("author.md"),
             policy=policy,
-            schema=_json(Spec.model_json_schema()),
+            schema=compact_json(Spec.model_json_schema()),
             example_policy=read_text(example.with_name(POLICY), encoding=UTF8),
             example_pack=read_text(example, encoding=UTF8),
-            tools="\n".join(_json(asdict(each)) for each in tools),
-            sample=sample and _json(sample),
+            tools="\n".join(compact_json(asdict(each)) for each in tools),
+            sample=sample and compact_json(sample),
         )
 
     def write(self) -> Draft:
@@ -101,7 +100,9 @@ def _edited(toml: str, reply: PackReply) -> str:
     toml = reply.pack_toml or toml
     for edit in reply.edits:
         if not edit.old or toml.count(edit.old) != 1:
-            raise ValueError(f"The old text {_json(edit.old)} occurs {toml.count(edit.old)} times, not once.")
+            raise ValueError(
+                f"The old text {compact_json(edit.old)} occurs {toml.count(edit.old)} times, not once."
+            )
         toml = toml.replace(edit.old, edit.new)
     return f"{toml.rstrip()}\n\n{reply.append.strip()}".rstrip() + "\n"
 
@@ -120,7 +121,3 @@ def _parts(policy: str) -> Iterator[str]:
             part = ""
         part += f"{paragraph}\n\n"
     yield part
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

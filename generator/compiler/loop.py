@@ -42,7 +42,7 @@ def compile_into(folder: Path, given: Commission, progress: Callable[[str], None
     """The last draft, which lies in the folder, and its check. It has passed if that has no error."""
     author = PackAuthor(given.model, given.policy, given.tools, given.sample)
     write_text(folder / POLICY, given.policy)
-    draft, readings, reminded = Draft(), 0, False
+    draft, readings = Draft(), 0
     try:
         progress("Writing the pack")
         draft = author.write()
@@ -52,8 +52,8 @@ def compile_into(folder: Path, given: Commission, progress: Callable[[str], None
             if not result.errors:
                 readings += 1
                 result = _check_with_judges(folder, given)
-                demands = [] if reminded else [each for each in result.findings if each.check == "demands"]
-                reminded = True
+                if readings == 1:  # the author is reminded once, and may leave a demand out
+                    demands = [each for each in result.findings if each.check == "demands"]
             findings = [*result.errors, *demands]
             judge_failed = any(each.check == "judge" for each in findings)
             if not findings or judge_failed or revision == MOST_REVISIONS or readings == MOST_READINGS:

@@ -1,8 +1,8 @@
 """A task's description and the agent's tools, as models are shown them."""
 
 import inspect
-import json
 
+from clausewalk.llm.model import compact_json
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.record_tools import RECORD_TOOLS
 from clausewalk.task.record import Scenario
@@ -31,4 +31,4 @@ def tools_text(pack: Pack) -> str:
         }
         for tool in pack.domain.tools or RECORD_TOOLS
     )
-    return "\n".join(json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in described)
+    return "\n".join(map(compact_json, described))

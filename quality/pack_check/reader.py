@@ -1,6 +1,5 @@
 """An independent reader, which sees the policy, the rows and the customer's words, but no rule."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Json, TypeAdapter, ValidationError
 
-from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.llm.model import Model, UnusableReply, at_most, compact_json, prompt, sections
 from clausewalk.plumbing.threads import map_in_threads
 from clausewalk.policies.core.examples import Example
 from clausewalk.policies.core.pack import Pack
@@ -51,7 +50,7 @@ def read_examples_with(model: Model, pack: Pack, examples: Sequence[Example]) ->
     catalogues = {name: rows for name, rows in pack.data.catalogues().items() if rows} if pack.data else None
     prefix = prompt(
         Path(__file__).with_name("reader.md"), policy=pack.policy, tools=tools_text(pack),
-        catalogues=catalogues and _json(catalogues), today=pack.domain.now,
+        catalogues=catalogues and compact_json(catalogues), today=pack.domain.now,
     )  # fmt: skip
     try:
         answers = _answers(model, prefix, examples, range(len(examples)))
@@ -128,8 +127,10 @@ def _ask(
 
 def case_text(example: Example) -> str:
     rows = {table: list(rows.values()) for table, rows in example.rows.items() if rows}
-    done = "".join(f"\nThen the agent called {each.name} {_json(each.arguments)}" for each in example.earlier)
-    return f"Customer: {example.words}\nRecords: {_json(rows)}{done}"
+    done = "".join(
+        f"\nThen the agent called {each.name} {compact_json(each.arguments)}" for each in example.earlier
+    )
+    return f"Customer: {example.words}\nRecords: {compact_json(rows)}{done}"
 
 
 def _difference(pack: Pack, example: Example, read: ReadCase) -> str | None:
@@ -146,14 +147,14 @@ def _difference(pack: Pack, example: Example, read: ReadCase) -> str | None:
     given = _ARGUMENTS.validate_python(read.json_arguments or "{}")
     for name, value in wanted.items():
         if name in given and not _same(given[name], value) and not _is_note(pack, due, name):
-            return f"has {name} = {_json(given[name])}"
+            return f"has {name} = {compact_json(given[name])}"
     if left_out := [name for name in ruling.amounts if name not in given]:
         return f"gives no {left_out[0]}"
     calls = _CALLS.validate_python(read.json_duties or "[]")
     calls += [Call(read.tool, given)] if read.tool and not due else []
     writes = [call for call in calls if pack.writes(call)]
     if pack.data and not ruling.breaks and not _same_calls(pack, writes, ruling.duties):
-        named = ", ".join(f"{call.name} {_json(call.arguments)}" for call in writes)
+        named = ", ".join(f"{call.name} {compact_json(call.arguments)}" for call in writes)
         return f"would also call {named or 'nothing'}"
     return None
 
@@ -191,12 +192,8 @@ def _finding(pack: Pack, model: Model, example: Example, read: ReadCase, differe
     clause = next(iter(example.ruling.breaks), example.about)
     where = pack.data.source if pack.data else f"{pack.folder}/rules.py"
     detail = (
-        f"{where}: by the rules, {example.action} {_json(example.arguments)} is {example.ruling}, "
+        f"{where}: by the rules, {example.action} {compact_json(example.arguments)} is {example.ruling}, "
         f'but {model.name} {difference}: "{read.reason}" '
         f"Mend the rule or the words, or mark the question as unclear. {' '.join(case_text(example).split())}"
     )
     return Finding(check=CHECK, clause=clause, detail=detail)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
