@@ -5,11 +5,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from clausewalk.api.score import check_report_folder, score
-from clausewalk.formats.results.inspect_log import INSTALL
 from clausewalk.harnesses.chat import AgentFunction
 from clausewalk.harnesses.run_tasks import RunTasks
 from clausewalk.inputs.agent_runs import KnownTasks, check_baseline
 from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.extras import install_advice
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.quality.scoring.scores import Scores
 from clausewalk.quality.scoring.thresholds import check_min_pass
@@ -40,7 +40,7 @@ def evaluate(
     retries what was not graded, unless `fresh`. `progress` is called with the conversations done, and all.
     """
     if find_spec("inspect_ai") is None:
-        raise InputError(f"gen eval runs agents in Inspect AI, which is not installed. {INSTALL}")
+        raise InputError(f"gen eval needs Inspect AI, which is not installed. {install_advice('inspect')}")
     from clausewalk.harnesses.inspect_eval import EvalOptions, run_agent
 
     options = EvalOptions(

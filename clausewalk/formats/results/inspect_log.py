@@ -11,6 +11,7 @@ from clausewalk.formats.results.files import numbered
 from clausewalk.formats.results.messages import Message, ToolCall
 from clausewalk.formats.results.record import Conversation, RecordedTask, Results, Trial
 from clausewalk.plumbing.errors import InputError, one_line
+from clausewalk.plumbing.extras import install_advice
 
 SCORER = "grade"
 # Before a model's name: Inspect's provider for any server with OpenAI's chat API.
@@ -21,7 +22,6 @@ PROVIDER_FAILED, CUSTOMER_FAILED = "The agent's provider failed.", "The simulate
 _OUR_ERROR = re.compile(r"""(?s)ProviderError\(['"](.*)['"]\)""")
 _REASONING = ("reasoning_effort", "reasoning_tokens", "effort")
 _SAMPLING = ("max_tokens", "temperature", "top_k", "top_p")
-INSTALL = "Install it with `pip install 'clausewalk[inspect]'`."
 
 
 def is_json_log(data: Any) -> bool:
@@ -62,7 +62,8 @@ def _read(path: Path) -> Any:
     try:
         from inspect_ai.log import read_eval_log
     except ImportError:
-        raise InputError(f"{path} is a log of Inspect, which is not installed. {INSTALL}") from None
+        advice = install_advice("inspect")
+        raise InputError(f"{path} is a log of Inspect, which is not installed. {advice}") from None
     if not path.is_file():
         raise InputError(f"{path}: no such file. Check the path.")
     try:
