@@ -1,13 +1,20 @@
 """What a column or an argument can hold."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
-from clausewalk.policies.data.functions import EXACT_PLACES, FIRST_YEAR, LAST_YEAR, as_date, rounded
+from clausewalk.policies.data.functions import (
+    EXACT_PLACES,
+    FIRST_YEAR,
+    LAST_YEAR,
+    as_date,
+    day_number,
+    rounded,
+)
 from clausewalk.policies.data.place import Place
 from clausewalk.policies.data.spec import MAX_NUMBER, MAX_TEXT, ArgumentSpec, Kind, ValueSpec
 
@@ -65,6 +72,11 @@ class Value:
     @property
     def python_type(self) -> Any:
         return Literal[self.options] if self.kind == "choice" else _PYTHON_TYPES.get(self.kind, str)
+
+    @cached_property
+    def to_sql(self) -> Callable[[Any], Any] | None:
+        """What turns a value as rows hold it into SQL's form, where the two differ."""
+        return day_number if self.kind == "date" else None
 
     def from_sql(self, result: Any) -> Any:
         """A result of SQL as rows hold it. Raises `ValueError`, with what it should have been."""
