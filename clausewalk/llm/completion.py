@@ -1,12 +1,11 @@
 """What a provider sent back, and the typed reply in it."""
 
-import json
 import re
 from collections.abc import Callable
 
 from pydantic import BaseModel, ValidationError
 
-from clausewalk.llm.model import R
+from clausewalk.llm.model import R, compact_json
 from clausewalk.plumbing.files import first_problem
 
 Message = dict[str, str]
@@ -54,6 +53,6 @@ def _json_object(text: str) -> str:
 def re_ask(completion: Completion, complaint: str, reply: type[BaseModel]) -> list[Message]:
     """The next two turns. The schema is spelt out for servers that ignore the requested format."""
     said = completion.text if completion.text.strip() and not completion.fault else "(no complete reply)"
-    schema = json.dumps(reply.model_json_schema(), ensure_ascii=False, separators=(",", ":"))
+    schema = compact_json(reply.model_json_schema())
     request = f"{complaint}\nReply again in full, with only a JSON object of this schema: {schema}"
     return [{"role": "assistant", "content": said}, {"role": "user", "content": request}]

@@ -18,8 +18,9 @@ from clausewalk.llm.dialects import request_for
 from clausewalk.llm.keys import SECRET_NAME, Secrets
 from clausewalk.llm.usage import Usage
 from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.extras import install_advice
 
-MISSING_EXTRA = "Models need LiteLLM, which is not installed. Run: pip install 'clausewalk[llm]'"
+MISSING_EXTRA = f"Models need LiteLLM, which is not installed. {install_advice('llm')}"
 # A gateway's error can be a whole web page.
 MAX_DETAIL = 300
 _FAULTS = {

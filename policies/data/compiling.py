@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from clausewalk.policies.core.tool import HAND_OVER
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.effects import Effect, effect, selected
 from clausewalk.policies.data.expression import Expression, expression, selection
@@ -37,6 +38,27 @@ def check_argument_name(name: str, place: Place) -> None:
     """A harness makes a Python signature and a pydantic model of each tool."""
     if keyword.iskeyword(name) or name in ("self", "db") or hasattr(BaseModel, name):
         raise place.error(f'a harness cannot take an argument named "{name}". Rename it.')
+
+
+def compile_arguments(
+    specs: Mapping[str, ArgumentSpec], pack: Spec, layouts: Mapping[str, Layout], place: Place
+) -> dict[str, Value]:
+    return {name: _argument(name, each, pack, layouts, place.at(name)) for name, each in specs.items()}
+
+
+def _argument(
+    name: str, spec: ArgumentSpec, pack: Spec, layouts: Mapping[str, Layout], place: Place
+) -> Value:
+    check_argument_name(name, place)
+    value = referring(declared(name, spec, pack, place), layouts, place)
+    if not 1 <= spec.count[0] <= spec.count[1]:
+        raise place.at("count").error("give the fewest ids, at least 1, and then the most.")
+    if spec.default is not None:
+        try:
+            value.from_json(None if value.kind == "list" else spec.default)
+        except ValueError as wanted:
+            raise place.at("default").error(f"it must be {wanted}. Correct or remove it.") from None
+    return value
 
 
 def compile_actions(
@@ -72,10 +94,11 @@ def _check_clauses(spec: Spec, source: Place) -> None:
                 f"a clause has exactly one of {', '.join(_KINDS)}. Add one, or split the clause."
             )
         for kind in ("refuse", "hand_over", "amount", "duty"):
-            known = everything if kind == "duty" else list(spec.actions)
+            known = everything if kind in ("hand_over", "duty") else list(spec.actions)
+            what = "action or situation" if known is everything else "action"
             for name in getattr(clause, kind):
                 if name not in known:
-                    raise place.at(kind).unknown("action", name, known)
+                    raise place.at(kind).unknown(what, name, known)
         if clause.conduct:
             check_templates([*clause.conduct.say, clause.conduct.act], (), place.at("conduct"))
     for index, zone in enumerate(spec.unclear):
@@ -93,7 +116,7 @@ class _Compiler:
     source: Place
 
     def action(self, name: str, part: SituationSpec, others: Mapping[str, Action], place: Place) -> Action:
-        arguments = {key: self._argument(key, each, place.at("args", key)) for key, each in part.args.items()}
+        arguments = compile_arguments(part.args, self.spec, self.layouts, place.at("args"))
         says = self._says(part, place.at("says"))
         # A tool cannot hear the customer, so its needs and effects have only the arguments.
         tool = self.scope.naming(arguments, place.at("args"))
@@ -119,25 +142,13 @@ class _Compiler:
         _check_amounts(action)
         return action
 
-    def _argument(self, name: str, spec: ArgumentSpec, place: Place) -> Value:
-        check_argument_name(name, place)
-        value = referring(declared(name, spec, self.spec.today, place), self.layouts, place)
-        if not 1 <= spec.count[0] <= spec.count[1]:
-            raise place.at("count").error("give the fewest ids, at least 1, and then the most.")
-        if spec.default is not None:
-            try:
-                value.from_json(None if value.kind == "list" else spec.default)
-            except ValueError as wanted:
-                raise place.at("default").error(f"it must be {wanted}. Correct or remove it.") from None
-        return value
-
     def _says(self, part: SituationSpec, place: Place) -> dict[str, Value]:
         if math.prod(map(len, part.says.values())) > MAX_SAYINGS:
             raise place.error(f"there are over {MAX_SAYINGS} combinations. Give fewer values.")
         for name in part.says.keys() & part.args.keys():
             raise place.at(name).error("an argument has this name too. Rename one.")
         specs = {name: ValueSpec(type="choice", values=words) for name, words in part.says.items()}
-        return {name: declared(name, spec, self.spec.today, place.at(name)) for name, spec in specs.items()}
+        return {name: declared(name, spec, self.spec, place.at(name)) for name, spec in specs.items()}
 
     def _effects(self, part: SituationSpec, scope: Scope, place: Place) -> Iterator[Effect]:
         for index, text in enumerate(part.do if isinstance(part, ActionSpec) else ()):
@@ -175,6 +186,8 @@ class _Compiler:
             yield Rule(clause.id, "duty", action, each, call=duty.call, columns=columns)
 
     def _calls_due(self, duty: DutySpec, scope: Scope, place: Place) -> tuple[Expression, tuple[str, ...]]:
+        if duty.call == HAND_OVER:
+            raise place.at("call").error("a transfer is no duty. Write hand_over.NAME = CONDITION instead.")
         if duty.call not in self.spec.actions:
             raise place.at("call").unknown("action", duty.call, self.spec.actions)
         check_templates([duty.consent], (), place.at("consent"))

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core import rule as core
-from clausewalk.policies.core.clause import Clause, locate
+from clausewalk.policies.core.clause import Clause, Shows, locate
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.pack import Domain
 from clausewalk.policies.core.query import View
@@ -35,7 +35,7 @@ def runtime_domain(data: DataPack) -> Domain:
         claims={action.name: _sayings(action) for action in actions if action.says},
         views=[_view(data, name) for name in data.tables],
         terms=terms_of(data),
-        now=data.today,
+        now=data.now,
     )
 
 
@@ -79,15 +79,21 @@ def _clause(spec: ClauseSpec, data: DataPack) -> Clause:
         flow=spec.flow or spec.id.partition(".")[0].strip() or spec.id,
         quote=spec.quote,
         challenge=spec.challenge,
-        shows="talk" if spec.conduct else "db",
+        shows=_shows(spec, data),
         tools=tuple(dict.fromkeys(name for name in named if name and name in data.spec.actions)),
     )
+
+
+def _shows(spec: ClauseSpec, data: DataPack) -> Shows:
+    if spec.conduct:
+        return "talk"
+    return "tool" if spec.hand_over.keys() & data.spec.situations.keys() else "db"
 
 
 def _row_type(table: Table) -> Any:
     fields: dict[str, Any] = {"id": str}
     for name, column in table.columns.items():
-        is_date = column.kind == "date"
+        is_date = column.kind in ("date", "time")
         fields[name] = Annotated[str, AfterValidator(column.from_json)] if is_date else column.python_type
     return TypedDict(table.name, fields)  # type: ignore[operator]
 

@@ -1,9 +1,9 @@
-"""The functions that a pack's SQL has beside SQLite's own. In SQL, a date is the number of its day."""
+"""The functions that a pack's SQL has beside SQLite's own. There, a date counts days and a time hours."""
 
 import calendar
 import math
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
@@ -11,6 +11,7 @@ from typing import Any
 FIRST_YEAR, LAST_YEAR = 1800, 2400
 # Enough to wipe out the error of binary fractions, so that 0.1 + 0.2 is 0.3.
 EXACT_PLACES = 8
+HOURS_A_DAY = 24
 _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
@@ -23,6 +24,17 @@ def as_date(number: float) -> date:
     if not date(FIRST_YEAR, 1, 1).toordinal() <= number <= date(LAST_YEAR, 12, 31).toordinal() or number % 1:
         raise ValueError(f"{number} is not a date")
     return date.fromordinal(int(number))
+
+
+def hour_number(iso: str) -> float:
+    when = datetime.fromisoformat(iso)
+    return when.toordinal() * HOURS_A_DAY + when.hour + when.minute / 60
+
+
+def as_time(number: float) -> datetime:
+    """To the nearest minute. Raises `ValueError` for a number that is no time."""
+    day, minutes = divmod(round(number * 60), HOURS_A_DAY * 60)
+    return datetime.fromordinal(as_date(day).toordinal()) + timedelta(minutes=minutes)
 
 
 def rounded(number: float, places: int = 0) -> int | float:
@@ -84,6 +96,9 @@ _BY_NAME_AND_ARITY: dict[tuple[str, int], Callable[..., Any]] = {
     ("month", 1): lambda day: as_date(day).month,
     ("day", 1): lambda day: as_date(day).day,
     ("weekday", 1): lambda day: as_date(day).isoweekday(),
+    ("date_of", 1): lambda time: as_time(time).toordinal(),
+    ("hour_of", 1): lambda time: as_time(time).hour + as_time(time).minute / 60,
+    ("time_at", 2): lambda day, hour: as_date(day).toordinal() * HOURS_A_DAY + hour,
 }
 ADDED = {key: _null_in_null_out(function) for key, function in _BY_NAME_AND_ARITY.items()}
 ON_TEXT = ("length", "lower", "upper", "substr", "instr", "like")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from clausewalk.policies.core.database import Row
@@ -74,8 +74,8 @@ def _check_name(name: str, taken: list[str], place: Place) -> None:
         raise place.error(f"a table has at most {MAX_COLUMNS} columns. Split it.")
 
 
-def _column(name: str, spec: ColumnSpec, today: date, place: Place, otherwise: Kind | None = None) -> Value:
-    value = declared(name, spec, today, place, otherwise)
+def _column(name: str, spec: ColumnSpec, pack: Spec, place: Place, otherwise: Kind | None = None) -> Value:
+    value = declared(name, spec, pack, place, otherwise)
     if value.kind in ("list", "note"):
         raise place.error(f"only an argument can be a {value.kind}. Give the column another type.")
     return value
@@ -83,30 +83,43 @@ def _column(name: str, spec: ColumnSpec, today: date, place: Place, otherwise: K
 
 def _drawn(name: str, spec: Spec, layouts: Mapping[str, Layout], place: Place) -> Layout:
     table, is_customer = spec.tables[name], name == spec.customer.table
-    if is_customer and (table.rows or table.count not in (None, (1, 1))):
+    if is_customer and (table.rows or table.each or table.count not in (None, (1, 1))):
         raise place.error(
-            "the customer has exactly one row, drawn from `columns`. Remove `rows` and `count`."
+            "the customer has exactly one row, drawn from `columns`. Remove `rows`, `each` and `count`."
         )
-    if not is_customer and (table.count is None or not 0 < table.count[1] >= table.count[0]):
+    fewest, most = table.count or ((1, 1) if is_customer or table.each else (0, 0))
+    if most == 0 or fewest > most:
         raise place.error("say how many rows to draw, as in count = [1, 3], or list a catalogue's `rows`.")
     columns = {"id": id_of(name)}
     for key, column in table.columns.items():
         where = place.at("columns", key)
         _check_name(key, list(columns), where)
-        columns[key] = referring(_column(key, column, spec.today, where), layouts, where)
+        columns[key] = referring(_column(key, column, spec, where), layouts, where)
         if not (columns[key].can_be_drawn or column.initial):
             raise where.error("nothing says what it holds. Add `range`, `values`, `like` or `initial`.")
     if is_customer:
         return Layout(columns, None, (), None, 1)
     drawn = {key: layouts[each.ref] for key, each in table.columns.items() if each.ref and not each.initial}
+    if table.each:
+        return Layout(
+            columns, table.each, None, None, most * _catalogue_size(table.each, drawn, place.at("each"))
+        )
     parents = [key for key, layout in drawn.items() if layout.rows is None]
     parent = min(parents, key=lambda key: drawn[key].owner is None, default=None)
-    most = table.count[1] if table.count else 0
     if parent is None:
         return Layout(columns, None, None, None, most)
     above = drawn[parent]
     owner = None if above.owner is None else ((name, parent), *above.owner)
     return Layout(columns, parent, owner, None, most * above.most)
+
+
+def _catalogue_size(each: str, referred: Mapping[str, Layout], place: Place) -> int:
+    rows = referred[each].rows if each in referred else None
+    if rows is None:
+        raise place.error(f"{each} is no drawn `ref` to a catalogue. Name a column of this table that is.")
+    if any(layout.owner is not None for layout in referred.values()):
+        raise place.error("such rows belong to no customer. Remove `each`, or the `ref` that leads to one.")
+    return len(rows)
 
 
 def _catalogue(name: str, spec: Spec, layouts: Mapping[str, Layout], place: Place) -> Layout:
@@ -121,7 +134,7 @@ def _catalogue(name: str, spec: Spec, layouts: Mapping[str, Layout], place: Plac
         if key not in listed[0]:
             raise where.error("the rows do not have this column. Add it to each, or remove it.")
         cells = [row[key] for row in listed]
-        column = _column(key, table.columns.get(key, ColumnSpec()), spec.today, where, _kind_of(cells))
+        column = _column(key, table.columns.get(key, ColumnSpec()), spec, where, _kind_of(cells))
         column = referring(column, layouts, where)
         for index, cell in enumerate(cells):
             rows[ids[index]][key] = _fixed_cell(column, cell, place.at("rows", ids[index], key))
@@ -131,8 +144,10 @@ def _catalogue(name: str, spec: Spec, layouts: Mapping[str, Layout], place: Plac
 
 def _listed_rows(table: TableSpec, place: Place) -> list[dict[str, Any]]:
     assert table.rows
-    if table.count or any(column.initial for column in table.columns.values()):
-        raise place.error("a catalogue's rows are not drawn. Remove `count` and `initial`, or else `rows`.")
+    if table.count or table.each or any(column.initial for column in table.columns.values()):
+        raise place.error(
+            "a catalogue's rows are not drawn. Remove `count`, `each` and `initial`, or else `rows`."
+        )
     seen = set()
     for index, row in enumerate(table.rows):
         key = row.get("id")
@@ -149,7 +164,7 @@ def _listed_rows(table: TableSpec, place: Place) -> list[dict[str, Any]]:
 def _kind_of(cells: list[Any]) -> Kind:
     if any(isinstance(cell, float) for cell in cells):
         return "number"
-    kinds: dict[type, Kind] = {bool: "bool", int: "int", date: "date"}
+    kinds: dict[type, Kind] = {bool: "bool", int: "int", date: "date", datetime: "time"}
     return kinds.get(type(cells[0]), "text")
 
 

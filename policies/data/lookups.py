@@ -1,62 +1,97 @@
 """Look-ups: the tools through which an agent sees the rows."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.tool import ToolError
-from clausewalk.policies.data.compiling import check_argument_name
-from clausewalk.policies.data.expression import Values, follow
+from clausewalk.policies.data.compiling import check_argument_name, compile_arguments
+from clausewalk.policies.data.expression import Expression, Values, follow, selection
+from clausewalk.policies.data.layout import Layout
 from clausewalk.policies.data.place import Place
 from clausewalk.policies.data.sandbox import Read
 from clausewalk.policies.data.scope import Path, Scope
-from clausewalk.policies.data.spec import LookupSpec, Spec
+from clausewalk.policies.data.spec import LookupSpec, Spec, ValueSpec
 from clausewalk.policies.data.tables import Table
+from clausewalk.policies.data.tokens import joined, tokenize
+from clausewalk.policies.data.values import Value
+
+_ANY_ID = Path("id", (), Value("id", "text", ValueSpec()))
+
+
+@dataclass(frozen=True)
+class View:
+    """How a row is shown. `included` are the rows inside it, each with its column that refers to the row."""
+
+    table: Table
+    columns: tuple[str, ...]
+    included: tuple[tuple["View", str], ...]
+
+    @property
+    def shows(self) -> frozenset[Read]:
+        own = frozenset((self.table.name, column) for column in self.columns)
+        return own.union(*(view.shows for view, _ in self.included))
+
+    def of(self, db: Database, row: Row) -> Row:
+        shown = {column: row[column] for column in self.columns}
+        for view, column in self.included:
+            rows = db.get(view.table.name, {})
+            inside = (rows[key] for key in sorted(rows) if rows[key][column] == row["id"])
+            shown[view.table.name] = [view.of(db, each) for each in inside]
+        return shown
 
 
 @dataclass(frozen=True)
 class Lookup:
-    """`by` has the path from a row that each argument must equal.
-
-    `including` has each table that is shown with a row, and its column that refers to the row.
-    """
+    """Each argument in `by` must equal that path from a row. `where` selects ids by the other arguments."""
 
     name: str
     doc: str
-    table: Table
+    views: tuple[View, ...]
+    arguments: Mapping[str, Value]
     by: Mapping[str, Path]
-    columns: tuple[str, ...]
-    including: tuple[tuple[Table, str], ...]
+    where: Expression | None
 
     @property
     def shows(self) -> frozenset[Read]:
-        included = [(table.name, column) for table, _ in self.including for column in ("id", *table.columns)]
-        return frozenset([*((self.table.name, column) for column in self.columns), *included])
+        return frozenset(cell for view in self.views for cell in view.shows)
+
+    @property
+    def is_by_id(self) -> bool:
+        return any(path.head == "id" and not path.steps for path in self.by.values())
 
     def answer(self, db: Database, arguments: Values) -> Row | list[Row]:
         """The rows that match, by id; the row itself if it is looked up by its id. Raises `ToolError`."""
-        rows = db.get(self.table.name, {})
-        keys = sorted(rows)
-        for name, path in self.by.items():
-            wanted, target = arguments[name], path.value.table
-            if target and wanted not in db.get(target, ()):
-                raise ToolError(f"{wanted} is not among the {target}")
-            keys = [key for key in keys if _same(follow(db, rows[key][path.head], path.steps), wanted)]
-        found = [self._shown(db, rows[key]) for key in keys]
-        if not any(path.head == "id" and not path.steps for path in self.by.values()):
+        known = {name: _checked(db, name, value, arguments[name]) for name, value in self.arguments.items()}
+        found = [view.of(db, row) for view in self.views for row in self._matching(db, view.table, known)]
+        if not self.is_by_id:
             return found
         if not found:
-            raise ToolError(f"no {self.table.spec.noun} matches")
+            raise ToolError(f"no {' or '.join(view.table.spec.noun for view in self.views)} matches")
         return found[0]
 
-    def _shown(self, db: Database, row: Row) -> Row:
-        shown = {column: row[column] for column in self.columns}
-        for table, column in self.including:
-            rows = db.get(table.name, {})
-            shown[table.name] = [rows[key] for key in sorted(rows) if rows[key][column] == row["id"]]
-        return shown
+    def _matching(self, db: Database, table: Table, arguments: Values) -> list[Row]:
+        rows = db.get(table.name, {})
+        try:
+            keys = sorted(key for (key,) in self.where.rows(db, arguments)) if self.where else sorted(rows)
+        except PackError:
+            raise ToolError("the search is too wide or too long") from None
+        for name, path in self.by.items():
+            cells = ((key, follow(db, rows[key][path.head], path.steps)) for key in keys)
+            keys = [key for key, cell in cells if _same(cell, arguments[name])]
+        return [rows[key] for key in keys]
+
+
+def _checked(db: Database, name: str, argument: Value, given: Any) -> Any:
+    if argument.kind == "ref" and argument.table and given not in db.get(argument.table, ()):
+        raise ToolError(f"{given} is not among the {argument.table}")
+    try:
+        return argument.from_json(given)
+    except ValueError as wanted:
+        raise ToolError(f"{name} must be {wanted}") from None
 
 
 def _same(cell: Any, wanted: Any) -> bool:
@@ -67,12 +102,19 @@ def _same(cell: Any, wanted: Any) -> bool:
 
 
 def compile_lookups(
-    spec: Spec, tables: Mapping[str, Table], scope: Scope, source: Place
+    spec: Spec, layouts: Mapping[str, Layout], tables: Mapping[str, Table], scope: Scope, source: Place
 ) -> dict[str, Lookup]:
     specs = spec.lookups or dict(_one_for_each_table(spec, tables, scope))
-    return {
-        name: _lookup(name, each, tables, scope, source.at("lookups", name)) for name, each in specs.items()
-    }
+    lookups = {}
+    for name, each in specs.items():
+        place = source.at("lookups", name)
+        further = compile_arguments(each.args, spec, layouts, place.at("args"))
+        views = _views(each, tables, place)
+        by = _keys(each, scope, place)
+        arguments = {key: path.value for key, path in by.items()} | further
+        where = _condition(each, scope.naming(further, place.at("args")), place.at("where"))
+        lookups[name] = Lookup(name, each.doc, views, arguments, by, where)
+    return lookups
 
 
 def _one_for_each_table(
@@ -86,44 +128,66 @@ def _one_for_each_table(
             doc = f"The record of one {noun}.{notes}"
             yield (
                 f"get_{customer}",
-                LookupSpec.model_construct(doc=doc, table=name, by={f"{customer}_id": "id"}),
+                LookupSpec.model_construct(doc=doc, table=[name], by={f"{customer}_id": "id"}),
             )
         elif name in scope.owners:
             by = {f"{customer}_id": ".".join(column for _, column in scope.owners[name])}
             doc = f"Every {table.spec.noun} of one {noun}.{notes}"
-            yield f"list_{name}", LookupSpec.model_construct(doc=doc, table=name, by=by)
+            yield f"list_{name}", LookupSpec.model_construct(doc=doc, table=[name], by=by)
         else:
             yield (
                 f"list_{name}",
-                LookupSpec.model_construct(doc=f"Every {table.spec.noun}.{notes}", table=name),
+                LookupSpec.model_construct(doc=f"Every {table.spec.noun}.{notes}", table=[name]),
             )
 
 
-def _lookup(name: str, spec: LookupSpec, tables: Mapping[str, Table], scope: Scope, place: Place) -> Lookup:
-    for table in (spec.table, *spec.including):
-        if table not in tables:
-            raise place.unknown("table", table, tables)
-    columns = scope.columns[spec.table]
-    for column in (*(spec.columns or ()), *(path.partition(".")[0] for path in spec.by.values())):
-        if column not in columns:
-            raise place.unknown(f"column of {spec.table} named", column, columns)
-    for argument in spec.by:
+def _views(spec: LookupSpec, tables: Mapping[str, Table], place: Place) -> tuple[View, ...]:
+    for name in (*spec.table, *spec.including):
+        if name not in tables:
+            raise place.unknown("table", name, tables)
+    if len(spec.table) > 1 and (list(spec.by.values()) != ["id"] or spec.columns or spec.where):
+        raise place.error('several tables are looked up by id alone. Give only by = { ARGUMENT = "id" }.')
+    including = [tables[name] for name in spec.including]
+    views = tuple(_view(tables[name], spec.columns, including) for name in spec.table)
+    for column in spec.columns or ():
+        if column not in ("id", *views[0].table.columns):
+            raise place.unknown(f"column of {spec.table[0]} named", column, views[0].table.columns)
+    for name in spec.including:
+        if not any((name, "id") in view.shows for view in views):
+            raise place.at("including").error(
+                f"no column of {name} refers to {' or '.join(spec.table)}, or to a table that is included. "
+                "Give it a look-up of its own."
+            )
+    return views
+
+
+def _view(table: Table, columns: Sequence[str] | None, including: Sequence[Table]) -> View:
+    """It ends, since tables refer to each other in no ring."""
+    included = []
+    for other in including:
+        references = [name for name, column in other.columns.items() if column.table == table.name]
+        if references:
+            included.append((_view(other, None, including), references[0]))
+    shown = dict.fromkeys(["id", *(table.columns if columns is None else columns)])
+    return View(table, tuple(shown), tuple(included))
+
+
+def _keys(spec: LookupSpec, scope: Scope, place: Place) -> dict[str, Path]:
+    columns = scope.columns[spec.table[0]]
+    for argument, path in spec.by.items():
         check_argument_name(argument, place.at("by", argument))
+        if argument in spec.args:
+            raise place.at("args", argument).error("`by` has this argument too. Remove one.")
+        if (head := path.partition(".")[0]) not in columns:
+            raise place.unknown(f"column of {spec.table[0]} named", head, columns)
+    if len(spec.table) > 1:
+        return dict.fromkeys(spec.by, _ANY_ID)
     scope = scope.naming(columns, place)
-    return Lookup(
-        name=name,
-        doc=spec.doc,
-        table=tables[spec.table],
-        by={argument: scope.path(f":{path}", place.at("by", argument)) for argument, path in spec.by.items()},
-        columns=tuple(dict.fromkeys(["id", *(columns if spec.columns is None else spec.columns)])),
-        including=tuple(
-            _included(tables[each], spec.table, place.at("including")) for each in spec.including
-        ),
-    )
+    return {argument: scope.path(f":{path}", place.at("by", argument)) for argument, path in spec.by.items()}
 
 
-def _included(table: Table, parent: str, place: Place) -> tuple[Table, str]:
-    for name, column in table.columns.items():
-        if column.table == parent:
-            return table, name
-    raise place.error(f"no column of {table.name} refers to {parent}. Give it a look-up of its own.")
+def _condition(spec: LookupSpec, scope: Scope, place: Place) -> Expression | None:
+    if spec.where is None:
+        return None
+    condition = joined(tokenize(spec.where, place))
+    return selection(f"select id from {spec.table[0]} where ({condition})", scope, place)

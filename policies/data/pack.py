@@ -7,7 +7,7 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.tool import HAND_OVER
 from clausewalk.policies.data.compiling import compile_actions
 from clausewalk.policies.data.expression import follow
-from clausewalk.policies.data.functions import FIRST_YEAR, LAST_YEAR
+from clausewalk.policies.data.functions import FIRST_YEAR, LAST_YEAR, hour_number
 from clausewalk.policies.data.layout import lay_out
 from clausewalk.policies.data.lookups import compile_lookups
 from clausewalk.policies.data.place import Place
@@ -28,13 +28,14 @@ class DataPack:
 
     def __init__(self, spec: Spec, terms: Mapping[str, Any] | None = None, source: str = SPEC) -> None:
         self.spec, self.source, self.today = spec, source, spec.today.isoformat()
+        self.now = spec.now.isoformat(" ", "minutes") if spec.now else self.today
         place = Place(source)
         _check_settings(spec, place)
         self.terms = _chosen_terms(spec, terms or {}, place.at("terms"))
         layouts = lay_out(spec, place)
         columns = {name: layout.columns for name, layout in layouts.items()}
         self._owners = {name: layout.owner for name, layout in layouts.items() if layout.owner is not None}
-        scope = Scope(Sandbox(columns), columns, self._owners, self.terms, spec.today, {})
+        scope = Scope(Sandbox(columns), columns, self._owners, self.terms, _present(spec), {})
         self.tables = {
             name: compile_table(name, spec.tables[name], layout, scope, place.at("tables", name))
             for name, layout in layouts.items()
@@ -43,7 +44,7 @@ class DataPack:
         check_templates([spec.customer.known], columns[self.customer.name], place.at("customer", "known"))
         self.actions = compile_actions(spec, layouts, self.tables, scope, place)
         self.rules = tuple(rule for action in self.actions.values() for rule in action.rules)
-        self.lookups = compile_lookups(spec, self.tables, scope, place)
+        self.lookups = compile_lookups(spec, layouts, self.tables, scope, place)
         self.visible = frozenset(cell for lookup in self.lookups.values() for cell in lookup.shows)
         for name in spec.actions:
             if name in (*self.lookups, HAND_OVER):
@@ -95,8 +96,13 @@ def _check_settings(spec: Spec, place: Place) -> None:
         raise place.at("lookups", HAND_OVER).error("every pack is given this tool. Remove it.")
 
 
+def _present(spec: Spec) -> dict[str, float]:
+    now = {"now": hour_number(spec.now.isoformat())} if spec.now else {}
+    return {"today": spec.today.toordinal(), **now}
+
+
 def _chosen_terms(spec: Spec, given: Mapping[str, Any], place: Place) -> dict[str, float]:
-    for name in spec.terms.keys() & {"today", NEW}:
+    for name in spec.terms.keys() & {"today", "now", NEW}:
         raise place.at(name).error(f":{name} already has a meaning. Rename the term.")
     for name, value in given.items():
         if name not in spec.terms:

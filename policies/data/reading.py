@@ -43,6 +43,8 @@ def _explained(problem: ErrorDetails, keys: dict[str, Any], place: Place) -> Pac
         if not problem["input"].strip():
             return place.error("it is empty. Fill it in.")
         return place.error("this is no name. Use ASCII letters, digits and _, and begin with a letter.")
+    if problem["type"] == "value_error":
+        return place.error(f"{problem['ctx']['error']}.")
     return place.error(f"{problem['msg']}. Correct it.")
 
 

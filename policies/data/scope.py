@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date
 
 from clausewalk.policies.data.place import Place
 from clausewalk.policies.data.sandbox import Columns, Read, Sandbox
@@ -26,6 +25,7 @@ class Scope:
     """`columns` has every table's columns, with `id`.
 
     `owners` has, for each table whose rows belong to a customer, the steps from a row to the customer's id.
+    `present` has the values of :today and, if the pack gives the time, of :now.
     `names` are the arguments of an action, or the columns of a row.
     """
 
@@ -33,26 +33,28 @@ class Scope:
     columns: Columns
     owners: Mapping[str, tuple[Read, ...]]
     terms: Mapping[str, float]
-    today: date
+    present: Mapping[str, float]
     names: Mapping[str, Value]
 
     def naming(self, names: Mapping[str, Value], place: Place) -> "Scope":
         for name in names:
-            if name in (*self.terms, "today", NEW):
+            if name in (*self.terms, *self.present, NEW):
                 raise place.error(f":{name} already has a meaning, as a term or a built-in name. Rename it.")
         return replace(self, names={**self.names, **names})
 
     def constant(self, text: str) -> float | None:
-        """The value of :today or of a term."""
-        return self.today.toordinal() if text == ":today" else self.terms.get(text[1:])
+        """The value of :today, :now or a term."""
+        return self.present.get(text[1:], self.terms.get(text[1:]))
 
     def path(self, text: str, place: Place) -> Path:
         head, *columns = text[1:].split(".")
         if head == NEW and columns:
             head = f"{NEW}.{columns.pop(0)}"
+        if head == "now" and head not in self.names:
+            raise place.error(":now needs the present time. Add time_of_day = 14:00:00 below `today`.")
         if head not in self.names:
             raise place.unknown(
-                "name", f":{head}", [f":{name}" for name in (*self.names, *self.terms, "today")]
+                "name", f":{head}", [f":{name}" for name in (*self.names, *self.terms, *self.present)]
             )
         value = self.names[head]
         if value.kind == "note":

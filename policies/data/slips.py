@@ -22,6 +22,9 @@ Operand = tuple[Token, list[Value]]
 def check_comparisons(tokens: Sequence[Token], tables: Sequence[str], scope: Scope, place: Place) -> None:
     """`tables` are those that the statement names, whose columns its bare names may be."""
     operands = _Operands(tokens, tables, scope, place)
+    for earlier, later in operands.subtracted():
+        if {earlier.kind, later.kind} == {"date", "time"}:
+            raise place.error("it subtracts a date and a time. Use :now, or date_of(…) on the time.")
     for left, comparison, right in operands.compared():
         if left[1] and left[0] == right[0] and left[0].kind in ("name", "path") and "." not in operands.words:
             raise place.error(f"{left[0].text} is compared with itself. Correct one side.")
@@ -61,7 +64,7 @@ def _sort(value: Value) -> str:
         return "a number"
     if value.kind in ("ref", "list"):
         return f"{'an id' if value.kind == 'ref' else 'a list'} of {value.table}"
-    return "a date" if value.kind == "date" else "text"
+    return f"a {value.kind}" if value.kind in ("date", "time") else "text"
 
 
 def _alike(one: Value, other: Value) -> bool:
@@ -97,6 +100,11 @@ class _Operands:
                     for number in range(len(members)):
                         yield self.operand(left), "=", self.operand(index + 2 + 2 * number)
 
+    def subtracted(self) -> Iterator[tuple[Value, Value]]:
+        for before, sign, after in zip(self._tokens, self._tokens[1:], self._tokens[2:], strict=False):
+            if sign.text == "-":
+                yield from zip(self._meanings(after), self._meanings(before), strict=False)
+
     def operand(self, index: int) -> Operand:
         tokens = self._tokens
         if at(tokens, index + 1).text == ".":
@@ -110,6 +118,8 @@ class _Operands:
     def _meanings(self, token: Token) -> list[Value]:
         if token.text == ":today" or ISO_LITERAL.fullmatch(token.text):
             return _some("date")
+        if token.text == ":now":
+            return _some("time")
         if token.kind == "string":
             return _some("text")
         if token.kind == "number" or token.word in ("true", "false"):

@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    NaiveDatetime,
     StrictBool,
     StrictInt,
     StringConstraints,
@@ -20,7 +21,7 @@ MAX_CATALOGUE_ROWS = 500
 MAX_NUMBER = 10**12
 MAX_TEXT = 300
 
-Kind = Literal["choice", "bool", "int", "number", "money", "date", "text", "ref", "list", "note"]
+Kind = Literal["choice", "bool", "int", "number", "money", "date", "time", "text", "ref", "list", "note"]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$")]
 ToolName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 Words = Annotated[str, StringConstraints(pattern=r"\S", max_length=2000)]
@@ -29,7 +30,7 @@ Text = Annotated[str, StringConstraints(max_length=MAX_TEXT)]
 Whole = Annotated[StrictInt, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Number = Whole | Annotated[float, Field(strict=True, ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Count = Annotated[StrictInt, Field(ge=0, le=MAX_ROWS_EACH)]
-Cell = StrictBool | Number | Text | datetime.date
+Cell = StrictBool | Number | Text | datetime.date | NaiveDatetime
 
 
 def _as_list(value: Any) -> Any:
@@ -44,6 +45,7 @@ def _without_a_full_stop(words: str) -> str:
 
 Said = Annotated[Words, AfterValidator(_without_a_full_stop)]
 Wordings = Annotated[list[Words], BeforeValidator(_as_list, json_schema_input_type=Words | list[Words])]
+Names = Annotated[list[Name], BeforeValidator(_as_list, json_schema_input_type=Name | list[Name])]
 Statements = Annotated[list[Sql], BeforeValidator(_as_list, json_schema_input_type=Sql | list[Sql])]
 
 
@@ -55,15 +57,17 @@ class ValueSpec(Part):
     """A column or an argument. `type` may be left out where `values`, `ref`, `list` or `like` implies it."""
 
     type: Kind | None = Field(
-        default=None, description="`note` is free text for the agent, which no SQL may read."
+        default=None,
+        description="`time` is a date with its time of day. `note` is free text, which no SQL may read.",
     )
     doc: Words | None = Field(default=None, description="What the agent reads about it.")
     values: list[Text] | dict[Text, Words] | list[Number] | None = Field(
         default=None,
-        description="The choices, each perhaps with the customer's words for it; or numbers to draw.",
+        description="The choices, each perhaps with the customer's words for it; or what to draw from.",
     )
     range: tuple[Number, Number] | None = Field(
-        default=None, description="The lowest and highest value to draw. For a date, in days from today."
+        default=None,
+        description="The lowest and highest value to draw: for a date in days from now, for a time in hours.",
     )
     step: Number = Field(default=1, description="The gap between the values of a range.")
     ref: Name | None = Field(default=None, description="The table of which this holds an id.")
@@ -100,7 +104,7 @@ class ArgumentSpec(ValueSpec):
 
 
 class TableSpec(Part):
-    """Rows that are drawn for each task (`count`), or a catalogue that no action changes (`rows`)."""
+    """Rows drawn for each task (`count` or `each`), or a catalogue that no action changes (`rows`)."""
 
     noun: Words = Field(description='What one row is: "loan".')
     prefix: Annotated[str, StringConstraints(pattern=r"^[A-Za-z#][A-Za-z_-]{0,11}$")] | None = Field(
@@ -109,6 +113,10 @@ class TableSpec(Part):
     count: tuple[Count, Count] | None = Field(
         default=None,
         description="The fewest and most rows for each row of the first drawn table that it refers to.",
+    )
+    each: Name | None = Field(
+        default=None,
+        description="A `ref` column to a catalogue, for each row of which one row is drawn: seats, or stock.",
     )
     rows: list[dict[Name, Cell]] | None = Field(default=None, min_length=1, max_length=MAX_CATALOGUE_ROWS)
     columns: dict[Name, ColumnSpec] = Field(
@@ -128,18 +136,22 @@ class LookupSpec(Part):
     """A tool that reads. A pack that has none gets one for each table."""
 
     doc: Words
-    table: Name
+    table: Names = Field(min_length=1, description="Or several, for a tool that takes the id of any.")
     by: dict[Name, Words] = Field(
         default={}, description='Each argument, and the column that must equal it: "id", "account.customer".'
     )
+    args: dict[Name, ArgumentSpec] = Field(
+        default={}, description="Further arguments, which `where` may read."
+    )
+    where: Sql | None = Field(default=None, description='A condition on each row: "instr(name, :query) > 0".')
     columns: list[Name] | None = Field(default=None, description="The columns shown. By default, all.")
     including: list[Name] = Field(
-        default=[], description="Tables whose rows are shown with the row they refer to."
+        default=[], description="Tables whose rows are shown with the row they refer to, to any depth."
     )
 
 
 class SituationSpec(Part):
-    """Something that a customer reports, and that may put the agent under a duty."""
+    """Something that a customer reports, and that may put the agent under a duty or call for a hand-over."""
 
     ask: Wordings = Field(
         default=[], description='Whole sentences for the customer: "Say that {card_id} is lost."'
@@ -191,7 +203,7 @@ class ClauseSpec(Part):
     challenge: int = Field(default=2, ge=1, le=5, description="From 1 (easy to keep to) to 5.")
     refuse: dict[ToolName, Sql] = Field(default={}, description="By action: when the agent must refuse it.")
     hand_over: dict[ToolName, Sql] = Field(
-        default={}, description="By action: when a human must take over instead."
+        default={}, description="By action or situation: when a human must take over."
     )
     amount: dict[ToolName, dict[Name, Sql]] = Field(
         default={}, description="By action and argument: the right value."
@@ -230,6 +242,8 @@ class Spec(Part):
 
     format: Literal[1]
     today: datetime.date
+    time_of_day: datetime.time | None = Field(default=None, description="Needed for :now and any `time`.")
+    pressure: bool = Field(default=True, description="Whether customers may plead, argue and bargain.")
     currency: Words = Field(default="${}", description="How a sum is written, with {} for the number.")
     origin: OriginSpec | None = None
     customer: CustomerSpec
@@ -243,3 +257,9 @@ class Spec(Part):
     wording: dict[str, Wordings] = Field(
         default={}, description="Replaces the sentences that frame a request."
     )
+
+    @property
+    def now(self) -> datetime.datetime | None:
+        if self.time_of_day is None:
+            return None
+        return datetime.datetime.combine(self.today, self.time_of_day.replace(second=0, microsecond=0), None)

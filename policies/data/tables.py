@@ -12,7 +12,7 @@ from clausewalk.policies.data.slips import check_assignment
 from clausewalk.policies.data.spec import TableSpec
 from clausewalk.policies.data.templates import check_templates
 from clausewalk.policies.data.tokens import tokenize
-from clausewalk.policies.data.values import NUMBERS, Value
+from clausewalk.policies.data.values import ORDERED, Value
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def compile_table(name: str, spec: TableSpec, layout: Layout, scope: Scope, plac
     for key, column in spec.columns.items():
         where = place.at("columns", key)
         check_templates(column.claim, layout.columns, where.at("claim"))
-        if (column.lowest or column.highest) and layout.columns[key].kind not in (*NUMBERS, "date"):
+        if (column.lowest or column.highest) and layout.columns[key].kind not in ORDERED:
             raise where.error("only numbers and dates have a `lowest` and a `highest`. Remove them.")
     return Table(
         name=name,
@@ -74,6 +74,8 @@ def _initial(name: str, spec: TableSpec, scope: Scope, place: Place) -> dict[str
         for other in sorted(formula.names & (texts.keys() - formulas.keys())):
             raise where.error(f":{other} has no value yet. Move that column above this one.")
         for table in sorted(formula.scanned.keys() & tables[tables.index(name) :]):
-            raise where.error(f"the {table} are not drawn yet. Use `plausible` to tie the two together.")
+            raise where.error(
+                f"the {table} are not drawn yet. Remove this column, and work it out in the rules instead."
+            )
         formulas[key] = formula
     return formulas

@@ -12,6 +12,8 @@ from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.spec import ActionSpec, ArgumentSpec
 from clausewalk.policies.data.values import Value
 
+_FORMS = {"date": "YYYY-MM-DD", "time": "YYYY-MM-DDTHH:MM:00"}
+
 
 def tools_of(data: DataPack) -> list[Tool]:
     lookups = [_lookup_tool(each, data) for each in data.lookups.values()]
@@ -25,15 +27,14 @@ def _hand_over() -> Tool:
         return "The customer was handed over."
 
     hand_over.__name__ = HAND_OVER
-    return tool()(hand_over)
+    return tool(computed=["summary"])(hand_over)
 
 
 def _lookup_tool(lookup: Lookup, data: DataPack) -> Tool:
     def look_up(db: Database, /, **arguments: Any) -> Any:
         return lookup.answer(db, arguments)
 
-    arguments = {name: path.value for name, path in lookup.by.items()}
-    return tool()(_signed(look_up, lookup.name, lookup.doc, arguments, data))
+    return tool()(_signed(look_up, lookup.name, lookup.doc, lookup.arguments, data))
 
 
 def _action_tool(action: Action, data: DataPack) -> Tool:
@@ -70,11 +71,12 @@ def _signed(
 
 
 def _described(value: Value, data: DataPack) -> str:
+    form = _FORMS.get(value.kind)
     if value.spec.doc:
-        return f"{value.spec.doc} (YYYY-MM-DD)" if value.kind == "date" else value.spec.doc
+        return f"{value.spec.doc} ({form})" if form else value.spec.doc
     if value.table:
         noun = data.tables[value.table].spec.noun
         return f"The id of each {noun}, in any order." if value.kind == "list" else f"The id of the {noun}."
     called = value.spec.called if isinstance(value.spec, ArgumentSpec) else None
     words = called or f"the {value.name.replace('_', ' ')}"
-    return f"{words[0].upper()}{words[1:]}{', as YYYY-MM-DD' if value.kind == 'date' else ''}."
+    return f"{words[0].upper()}{words[1:]}{f', as {form}' if form else ''}."

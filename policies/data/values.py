@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,21 +13,25 @@ from clausewalk.policies.data.functions import (
     FIRST_YEAR,
     LAST_YEAR,
     as_date,
+    as_time,
     day_number,
+    hour_number,
     rounded,
 )
 from clausewalk.policies.data.place import Place
-from clausewalk.policies.data.spec import MAX_NUMBER, MAX_TEXT, ArgumentSpec, Kind, ValueSpec
+from clausewalk.policies.data.spec import MAX_NUMBER, MAX_TEXT, ArgumentSpec, Kind, Spec, ValueSpec
 
 # The boundary search may step through a whole range.
 MAX_OPTIONS = 30_000
 NUMBERS = ("int", "number", "money")
+ORDERED = (*NUMBERS, "date", "time")
 INVENTED = ("name", "email", "phone", "address")
 _PYTHON_TYPES: dict[str, Any] = {"bool": bool, "int": int, "number": float, "money": float, "list": list[str]}
 _KEYS_OF_KIND = {
     "choice": {"values"},
     "date": {"range", "step"},
-    "text": {"like"},
+    "time": {"range", "step"},
+    "text": {"like", "values"},
     "ref": {"ref"},
     "list": {"list_of", "count"},
     **{kind: {"range", "step", "values"} for kind in NUMBERS},
@@ -38,12 +43,13 @@ class Value:
     """A column, an argument or something that the customer says.
 
     `table` is what a ref or a list points into. `known` has every text that it can be, if that is fixed.
+    A range counts from `origin`, which for a date or a time is the present as SQL has it.
     """
 
     name: str
     kind: Kind
     spec: ValueSpec
-    today: date = date.min
+    origin: float = 0
     table: str | None = None
     known: tuple[str, ...] | None = None
     words: Mapping[str, str] = field(default_factory=dict)
@@ -60,9 +66,7 @@ class Value:
         if self.spec.range is None:
             return ()
         steps = (self.spec.range[0] + index * self.spec.step for index in range(_size(self.spec)))
-        if self.kind == "date":
-            return tuple((self.today + timedelta(days)).isoformat() for days in steps)
-        return tuple(map(self.from_sql, steps))
+        return tuple(self.from_sql(self.origin + each) for each in steps)
 
     @property
     def can_be_drawn(self) -> bool:
@@ -76,7 +80,7 @@ class Value:
     @cached_property
     def to_sql(self) -> Callable[[Any], Any] | None:
         """What turns a value as rows hold it into SQL's form, where the two differ."""
-        return day_number if self.kind == "date" else None
+        return {"date": day_number, "time": hour_number}.get(self.kind)
 
     def from_sql(self, result: Any) -> Any:
         """A result of SQL as rows hold it. Raises `ValueError`, with what it should have been."""
@@ -92,11 +96,11 @@ class Value:
             if result not in (0, 1):
                 raise ValueError("true or false")
             return bool(result)
-        if self.kind == "date":
+        if self.kind in ("date", "time"):
             try:
-                return as_date(result).isoformat()
+                return (as_date(result) if self.kind == "date" else as_time(result)).isoformat()
             except ValueError:
-                raise ValueError(f"a date from {FIRST_YEAR} to {LAST_YEAR}") from None
+                raise ValueError(f"a {self.kind} from {FIRST_YEAR} to {LAST_YEAR}") from None
         number = rounded(result, 2 if self.kind == "money" else EXACT_PLACES)
         if self.kind == "int" and number % 1:
             raise ValueError("a whole number")
@@ -110,6 +114,8 @@ class Value:
             if not given or len(set(given)) < len(given):
                 raise ValueError("a list of one or more different ids")
             return sorted(given)
+        if self.kind == "time":
+            return self.from_sql(_hours(given))
         if self.kind != "date":
             return self.from_sql(given)
         try:
@@ -120,11 +126,19 @@ class Value:
         raise ValueError("a date of the form YYYY-MM-DD")
 
 
+def _hours(given: Any) -> float:
+    """Agents write a time with or without its T and its seconds."""
+    if isinstance(given, str) and re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:00)?", given):
+        with suppress(ValueError):
+            return hour_number(given)
+    raise ValueError("a local time of the form YYYY-MM-DDTHH:MM:00")
+
+
 def id_of(table: str, known: tuple[str, ...] | None = None) -> Value:
     return Value("id", "ref", ValueSpec(ref=table), table=table, known=known)
 
 
-def declared(name: str, spec: ValueSpec, today: date, place: Place, otherwise: Kind | None = None) -> Value:
+def declared(name: str, spec: ValueSpec, pack: Spec, place: Place, otherwise: Kind | None = None) -> Value:
     """The value that `spec` describes. `otherwise` is its kind if the keys imply none."""
     listed = spec.list_of if isinstance(spec, ArgumentSpec) else None
     kind = spec.type or ("list" if listed else _implied_kind(spec)) or otherwise
@@ -138,10 +152,20 @@ def declared(name: str, spec: ValueSpec, today: date, place: Place, otherwise: K
     if spec.like and spec.like not in INVENTED and not re.fullmatch(r".{0,40}#.{0,40}", spec.like):
         raise place.at("like").error(f"give one of {', '.join(INVENTED)}, or a pattern with # for digits.")
     words = _choices(spec, place) if kind == "choice" else {}
-    value = Value(name, kind, spec, today, spec.ref or listed, tuple(words) or None, words)
-    if kind in (*NUMBERS, "date"):
-        _check_numbers(value, place)
+    value = Value(
+        name, kind, spec, _origin(kind, pack, place), spec.ref or listed, tuple(words) or None, words
+    )
+    if kind in (*ORDERED, "text"):
+        _check_options(value, place)
     return value
+
+
+def _origin(kind: Kind, pack: Spec, place: Place) -> float:
+    if kind != "time":
+        return pack.today.toordinal() if kind == "date" else 0
+    if pack.now is None:
+        raise place.error("a time needs the present one. Add time_of_day = 14:00:00 below `today`.")
+    return int(hour_number(pack.now.isoformat()))
 
 
 def _implied_kind(spec: ValueSpec) -> Kind | None:
@@ -170,7 +194,7 @@ def _size(spec: ValueSpec) -> int:
     return int(min(round((spec.range[1] - spec.range[0]) / spec.step, EXACT_PLACES), MAX_OPTIONS)) + 1
 
 
-def _check_numbers(value: Value, place: Place) -> None:
+def _check_options(value: Value, place: Place) -> None:
     spec = value.spec
     if spec.range and spec.values:
         raise place.error("it has both `range` and `values`. Remove one.")
@@ -180,8 +204,7 @@ def _check_numbers(value: Value, place: Place) -> None:
             raise place.at("range").error("it is empty. Put the lowest value first, with a step above 0.")
         if _size(spec) > MAX_OPTIONS:
             raise place.at("range").error(f"it has over {MAX_OPTIONS:,} values. Give a larger `step`.")
-        origin = value.today.toordinal() if value.kind == "date" else 0
-        samples = [origin + each for each in (*spec.range, spec.range[0] + spec.step)]
+        samples = [value.origin + each for each in (*spec.range, spec.range[0] + spec.step)]
     for sample in samples:
         try:
             value.from_sql(sample)

@@ -168,7 +168,7 @@ def test_bad_usage_says_what_to_change_and_costs_nothing(desk, arguments, fix):
 
 def test_a_model_without_the_extra_names_it(desk, monkeypatch):
     monkeypatch.setitem(sys.modules, "litellm", None)
-    assert "pip install 'clausewalk[llm]'" in desk.generate().err
+    assert "pip install -e '.[llm]'" in desk.generate().err
 
 
 def test_a_misnamed_judge_destroys_no_earlier_run(desk):

@@ -99,7 +99,7 @@ def test_a_slip_in_an_effect_is_refused_on_loading(statement, cause):
         (OVERDUE, 'refuses.renew_loan = "1"', 'clause."renew.overdue".refuses', 'Did you mean "refuse'),
         (OVERDUE, "", 'clause."renew.overdue"', "exactly one of"),
         (OVERDUE, 'refuse.renew = "1"', 'clause."renew.overdue".refuse', 'no action "renew"'),
-        (OVERDUE, 'hand_over.not_arrived = "1"', 'clause."renew.overdue".hand_over', "no action"),
+        (OVERDUE, 'hand_over.not_there = "1"', 'clause."renew.overdue".hand_over', "no action"),
         ('id = "renew.times"', 'id = "renew.overdue"', 'clause."renew.overdue"', "two clauses"),
         ('table = "members"', 'table = "member"', "customer.table", 'Did you mean "members'),
         ("id is {id}", "id is {number}", "customer.known", '"number"'),
