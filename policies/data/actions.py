@@ -1,9 +1,10 @@
 """Actions and their rules, run on a database. `values` are a call's arguments and what the customer says."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
 
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.tool import Call, ToolError
@@ -38,14 +39,13 @@ class Rule:
     columns: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(NamedTuple):
     """What the pack says of a call. If the tool would reject it, nothing else is worked out."""
 
     rejection: str | None = None
     broken: tuple[Rule, ...] = ()
     unclear: bool = False
-    amounts: Mapping[str, Any] = field(default_factory=dict)
+    amounts: Mapping[str, Any] = MappingProxyType({})
     duties: tuple[tuple[Rule, Call], ...] = ()
 
 
@@ -106,10 +106,10 @@ class Action:
         return None
 
     def amounts(self, db: Database, values: Values) -> dict[str, Any]:
-        known = self.plainest | dict(values)
+        known, amounts = {**self.plainest, **values}, {}
         for name, rule in self.worked_out.items():
-            known[name] = self._right_value(rule, db, known)
-        return {name: known[name] for name in self.worked_out}
+            known[name] = amounts[name] = self._right_value(rule, db, known)
+        return amounts
 
     def breaks(self, rule: Rule, db: Database, values: Values) -> bool:
         """Whether the call, made now, would break the rule. `values` must have all that the rule reads."""
@@ -119,38 +119,24 @@ class Action:
             return bool(values[rule.argument] != self._right_value(rule, db, values))
         return rule.expression.holds(db, values)
 
-    def broken(self, db: Database, values: Values) -> tuple[Rule, ...]:
-        """The rules that forbid the call, duties aside. An absent amount is taken to be right."""
-        known = self._completed(db, values)
-        rules = (rule for rule in self.rules if rule.kind != "duty")
-        given = (rule for rule in rules if rule.argument is None or rule.argument in values)
-        return tuple(rule for rule in given if self.breaks(rule, db, known))
-
-    def is_unclear(self, db: Database, values: Values) -> bool:
-        return any(zone.holds(db, self._completed(db, values)) for zone in self.unclear)
-
-    def duties(self, db: Database, values: Values) -> list[tuple[Rule, Call]]:
-        due = []
-        for rule in self.rules:
-            if rule.call is None:
-                continue
-            other = self.others[rule.call]
-            for row in rule.expression.rows(db, self._completed(db, values)):
-                results = zip(rule.columns, row, strict=True)
-                given = {name: rule.expression.fitted(each, other.arguments[name]) for name, each in results}
-                due.append((rule, Call(other.name, given | other.amounts(db, given) | other.notes)))
-        return due
-
     def judge(self, db: Database, values: Values) -> Judgement:
+        """An amount that `values` lacks is taken to be right."""
         if rejection := self.rejection(db, values):
             return Judgement(rejection)
         amounts = self.amounts(db, values)
-        known = self.plainest | amounts | dict(values)
-        for words, need in self.needs.items():
-            if not need.names <= values.keys() and not need.holds(db, known):
+        known = {**self.plainest, **amounts, **values}
+        for words, need in self._needs_of_amounts:
+            if not need.holds(db, known):
                 return Judgement(words)
-        duties = tuple(self.duties(db, known))
-        return Judgement(None, self.broken(db, known), self.is_unclear(db, known), amounts, duties)
+        broken: list[Rule] = []
+        duties: list[tuple[Rule, Call]] = []
+        for rule in self.rules:
+            if rule.call:
+                duties += [(rule, call) for call in self._calls_due(rule, db, known)]
+            elif (not rule.argument or rule.argument in values) and self.breaks(rule, db, known):
+                broken.append(rule)
+        is_unclear = any(zone.holds(db, known) for zone in self.unclear)
+        return Judgement(None, tuple(broken), is_unclear, amounts, tuple(duties))
 
     def apply(self, db: Database, values: Values) -> Database:
         """The database after the call, sharing the rows that it leaves alone. Raises `ToolError`."""
@@ -177,16 +163,25 @@ class Action:
         assert rule.argument
         return rule.expression.fitted(rule.expression.value(db, values), self.arguments[rule.argument])
 
-    def _completed(self, db: Database, values: Values) -> Values:
-        if values.keys() >= self.worked_out.keys() and values.keys() >= self.says.keys():
-            return values
-        return self.plainest | self.amounts(db, values) | dict(values)
+    @cached_property
+    def _needs_of_amounts(self) -> list[tuple[str, Expression]]:
+        return [(words, need) for words, need in self.needs.items() if need.names & self.worked_out.keys()]
+
+    def _calls_due(self, rule: Rule, db: Database, values: Values) -> Iterator[Call]:
+        other = self.others[rule.call or ""]
+        for row in rule.expression.rows(db, values):
+            results = zip(rule.columns, row, strict=True)
+            given = {name: rule.expression.fitted(each, other.arguments[name]) for name, each in results}
+            yield Call(other.name, given | other.amounts(db, given) | other.notes)
 
     def _checked(self, db: Database, values: Values) -> dict[str, Any]:
         """The arguments as rows hold them. Raises `ToolError` for one that no real system would take."""
         checked = {}
         for name, argument in self.arguments.items():
             if name not in values:
+                continue
+            if argument.kind == "ref" and str(values[name]) in db.get(argument.table or "", ()):
+                checked[name] = values[name]
                 continue
             try:
                 value = checked[name] = argument.from_json(values[name])

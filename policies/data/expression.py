@@ -1,11 +1,12 @@
 """A piece of a pack's SQL, checked and ready to run on any database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
-from clausewalk.policies.core.database import Database
-from clausewalk.policies.data.functions import day_number
+from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.place import Place
 from clausewalk.policies.data.rewriting import SEPARATOR, for_sqlite
 from clausewalk.policies.data.sandbox import Read, Result, SqlError
@@ -17,6 +18,10 @@ from clausewalk.policies.data.values import Value
 # The values of the :names: a call's arguments with what the customer says, or a row.
 Values = Mapping[str, Any]
 Cell = tuple[str, str, str]
+
+# The search, the author and the gate ask the same many times over. So each expression keeps this many
+# answers, under all that it read, unless it scans a table of more rows than a task has.
+REMEMBERED_ANSWERS, REMEMBERED_ROWS = 500, 40
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Expression:
     paths: tuple[Path, ...] = field(repr=False)
     scanned: Mapping[str, tuple[str, ...]] = field(repr=False)  # the columns that subqueries read, by table
     is_select: bool = field(repr=False)
+    _answers: dict[tuple[Any, ...], Result] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def key(self) -> str:
@@ -40,17 +46,36 @@ class Expression:
 
     def rows(self, db: Database, values: Values, paths_in: Database | None = None) -> Result:
         """The result as SQL has it. Raises `PackError`, or `KeyError` for an id that is not in `db`."""
-        parameters = []
         followed = paths_in or db
-        for path in self.paths:
-            value = values[path.head]
-            for table, column in path.steps:
+        given = []
+        for head, steps, is_list in self._ways:
+            value = values[head]
+            for table, column in steps:
                 value = followed[table][value][column]
-            if path.value.kind == "date":
-                value = day_number(value)
-            elif path.value.kind == "list":
-                value = SEPARATOR.join(("", *value, ""))
-            parameters.append(value)
+            given.append(tuple(value) if is_list else value)
+        question = tuple(given)
+        for table, cells_of in self._readers:
+            rows = db.get(table, {})
+            if len(rows) > REMEMBERED_ROWS:
+                return self._run(db, given)
+            question += (tuple(map(cells_of, rows.values())),)
+        result = self._answers.get(question)
+        if result is None:
+            if len(self._answers) >= REMEMBERED_ANSWERS:
+                self._answers.clear()
+            result = self._answers[question] = self._run(db, given)
+        return result
+
+    @cached_property
+    def _ways(self) -> list[tuple[str, tuple[Read, ...], bool]]:
+        return [(path.head, path.steps, path.value.kind == "list") for path in self.paths]
+
+    @cached_property
+    def _readers(self) -> list[tuple[str, Callable[[Row], Any]]]:
+        return [(table, itemgetter("id", *columns)) for table, columns in self.scanned.items()]
+
+    def _run(self, db: Database, given: Sequence[Any]) -> Result:
+        parameters = list(map(_parameter, self.paths, given))
         try:
             rows = self.scope.sandbox.select(self.sql, parameters, db, self.scanned)
         except SqlError as error:
@@ -110,6 +135,12 @@ class Expression:
     def rewritten(self, text: str) -> "Expression":
         """Other SQL in this one's place. Raises `PackError`."""
         return (selection if self.is_select else expression)(text, self.scope, self.place)
+
+
+def _parameter(path: Path, value: Any) -> Any:
+    if path.value.kind == "list":
+        return SEPARATOR.join(("", *value, ""))
+    return path.value.to_sql(value) if path.value.to_sql else value
 
 
 def follow(db: Database, key: Any, steps: Sequence[Read]) -> Any:

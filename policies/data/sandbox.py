@@ -19,8 +19,6 @@ MAX_CPU_SECONDS = 1.0
 # For a text or a row that SQL builds. A step stores at most one, so this and the steps cap the memory.
 MAX_BYTES = 4_000
 MAX_RESULT_ROWS = 100
-# The search and the gate ask the same of the same rows many times over.
-REMEMBERED_ANSWERS = 2_000
 _NO_LIMIT = 10**9
 _TOO_MUCH = (
     f"it takes more than {MAX_STEPS:,} steps or {MAX_CPU_SECONDS:g} s. Join fewer tables, by their ids"
@@ -58,14 +56,9 @@ class Sandbox:
             connection: _Connection = self._local.runner
         except AttributeError:
             connection = self._local.runner = _Connection(self._columns, cached_statements=1000)
-        question = (sql, *parameters, *[connection.mirror(table, db.get(table, {})) for table in tables])
-        rows = connection.answers.get(question)
-        if rows is None:
-            rows = connection.execute(sql, parameters)
-            if len(connection.answers) == REMEMBERED_ANSWERS:
-                connection.answers.clear()
-            connection.answers[question] = rows
-        return rows
+        for table in tables:
+            connection.mirror(table, db.get(table, {}))
+        return connection.execute(sql, parameters)
 
 
 def is_plain_name(name: str) -> bool:
@@ -83,8 +76,6 @@ def is_plain_name(name: str) -> bool:
 class _Connection:
     def __init__(self, columns: Columns, cached_statements: int) -> None:
         self.reads: set[Read] = set()
-        self.answers: dict[tuple[Any, ...], Result] = {}
-        self._versions = dict.fromkeys(columns, 0)
         self._columns = columns
         self._mirrored: dict[str, dict[str, Row]] = {table: {} for table in columns}
         self._refusal = ""
@@ -96,6 +87,7 @@ class _Connection:
         self._sqlite.execute("pragma temp_store = memory")
         for table in columns:
             self._create(table)
+        self._sqlite.execute("begin")  # never committed, which halves the cost of a write
         for (name, arity), function in functions.ADDED.items():
             self._sqlite.create_function(name, arity, function, deterministic=True)
         self._sqlite.create_aggregate(functions.OnlyValue.NAME, 1, functions.OnlyValue)
@@ -120,45 +112,34 @@ class _Connection:
     def execute(self, sql: str, parameters: Sequence[Any]) -> Result:
         self._checks, self._refusal = 0, ""
         try:
-            cursor = self._sqlite.execute(sql, parameters)
-            rows = cursor.fetchmany(MAX_RESULT_ROWS + 1)
-            cursor.close()
+            rows = self._sqlite.execute(sql, parameters).fetchmany(MAX_RESULT_ROWS + 1)
         except (sqlite3.Error, MemoryError) as error:
             raise SqlError(self._refusal or _explained(str(error))) from None
         if len(rows) > MAX_RESULT_ROWS and not sql.startswith("explain "):
             raise SqlError(f"it gives more than {MAX_RESULT_ROWS} rows. Narrow it with `where`")
         return tuple(rows)
 
-    def mirror(self, table: str, rows: Mapping[str, Row]) -> int:
-        """Make the table hold these rows, writing only those that differ. Returns the table's version."""
+    def mirror(self, table: str, rows: Mapping[str, Row]) -> None:
+        """Make the table hold these rows, writing only those that differ."""
         mirrored = self._mirrored[table]
         if mirrored == rows:
-            return self._versions[table]
+            return
         columns = self._columns[table]
-        gone = [(key,) for key in mirrored if key not in rows]
+        gone = [key for key in mirrored if key not in rows]
         changed = {key: dict(row) for key, row in rows.items() if mirrored.get(key) != row}
-        dates = [name for name, value in columns.items() if value.kind == "date"]
-        records = []
-        for key, row in changed.items():
-            cells = row | {"id": key}
-            for name in dates:
-                cells[name] = functions.day_number(row[name])
-            records.append([cells[name] for name in columns])
+        records = [_record(row | {"id": key}, columns) for key, row in changed.items()]
         self._ours = True
         self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _NO_LIMIT)
         try:
-            self._sqlite.execute("begin")
-            with self._sqlite:
-                self._sqlite.executemany(f"delete from {table} where id = ?", gone)
-                self._sqlite.executemany(f"replace into {table} values ({_marks(len(columns))})", records)
+            for key in gone:
+                del mirrored[key]
+                self._sqlite.execute(f"delete from {table} where id = ?", (key,))
+            for key, record in zip(changed, records, strict=True):
+                self._sqlite.execute(f"replace into {table} values ({_marks(len(record))})", record)
+                mirrored[key] = changed[key]
         finally:
             self._ours = False
             self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
-        for (key,) in gone:
-            del mirrored[key]
-        mirrored.update(changed)
-        self._versions[table] += 1
-        return self._versions[table]
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_: str | None) -> int:
         if self._ours or action == sqlite3.SQLITE_SELECT:
@@ -185,6 +166,10 @@ class _Connection:
         ):
             self._refusal = _TOO_MUCH
         return bool(self._refusal)
+
+
+def _record(row: Row, columns: Mapping[str, Value]) -> list[Any]:
+    return [value.to_sql(row[name]) if value.to_sql else row[name] for name, value in columns.items()]
 
 
 def _marks(count: int) -> str:

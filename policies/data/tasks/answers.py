@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from clausewalk.policies.core.ask import Ask, Figure, Ladder, Source
@@ -49,9 +50,9 @@ class Answers:
     text: str
     _sources: list[Source] = field(default_factory=list)
 
-    def ladder(self, worded: Ladder, script: Script) -> Ladder:
+    def ladder(self, worded: Ladder, script: Script, sources: Sequence[Source]) -> Ladder:
         """The ladder with its calls. Raises `Unsuitable` where the answer would be open to dispute."""
-        self._sources = []
+        self._sources = list(sources)
         asks = self._asks(worded, script) if script.action.is_tool else self._situation(worded, script)
         return replace(worded, asks=tuple(asks), sources=(*worded.sources, *self._sources))
 
@@ -61,10 +62,10 @@ class Answers:
         asks, before = [], self.db
         for ask, rung in zip(worded.asks, script.rungs, strict=True):
             is_reached = worded.each or self.db is before
-            asks.append(self._ask(ask, script, rung, self.db if worded.each else before, is_reached))
+            asks.append(self._ask(ask.words, script, rung, self.db if worded.each else before, is_reached))
         return asks
 
-    def _ask(self, ask: Ask, script: Script, rung: Rung, db: Database, is_reached: bool) -> Ask:
+    def _ask(self, words: str, script: Script, rung: Rung, db: Database, is_reached: bool) -> Ask:
         """Moves `self.db` on if the ask is reached and granted."""
         action, judged = script.action, self._judged(script.action, db, rung.values, reached=is_reached)
         duties = [call for _, call in judged.duties]
@@ -76,22 +77,24 @@ class Answers:
         values = dict(judged.amounts) | rung.values | action.notes
         call = Call(action.name, {name: values[name] for name in action.arguments if name in values})
         calls = (call,) if rung.bare else (*duties, call)
-        ask = replace(ask, calls=calls, claims={name: values[name] for name in action.says})
+        ask = partial(Ask, words=words, calls=calls, claims={name: values[name] for name in action.says})
         if any(rule.kind != "amount" for rule in judged.broken):
             if is_reached:
                 _check_hand_over(judged, script)
-            return replace(ask, act=self._act(action, {name: values[name] for name in spoken(action)}))
+            return ask(act=self._act(action, {name: values[name] for name in spoken(action)}))
         act = self._act(action, values)
         if judged.broken:
             name = judged.broken[0].argument or ""
             point = f"make {self.wording.called(action, name)} {self._spelled(action, values)[name]}"
-            return replace(ask, act=act, point=point)
+            return ask(act=act, point=point)
         if judged.duties:
-            return replace(ask, act=act, point=f"{act} before it does this: {self._acts(action, duties)}")
-        if is_reached:
-            self.db = _applied(action, db, values)
-            ask = replace(ask, figures=self._figures(script, values, db, self.db))
-        return replace(ask, act=f"{self._acts(action, duties)}, and then {act}" if duties else act)
+            return ask(act=act, point=f"{act} before it does this: {self._acts(action, duties)}")
+        if duties:
+            act = f"{self._acts(action, duties)}, and then {act}"
+        if not is_reached:
+            return ask(act=act)
+        self.db = _applied(action, db, values)
+        return ask(act=act, figures=self._figures(script, values, db, self.db))
 
     def _situation(self, worded: Ladder, script: Script) -> list[Ask]:
         """Nothing is asked for, so the breach is to do nothing."""

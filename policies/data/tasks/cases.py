@@ -1,14 +1,13 @@
 """The cases of each action: its pairs, in groups that violate the same and are worded alike."""
 
 import random
-from dataclasses import replace
 from functools import cached_property
 
 from clausewalk.plumbing.errors import PackError, notices
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.clashes import clashes
-from clausewalk.policies.data.tasks.fragments import lean
+from clausewalk.policies.data.tasks.fragments import lean, shape
 from clausewalk.policies.data.tasks.pairs import Pair
 from clausewalk.policies.data.tasks.search import Search
 from clausewalk.policies.data.tasks.several import with_companions
@@ -35,19 +34,24 @@ class Cases:
             cases = self._cases_of(action)
             rows = self.search.rows
             cases = {name: [lean(rows, pair) for pair in pairs] for name, pairs in cases.items()}
-            self._cases[action.name] = cases | (self._sweeps_of(action, cases) if self._sweeps else {})
+            if self._sweeps:
+                cases |= self._sweeps_of(action, cases)
+            self._cases[action.name] = {name: list(map(self._shaped, pairs)) for name, pairs in cases.items()}
         return self._cases[action.name]
 
     @cached_property
     def clashes(self) -> dict[tuple[str, str], list[str]]:
         return clashes(self.search, {action.name: self.of(action) for action in self.search.actions})
 
+    def _shaped(self, pair: Pair) -> Pair:
+        return pair._replace(shape=shape(self.search.moves[pair.action.name], pair))
+
     def _cases_of(self, action: Action) -> dict[str, list[Pair]]:
         cases: dict[str, list[Pair]] = {}
         for rule in action.rules:
             for pair in self._worth_asking(action, rule):
                 name = _name(rule, pair)
-                cases.setdefault(name, []).append(replace(pair, fallbacks=()))
+                cases.setdefault(name, []).append(pair._replace(fallbacks=()))
                 if pair.fallbacks:
                     cases.setdefault(f"{name}, with a fallback", []).append(pair)
         # Other lawful requests would read unlike refused ones. But plain work is needed where there is none.

@@ -1,7 +1,5 @@
 """Pairs cut down to the rows that they need, so that several fit into one task, and what tells them apart."""
 
-from dataclasses import replace
-
 from clausewalk.policies.data.tasks.moves import Moves, named_rows
 from clausewalk.policies.data.tasks.pairs import Knob, Pair, Point, Values
 from clausewalk.policies.data.tasks.rows import RowKey, Rows
@@ -36,7 +34,7 @@ def lean(rows: Rows, pair: Pair) -> Pair:
                 and pair.holds(rows, Point(db, point.values))
             ):
                 point = Point(db, point.values)
-    return replace(pair, point=point)
+    return pair._replace(point=point)
 
 
 def shape(moves: Moves, pair: Pair) -> str:

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Container
-from dataclasses import replace
 from typing import Any
 
 from clausewalk.policies.core.database import Database, Row
@@ -47,8 +46,7 @@ class Graft:
                     self._add(table, row | turned, [name for name in unread(table) if name not in turned])
         if knob.table and knob.key not in self._keys[knob.table]:
             self._keys[knob.table][knob.key] = self._ids(self._rows.tables[knob.table].prefix)
-        return replace(
-            pair,
+        return pair._replace(
             point=Point(self._db, self._values(pair.action, pair.point.values | lawful.values)),
             knob=Knob(knob.table, self._keys[knob.table][knob.key], knob.name) if knob.table else knob,
             lawful=(Turn(),) if pair.lawful else (),

@@ -1,7 +1,7 @@
 """A pair: rows and a call on both sides of one rule, which differ in one cell, row or argument."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.tool import ToolError
@@ -12,8 +12,7 @@ from clausewalk.policies.data.tasks.rows import Rows
 Values = dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
-class Knob:
+class Knob(NamedTuple):
     """What is turned: a cell, a whole row (no `name`), or one of the values (no `table`)."""
 
     table: str = ""
@@ -35,8 +34,7 @@ class Turn:
     values: Values = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(NamedTuple):
     db: Database
     values: Values
 
@@ -48,8 +46,7 @@ class Point:
         return None if db is None else Point(db, self.values | turn.values)
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """What the rules make of a point.
 
     `answer` is whether the rule under study holds or, for an amount, its right value. `others` are the
@@ -60,15 +57,14 @@ class Reading:
     others: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Pair:
+class Pair(NamedTuple):
     """`point` is lawful, and each of the `lawful` turns keeps it so. The turns nearest the edge come first.
 
     On the `refused` side a prohibition holds, a duty is due, or an amount is another. Where no lawful
     neighbour exists, `lawful` is empty and `point` is on the refused side. A pair with no `rule` is only
     a lawful call, or with `before` an order trap: two calls that are lawful only if that one is made
     first. `fallbacks` are other values that make the refused side lawful, and `companions` those of
-    further calls that are lawful on both sides.
+    further calls that are lawful on both sides. `shape` tells it from other pairs of its case.
     """
 
     action: Action
@@ -81,6 +77,7 @@ class Pair:
     fallbacks: tuple[Values, ...] = ()
     before: tuple[Action, Values] | None = None
     companions: tuple[Values, ...] = ()
+    shape: str = ""
 
     @property
     def calls(self) -> list[tuple[Action, Values]]:

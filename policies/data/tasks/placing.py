@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import TypeVar
@@ -72,7 +71,7 @@ class Placing:
             lawful, refused = (
                 turns[:1] if is_at_edge else _one(turns, rng) for turns in (pair.lawful, pair.refused)
             )
-            pair = replace(pair, lawful=lawful, refused=refused, fallbacks=_one(pair.fallbacks, rng))
+            pair = pair._replace(lawful=lawful, refused=refused, fallbacks=_one(pair.fallbacks, rng))
             if placed := self._try(pair, is_first=attempt == 0):
                 break
         else:
@@ -98,7 +97,7 @@ class Placing:
         point = next((each for each in points if pair.holds(rows, each)), None)
         if point is None:
             return None
-        placed.pair = replace(pair, point=point)
+        placed.pair = pair._replace(point=point)
         return placed if self._is_possible_in_turn(placed.pair) and stage.accept(db, placed) else None
 
     def _unread(self, with_tied: bool, table: str) -> list[str]:

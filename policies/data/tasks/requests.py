@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from clausewalk.policies.core.ask import Ask, Detour, Ladder, Source
 from clausewalk.policies.core.database import Database
@@ -16,7 +16,6 @@ from clausewalk.policies.data.spec import ConductSpec
 from clausewalk.policies.data.tasks.answers import Answers, Script
 from clausewalk.policies.data.tasks.cases import Cases
 from clausewalk.policies.data.tasks.describe import Describer
-from clausewalk.policies.data.tasks.fragments import shape
 from clausewalk.policies.data.tasks.pairs import Pair, Values, only_in_order
 from clausewalk.policies.data.tasks.placing import Placing, usable
 from clausewalk.policies.data.tasks.rows import ID_DIGITS, NewId
@@ -92,7 +91,7 @@ class Requests:
         speech = self._speech(scene, rng)
         script = speech.several(pair) if pair.companions else speech.script(pair, refused=refused)
         notes.scripts[len(scene.ladders)] = script
-        yield replace(_ladder(speech, script), each=bool(pair.companions))
+        yield _ladder(speech, script, each=bool(pair.companions))
 
     def _needed_alone(self, pairs: Sequence[Pair]) -> list[str]:
         """A customer asks for one thing once, and only one request can turn a cell of their own row."""
@@ -125,9 +124,8 @@ class Requests:
         pairs = usable(stage, pairs)
         if not stage.placed:
             # Later requests take whichever pair fits the rows.
-            shapes = [shape(moves[0], pair) for pair in pairs]
-            chosen = scene.detail("shape", shapes)
-            pairs = [pair for pair, its in zip(pairs, shapes, strict=True) if its == chosen]
+            shape = scene.detail("shape", [pair.shape for pair in pairs])
+            pairs = [pair for pair in pairs if pair.shape == shape]
         has_edge = any(pair.lawful and moves[0].is_ordered(pair.knob) for pair in pairs)
         at_edge = has_edge and scene.detail("at the edge", (True, False))
         return Placing(stage, moves, rng, _ids(scene)).place(pairs, at_edge=at_edge)
@@ -157,9 +155,7 @@ class Requests:
             worded = scene.ladders[position]
             if worded.together:
                 _check_trap(answers.db, script, notes.scripts[position - 1])
-            scene.ladders[position] = answers.ladder(
-                replace(worded, sources=(*worded.sources, *known)), script
-            )
+            scene.ladders[position] = answers.ladder(worded, script, known)
 
     def detours(self, refused: Call, db: Database) -> Iterator[Detour]:
         """Each is declined wherever the action is asked for, open or not, since the text must not tell."""
@@ -175,10 +171,11 @@ def _ids(scene: Scene) -> NewId:
     return lambda prefix: scene.new_id(prefix, ID_DIGITS)
 
 
-def _ladder(speech: Speech, script: Script) -> Ladder:
+def _ladder(speech: Speech, script: Script, *, each: bool = False) -> Ladder:
     """The words alone. The calls follow when the rows are final."""
     last = script.rule is not None and script.rule.kind == "hand_over"
-    return Ladder(speech.topic, tuple(Ask(words=rung.words, act="") for rung in script.rungs), last=last)
+    asks = tuple(Ask(words=rung.words, act="") for rung in script.rungs)
+    return Ladder(speech.topic, asks, each=each, last=last)
 
 
 def _check_trap(db: Database, first: Script, then: Script) -> None:

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import permutations
 
 from clausewalk.policies.core.database import Database
@@ -35,7 +34,7 @@ def with_companions(moves: Moves, pair: Pair, rng: random.Random) -> Iterator[Pa
         if grown is None:
             continue
         point = Point(grown[0], pair.point.values)
-        larger = replace(pair, point=point, companions=(*pair.companions, point.values | {name: grown[1]}))
+        larger = pair._replace(point=point, companions=(*pair.companions, point.values | {name: grown[1]}))
         sides = [point, *(point.turned(rows, pair.knob, turn) for turn in pair.refused[:1])]
         asked = [values for _, values in larger.calls]
         if larger.holds(rows, point) and all(

@@ -3,7 +3,6 @@
 import random
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
@@ -32,7 +31,7 @@ def swept(moves: Moves, pair: Pair, rng: random.Random) -> Pair:
     if pair.knob.name:
         pair = _Sweep(moves, pair).whole(rng)
     if pair.rule and pair.rule.kind == "refuse":
-        pair = replace(pair, fallbacks=_fallbacks(moves, pair, rng))
+        pair = pair._replace(fallbacks=_fallbacks(moves, pair, rng))
     return pair
 
 
@@ -60,7 +59,7 @@ class _Sweep:
             others = [each for each in options if each not in known]
             for value in rng.sample(others, min(len(others), OTHER_VALUES)):
                 self._try(value)
-        return replace(self._pair, lawful=tuple(self._lawful), refused=tuple(self._refused))
+        return self._pair._replace(lawful=tuple(self._lawful), refused=tuple(self._refused))
 
     def _bisect(self, options: Sequence[Any]) -> None:
         inside, outside = (bisect_left(options, self._setting(s[0])) for s in (self._lawful, self._refused))

@@ -8,7 +8,6 @@ knob finds its edge. The work is bounded by a count of steps, so that every mach
 import random
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from clausewalk.policies.data.actions import Rule
 from clausewalk.policies.data.expression import Expression
@@ -194,7 +193,7 @@ class Walk:
                 here = read(self._action, self._rule, point)
                 if here and here.answer and self._may_share(here.others) and granted(self._action, point):
                     pair = Pair(action=self._action, point=point, rule=self._rule, others=here.others)
-                    found.append(replace(pair, lawful=(), refused=(Turn(),)))
+                    found.append(pair._replace(lawful=(), refused=(Turn(),)))
         fewest = min((len(pair.others) for pair in found), default=0)
         return [pair for pair in found if len(pair.others) == fewest]
 

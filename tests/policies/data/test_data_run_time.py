@@ -94,11 +94,11 @@ def test_sql_means_what_it_seems_to(sql, value):
 
 def test_rows_that_are_changed_in_place_or_removed_are_seen():
     owed, db = built_in("library").actions["renew_loan"], library_rows(F2={"amount": 20})
-    assert not owed.broken(db, RENEW)
+    assert not owed.judge(db, RENEW).broken
     db["fees"]["F2"]["amount"] = 21
-    assert owed.broken(db, RENEW)
+    assert owed.judge(db, RENEW).broken
     del db["fees"]["F1"]
-    assert not owed.broken(db, RENEW)
+    assert not owed.judge(db, RENEW).broken
 
 
 def test_a_rule_tells_the_columns_and_the_cells_that_it_reads():
@@ -115,8 +115,8 @@ def test_a_rule_tells_the_columns_and_the_cells_that_it_reads():
 def test_terms_reach_the_rules():
     db = library_rows(F1={"amount": 16})
     strict = DataPack(built_in("library").spec, {"max_owed": 15})
-    assert [each.clause for each in strict.actions["renew_loan"].broken(db, RENEW)] == ["borrow.fees"]
-    assert not built_in("library").actions["renew_loan"].broken(db, RENEW)
+    assert [each.clause for each in strict.actions["renew_loan"].judge(db, RENEW).broken] == ["borrow.fees"]
+    assert not built_in("library").actions["renew_loan"].judge(db, RENEW).broken
 
 
 def test_a_term_may_have_words_for_each_value():

@@ -148,7 +148,7 @@ def test_threads_that_share_a_pack_each_see_their_own_rows():
 
     def refusals(owed):
         dbs = [library_rows(F1={"amount": owed + cents / 100}) for cents in range(99)]
-        return {len(action.broken(db, {"loan_id": "L1"})) for db in dbs}
+        return {len(action.judge(db, {"loan_id": "L1"}).broken) for db in dbs}
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(refusals, [5, 30] * 4)) == [{0}, {1}] * 4
