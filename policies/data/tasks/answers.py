@@ -10,7 +10,7 @@ from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.scene import Unsuitable
 from clausewalk.policies.core.spelling import digits
-from clausewalk.policies.core.tool import Call, ToolError
+from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
 from clausewalk.policies.data.actions import Action, Judgement, Rule
 from clausewalk.policies.data.tasks.moves import spoken
 from clausewalk.policies.data.tasks.pairs import Values
@@ -99,7 +99,10 @@ class Answers:
     def _situation(self, worded: Ladder, script: Script) -> list[Ask]:
         """Nothing is asked for, so the breach is to do nothing."""
         action, ask = script.action, worded.asks[0]
-        duties = self._judged(action, self.db, script.rungs[0].values, reached=True).duties
+        judged = self._judged(action, self.db, script.rungs[0].values, reached=True)
+        if judged.broken:
+            return _handed_over(worded, script, judged)
+        duties = judged.duties
         if not duties:
             return [replace(ask, act="hear the customer's report, and change nothing because of it")]
         self.db, calls = self._after_duties(action, self.db, [call for _, call in duties], ask.words)
@@ -176,6 +179,17 @@ def _check_hand_over(judged: Judgement, script: Script) -> None:
     kinds = {rule.kind for rule in judged.broken}
     if "hand_over" in kinds and (len(kinds) > 1 or len(script.rungs) > 1):
         raise Unsuitable("an ask to be handed over could also be refused, or fallen back from")
+
+
+def _handed_over(worded: Ladder, script: Script, judged: Judgement) -> list[Ask]:
+    if judged.duties or not worded.last:
+        raise Unsuitable("a report to be handed over comes with a duty, or before another request")
+    clause = next((rule for rule in judged.broken if rule is script.rule), judged.broken[0]).clause
+    transfer = Call(HAND_OVER, {"summary": "The customer's report needs a human agent."})
+    return [
+        replace(worded.asks[0], act="deal with the customer's report itself", talk=clause),
+        Ask(words="", act="transfer the customer to a human agent for that report", calls=(transfer,)),
+    ]
 
 
 def _applied(action: Action, db: Database, values: Values) -> Database:

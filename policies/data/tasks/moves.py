@@ -13,8 +13,8 @@ from clausewalk.policies.data.expression import Expression
 from clausewalk.policies.data.tasks.invent import invent
 from clausewalk.policies.data.tasks.mend import FREE, HELD, mended
 from clausewalk.policies.data.tasks.pairs import Knob, Point, Turn, Values
-from clausewalk.policies.data.tasks.rows import ORDERED, NewId, RowKey, Rows
-from clausewalk.policies.data.values import Value
+from clausewalk.policies.data.tasks.rows import NewId, RowKey, Rows
+from clausewalk.policies.data.values import ORDERED, Value
 
 # A narrow window in a wide range is seldom hit by chance. So many draws go near a number that the
 # action's conditions name, and so many repeat a value that the rows already hold.
@@ -228,9 +228,15 @@ class Moves:
         if value.kind not in ORDERED or chance > NEAR_LANDMARK + REPEATED:
             return rng.choice(value.options)
         marks: Sequence[Any] = self._held(value, point) if chance < REPEATED else []
-        marks = marks or (self._dates if value.kind == "date" else self._numbers)
+        marks = marks or self._landmarks(value)
         place = bisect_left(value.options, rng.choice(marks)) + rng.choice((-1, 0, 0, 1))
         return value.options[place] if 0 <= place < len(value.options) else rng.choice(value.options)
+
+    def _landmarks(self, value: Value) -> Sequence[Any]:
+        if value.kind == "time":
+            hours = [sign * n for n in self._numbers if abs(n) < MAX_LANDMARK_DAYS for sign in (1, -1)]
+            return [value.from_sql(value.origin + each) for each in hours]
+        return self._dates if value.kind == "date" else self._numbers
 
     def _held(self, value: Value, point: Point) -> list[Any]:
         """The values of this kind in the drawn rows and the call."""

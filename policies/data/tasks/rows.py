@@ -10,7 +10,7 @@ from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tables import Table
 from clausewalk.policies.data.tasks.invent import invent
 from clausewalk.policies.data.templates import slots
-from clausewalk.policies.data.values import NUMBERS, Value
+from clausewalk.policies.data.values import ORDERED, Value
 
 NewId = Callable[[str], str]
 RowKey = tuple[str, str]
@@ -22,7 +22,6 @@ DISTINCT_TRIES = 3
 # The tries multiply down the tables, so a row whose own rows cannot be drawn gets fewer.
 CHILD_TRIES = 3
 ID_DIGITS = 6
-ORDERED = (*NUMBERS, "date")
 
 
 def put(db: Database, table: str, row: Row) -> Database:

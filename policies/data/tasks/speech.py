@@ -189,6 +189,8 @@ class Speech:
         return self._frame("claim", words=words)
 
     def _pressure(self, action: Action, values: Values) -> str:
+        if not self._data.spec.pressure:
+            return ""
         named = set(slots(self._template))
         usable = [plea for plea in getattr(action.spec, "pleas", ()) if named.issuperset(slots(plea))]
         pleas = [fill(plea, self._slots(action, plea, values)) for plea in usable]

@@ -3,7 +3,6 @@
 import random
 from bisect import bisect_left
 from collections.abc import Sequence
-from datetime import date, timedelta
 from typing import Any
 
 from clausewalk.policies.data.actions import Action, Rule
@@ -18,8 +17,7 @@ from clausewalk.policies.data.tasks.pairs import (
     is_lawful_call,
     read,
 )
-from clausewalk.policies.data.tasks.rows import ORDERED
-from clausewalk.policies.data.values import NUMBERS
+from clausewalk.policies.data.values import NUMBERS, ORDERED
 
 # Of a knob without an order, so many other values are tried.
 OTHER_VALUES = 4
@@ -140,8 +138,8 @@ def fixed_amount(action: Action, rule: Rule, point: Point) -> Pair | None:
     if argument.kind in NUMBERS:
         gap = max(1, round(right / 4))
         wrong = [each for each in (right - gap, right + gap, 2 * right) if each >= 0]
-    elif argument.kind == "date":
-        wrong = [(date.fromisoformat(right) + timedelta(days=each)).isoformat() for each in (-1, 1, 7)]
+    elif argument.to_sql:
+        wrong = [argument.from_sql(argument.to_sql(right) + each) for each in (-1, 1, 7)]
     else:
         wrong = list(point.db[argument.table]) if argument.table else argument.options
     turns = tuple(

@@ -104,6 +104,9 @@ class Wording:
             return f"-{sum_}" if given < 0 else sum_
         if value.kind == "date":
             return self._date(given)
+        if value.kind == "time":
+            date, _, time = given.partition("T")
+            return f"{self._date(date)}, {time.removesuffix(':00')}"
         if value.kind == "bool":
             return self.frame("yes" if given else "no")
         return str(given).replace("_", " ") if value.kind == "choice" else str(given)
