@@ -48,7 +48,7 @@ class Tool:
     @cached_property
     def parameters(self) -> type[BaseModel]:
         """The arguments as a model, from the function's type hints."""
-        hints = get_type_hints(self.function)
+        hints = get_type_hints(self.function, include_extras=True)
         fields: dict[str, Any] = {
             name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
             for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]
