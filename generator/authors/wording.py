@@ -15,7 +15,7 @@ _TEMPERS = (
 )  # fmt: skip
 _STYLES = (
     "You write short messages.", "You write in full sentences.", "You type in lower case.",
-    "You are typing on a phone.", "You use simple English, your second language.", "You skip greetings.",
+    "You are typing on a phone.", "You use simple words.", "You skip greetings.",
     "You thank people often.", "You use few commas.", "You give details only when asked.",
     "You like things spelled out.", "You keep to the point.", "You are on a break at work.",
 )  # fmt: skip
