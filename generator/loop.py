@@ -1,7 +1,7 @@
 """The loop: walk, author, gate and store, until the goal is met or cannot be."""
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -33,31 +33,44 @@ class LoopResult:
     stalled: bool
 
 
-def run_loop(store: Store, goal: Goal, producer: Producer, progress: Progress | None = None) -> LoopResult:
-    """Append candidates until the goal is met. The run's logs are the only state, so any stop can resume."""
-    coordinator, seen = _resume(store, goal, producer)
-    counts, held = coordinator.committed, coordinator.committed.tasks
-    recent: deque[Finding | None] = deque(maxlen=producer.limits.recent)  # None for an accepted candidate
-    with closing(store), closing(producer.candidates(coordinator)) as candidates:
-        while not coordinator.done() and not _hopeless(recent):
-            candidate = next(candidates, None)  # walk, author, gate and repair
-            if candidate is None:
-                break
-            if isinstance(candidate, Task):
-                candidate = _admit(candidate, coordinator, seen)
-            store.append(candidate)
-            coordinator.commit(Committed.of(candidate))  # coverage, which steers the next walk
-            recent.append(candidate.findings[0] if isinstance(candidate, Rejection) else None)
-            if progress:
-                progress(counts.tasks, coordinator.coverage())
-    stopped = _stopped_at(coordinator)
-    if stopped is None:
-        return LoopResult(counts.tasks - held, counts.given_up, shortfall=None, stalled=False)
-    # A model may fail on so few clauses that all are given up before `recent` is full.
-    model_failed = isinstance(producer, ModelProducer) and coordinator.accepted * 10 < coordinator.tried
-    stalled = _hopeless(recent) or model_failed
-    shortfall = f"{stopped}: {_cause(recent, producer, stalled)}"
-    return LoopResult(counts.tasks - held, counts.given_up, shortfall, stalled)
+class Loop:
+    """One step of a run. The run's logs are the only state, so any stop can resume."""
+
+    def __init__(self, store: Store, goal: Goal, producer: Producer) -> None:
+        self._store, self._producer = store, producer
+        self._coordinator, self._seen = _resume(store, goal, producer)
+        self._held = self._coordinator.committed.tasks
+        # Why each of the latest candidates was rejected, or None for one that was accepted.
+        self._recent: deque[Finding | None] = deque(maxlen=producer.limits.recent)
+
+    def run(self, progress: Progress | None = None) -> Generator[Task, None, None]:
+        """Append candidates until the goal is met, and yield each task once it is stored."""
+        store, coordinator, recent = self._store, self._coordinator, self._recent
+        with closing(store), closing(self._producer.candidates(coordinator)) as candidates:
+            while not coordinator.done() and not _hopeless(recent):
+                candidate = next(candidates, None)  # walk, author, gate and repair
+                if candidate is None:
+                    break
+                if isinstance(candidate, Task):
+                    candidate = _admit(candidate, coordinator, self._seen)
+                store.append(candidate)
+                coordinator.commit(Committed.of(candidate))  # coverage, which steers the next walk
+                recent.append(candidate.findings[0] if isinstance(candidate, Rejection) else None)
+                if progress:
+                    progress(coordinator.committed.tasks, coordinator.coverage())
+                if isinstance(candidate, Task):
+                    yield candidate
+
+    def result(self) -> LoopResult:
+        coordinator, producer, recent = self._coordinator, self._producer, self._recent
+        added, given_up = coordinator.committed.tasks - self._held, coordinator.committed.given_up
+        stopped = _stopped_at(coordinator)
+        if stopped is None:
+            return LoopResult(added, given_up, shortfall=None, stalled=False)
+        # A model may fail on so few clauses that all are given up before `recent` is full.
+        model_failed = isinstance(producer, ModelProducer) and coordinator.accepted * 10 < coordinator.tried
+        stalled = _hopeless(recent) or model_failed
+        return LoopResult(added, given_up, f"{stopped}: {_cause(recent, producer, stalled)}", stalled)
 
 
 def _resume(store: Store, goal: Goal, producer: Producer) -> tuple[Coordinator, Seen]:

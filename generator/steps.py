@@ -1,17 +1,18 @@
 """What generate and fill share: whether a step resumes the last one, and how it is run and ended."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from clausewalk.generator.authoring import Authoring
-from clausewalk.generator.loop import Progress, run_loop
+from clausewalk.generator.loop import Loop, Progress
 from clausewalk.generator.manifest import Goal
 from clausewalk.generator.producer import Producer
 from clausewalk.generator.publish import Publish
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.errors import InputError, ProviderError, notices
 from clausewalk.quality.metrics import Summary
+from clausewalk.task.record import Task
 
 
 class FinishedStep(NamedTuple):
@@ -23,14 +24,21 @@ class FinishedStep(NamedTuple):
 def run_step(
     store: Store, producer: Producer, authoring: Authoring, publish: Publish, progress: Progress | None
 ) -> FinishedStep:
-    """Run the step that was begun last, and publish the run."""
+    """Run the step that was begun last, and publish its tasks as they come, so that none is parsed again."""
     goal = store.manifest.steps[-1]
-    result = run_loop(store, goal, producer, progress)
+    loop = Loop(store, goal, producer)
+
+    def new_tasks() -> Generator[Task, None, None]:
+        yield from loop.run(progress)
+        # The figures are drawn up after the last task, and include these.
+        store.manifest.given_up = loop.result().given_up
+        authoring.finish(store)
+
+    with closing(new_tasks()) as coming:
+        summary = publish(store, coming)
+    result, usage = loop.result(), authoring.finish(store)
     if goal.kind == "fill" and goal.more is None and not result.added and not result.shortfall:
         notices.warning("Nothing to add: those clauses are violated %s times already. Raise --k.", goal.k)
-    store.manifest.given_up = result.given_up
-    usage = authoring.finish(store)
-    summary = publish(store)
     # A model that failed throughout may have been put right by the next command, which then starts afresh.
     goal.closed = goal.more is not None or (result.stalled and usage is not None)
     store.save_manifest()

@@ -214,6 +214,7 @@ class Store:
         if name not in self._logs:
             if self.manifest.format < FORMAT:
                 self.save_manifest()
+            self._mark_stale()
             self._logs[name] = Log(self.path / name)
         self._logs[name].append(record)
 
@@ -229,9 +230,12 @@ class Store:
     @contextmanager
     def rebuilding(self) -> Iterator[None]:
         """What derives from the logs counts as stale until this block has ended well."""
-        remove(self.path / BUILT_FROM)
+        self._mark_stale()
         yield
         write_json(self.path / BUILT_FROM, self._state())
+
+    def _mark_stale(self) -> None:
+        write_json(self.path / BUILT_FROM, {})
 
     def _state(self) -> dict[str, object]:
         logs = {name: self.path / name for name in (TASKS, VERDICTS)}
@@ -239,10 +243,13 @@ class Store:
         return {"pack": self.manifest.pack.digest, "sizes": sizes}
 
     def notice_if_stale(self) -> None:
+        """A run without the record has format 1, or has had its export deleted. Any change leaves one."""
+        if not (self.path / BUILT_FROM).exists():
+            return
         try:
             stale = read_json(self.path / BUILT_FROM, encoding=UTF8) != self._state()
         except InputError:
-            stale = self.manifest.format > 1  # format 1 kept no such record
+            stale = True
         if stale:
             notices.warning(
                 "The export and reports in %s are out of date: a command that changed the run was stopped, "

@@ -1,11 +1,12 @@
 """A run as programs see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clausewalk.generator.publish import measure
+from clausewalk.generator.publish import export_and_measure, measure
 from clausewalk.generator.run_pack import check_fit, pack_of
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.files import write_json
@@ -61,13 +62,13 @@ def open_run(path: PathLike) -> Run:
     return Run(store)
 
 
-def publish(store: Store) -> Summary:
+def publish(store: Store, coming: Iterable[Task] = ()) -> Summary:
     """Rebuild all that derives from the run's logs. Call it, with the folder locked, after any change."""
-    from clausewalk.report.run_report import ReportedRun  # readers of a run need no templates
+    from clausewalk.report.run_report import listing_for, write_run_report  # readers need no templates
 
-    reported = ReportedRun(store)
+    listing = listing_for(store)
     with store.rebuilding():
-        summary = measure(reported, export=True)
+        summary = export_and_measure(store, listing.watch(chain(store.tasks(), coming)))
         write_json(store.path / "report.json", summary.model_dump())
-        reported.write_report(summary)
+        write_run_report(store, listing, summary)
     return summary

@@ -17,6 +17,8 @@ MAX_BYTES = 512 * MIB
 # Real policies are under 50 KB; a model's context ends long before this.
 MAX_POLICY_BYTES = 2 * MIB
 UTF8 = "utf-8"
+# The default is smaller than one task.
+_BUFFER_BYTES = 128 * 1024
 # What editors and spreadsheets save. Each one more is a way to misread: with cp737, a lone £ becomes Greek.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
@@ -82,7 +84,7 @@ def replacing(path: Path, *, writer: str = "") -> Iterator[IO[str]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}{writer}.partial")
     try:
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
+        with partial.open("w", _BUFFER_BYTES, encoding="utf-8", newline="\n") as file:
             yield file
         partial.replace(path)
     finally:

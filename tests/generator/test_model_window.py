@@ -5,7 +5,7 @@ import random
 import pytest
 
 from clausewalk.generator.graph import build_graph, to_json
-from clausewalk.generator.loop import run_loop
+from clausewalk.generator.loop import Loop
 from clausewalk.generator.manifest import Goal, Rejection, Settings
 from clausewalk.generator.producer import ModelProducer
 from clausewalk.generator.steps import begin_generate
@@ -51,7 +51,9 @@ def run(path, n, *, workers, stops=(), seed=0):
         store = Store(path)
         goal = Goal(kind="generate", n=n)
         begin_generate(store, goal)
-        return run_loop(store, goal, ModelProducer(make, {}, workers=workers, halt=lambda: None))
+        loop = Loop(store, goal, ModelProducer(make, {}, workers=workers, halt=lambda: None))
+        list(loop.run())
+        return loop.result()
 
     for stop in stops:
         with pytest.raises(ProviderError):

@@ -137,6 +137,14 @@ def test_a_stale_export_is_never_served_in_silence(gen, project):
     assert "out of date" not in gen("show", run).err
 
 
+def test_a_run_whose_export_was_deleted_is_stale_only_once_it_is_changed(gen, project):
+    run = project / "run"
+    shutil.rmtree(run / "tau2")
+    assert gen("show", run).err == ""
+    record(run, TaskVerdict(task=ids(run)[0], status="rejected"))
+    assert "out of date" in gen("show", run).err
+
+
 def test_a_run_of_format_1_is_stale_only_once_it_is_changed(gen, tmp_path):
     run = shutil.copytree(FORMAT_1 / "run", tmp_path / "run")
     assert "out of date" not in gen("show", run).err

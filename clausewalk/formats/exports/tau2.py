@@ -44,12 +44,12 @@ def export_tau2(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: 
         graded.update(reward_basis(task, grade_talk))
         return as_tau2(task, run, grade_talk=grade_talk)
 
+    copy_toolset(run.toolset, out / "tau2")  # first: the pack may be edited while the tasks are being made
     write_tasks(folder, tasks, entry)
     write_json(folder / "db.json", {table: {} for table in run.tables})
     write_text(folder / "policy.md", run.policy)
     guidelines = (FILES / "simulation_guidelines.md").read_text("utf-8")
     write_text(out / "tau2" / "user_simulator" / "simulation_guidelines.md", guidelines)
-    copy_toolset(run.toolset, out / "tau2")
     if run.toolset.stock:
         tools = "stock"
     elif run.toolset.folder or "DB" in graded:
@@ -69,10 +69,12 @@ def export_tau2(run: RunFacts, tasks: Iterable[Task], out: Path, *, grade_talk: 
 def remove_tau2(out: Path) -> None:
     """Delete what `export_tau2` wrote, and the folders that this empties. A user's files stay."""
     data = out / "tau2"
-    domains = [side.parent for side in data.glob(f"domains/*/{SIDE_FILE}")]
+    sides = [*data.glob(f"domains/*/{SIDE_FILE}"), *data.glob(f"domains/*/.{SIDE_FILE}.partial")]
+    domains = [side.parent for side in sides]
     for domain in domains:
         for name in ("tasks.json", "split_tasks.json", "db.json", "policy.md", SIDE_FILE):
             remove(domain / name)
+            remove(domain / f".{name}.partial")  # what a kill left
     for name in (PACK, ENGINE, "benchmark.json", "user_simulator/simulation_guidelines.md"):
         remove(data / name)
     remove(out / "run_tau2.py")
