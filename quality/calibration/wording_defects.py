@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from clausewalk.policies.core.climb import climb, open_detours
 from clausewalk.quality.calibration.sampled_task import SampledTask, shuffled
 
 
@@ -31,7 +32,12 @@ def fallback_dropped(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
 
 
 def detour_left_open(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
-    for words in shuffled(sound.task.case.declined if sound.task.case else (), rng):
+    """The customer also declines the detours of other sides. Cutting one that is closed here does no harm."""
+    task = sound.task
+    if task.case is None:
+        return
+    climbed = climb(sound.pack, task.rows, task.ladders)
+    for words in shuffled(open_detours(sound.pack, task.ladders, climbed), rng):
         if damaged := sound.reworded(words, ""):
             yield damaged
 

@@ -48,6 +48,8 @@ def test_offline_the_pass_rate_falls_and_gold_and_data_defects_are_caught(gen, d
         >= 0.95
         > found["gold_and_data_caught"]["checks without cases"]
     )
+    (detour,) = (each for each in found["defects"] if each["kind"] == "open loophole")
+    assert detour["caught"]["checks"] == detour["planted"] == 5
     assert (found["policy_swap"], found["ordering"], found["agreement"]) == ({}, {}, {})
 
 
