@@ -1,7 +1,9 @@
 """The airline's tools. Like the harness's, they enforce little of the policy."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
 
 from clausewalk.pack import Database, Row, ToolError, arithmetic, tool
 
@@ -11,6 +13,16 @@ from .terms import BAG_FEE
 # The harness hands out these ids, in this order, and no others.
 NEW_RESERVATIONS = ("HATHAT", "HATHAU", "HATHAV")
 NEW_CERTIFICATES = ("certificate_3221322", "certificate_3221323", "certificate_3221324")
+
+
+def _not_text(count: Any) -> Any:
+    if isinstance(count, str):
+        raise ValueError("give a number, not text")
+    return count
+
+
+# The harness multiplies this count as it came, so "1" is an error there.
+PaidBags = Annotated[int, BeforeValidator(_not_text)]
 
 
 def find(db: Database, table: str, key: str) -> Row:
@@ -156,7 +168,7 @@ def book_reservation(
     passengers: list[Passenger],
     payment_methods: list[Payment],
     total_baggages: int,
-    nonfree_baggages: int,
+    nonfree_baggages: PaidBags,
     insurance: Literal["yes", "no"],
 ) -> Row:
     """Book a trip. The payments must add up to the fares, insurance and paid bags."""
@@ -228,7 +240,7 @@ def update_reservation_flights(
 
 @tool(writes=True, computed=["nonfree_baggages"])
 def update_reservation_baggages(
-    db: Database, reservation_id: str, total_baggages: int, nonfree_baggages: int, payment_id: str
+    db: Database, reservation_id: str, total_baggages: int, nonfree_baggages: PaidBags, payment_id: str
 ) -> Row:
     """Set a reservation's bags, and charge for any rise in the number of paid ones."""
     reservation = find(db, "reservations", reservation_id)
