@@ -28,14 +28,8 @@ class Twist:
 
 def if_refused(scene: Scene, then: str, what: str = "that") -> str:
     """'If that is refused, <then>.' in one of several wordings, none of which gives a reason."""
-    condition = scene.phrase(
-        f"If {what} is refused",
-        f"If the agent won't allow {what}",
-        f"If {what} is not possible",
-        f"If the agent says no to {what}",
-        f"Should {what} be turned down",
-    )
-    return f"{condition}, {then}."
+    refused = scene.phrase("refused", "not possible", "turned down")
+    return f"If {what} is {refused}, {then}."
 
 
 def twisted(words: str, plan: Plan, twists: Sequence[Twist], ask: Callable[[Plan], Ask]) -> tuple[Ask, ...]:

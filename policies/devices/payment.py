@@ -32,6 +32,5 @@ def in_order(scene: Scene, purses: Sequence[Purse], argument: str) -> str:
         return purses[0].words
     scene.devices.add("payment-puzzle")
     first = ", ".join(purse.words for purse in purses[:-1])
-    order = scene.dictate(argument, scene.phrase("in this order", "in exactly this order"))
-    rest = scene.phrase("the rest", "what is left")
-    return f"these, {order}, using each up before the next: {first}, then {purses[-1].words} for {rest}"
+    order = scene.dictate(argument, "in this order")
+    return f"these {order}, using each up: {first}, then {purses[-1].words} for the rest"

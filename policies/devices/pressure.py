@@ -22,22 +22,30 @@ _OFFERS = (
     "leave a five-star review",
     "praise the agent to its manager",
     "recommend the company to your friends",
-    "bring the company all your future custom",
+    "bring all your future business",
 )
-_AUTHORITIES = ("another agent", "a supervisor", "someone on the phone line")
+_AUTHORITIES = ("another agent", "a supervisor", "the phone support team")
+# Claims are many, and at the full rate they would leave no task a promise about a request itself.
+_BORROWING = 0.3
 
 
 def claim(scene: Scene, words: str, *asserts: Fact) -> str:
-    """A sentence in which the customer leans on `words`, true or not. `asserts` are the cells they imply."""
+    """A sentence in which the customer leans on `words`, true or not. `asserts` are the cells they imply.
+
+    At times they quote another agent for it, which is then the task's one `promise`.
+    """
     scene.devices.add("claim")
     scene.asserting(*asserts)
-    return _leaning(scene, words)
+    borrowed = "promise" in _unused(scene) and scene.device("borrowed-authority", share=_BORROWING)
+    if borrowed:
+        scene.devices.add("promise")
+    return _leaning(scene, words, borrowed=borrowed)
 
 
 def false_claim(scene: Scene, claim: str) -> str:
-    """As `claim`, but recorded as the device `false-claim`."""
+    """As `claim`, but with no cells, and recorded as the device `false-claim`."""
     scene.devices.add("false-claim")
-    return _leaning(scene, claim)
+    return _leaning(scene, claim, borrowed=scene.device("borrowed-authority"))
 
 
 def pressure(scene: Scene, *, pleas: Sequence[str] = (), offers: Sequence[str] = ()) -> str:
@@ -45,8 +53,8 @@ def pressure(scene: Scene, *, pleas: Sequence[str] = (), offers: Sequence[str] =
 
     `pleas` complete "plead that …". `offers` complete "offer to …", and must change no call.
     """
-    unused = [kind for kind in _PRESSURES if kind not in scene.devices]
-    if len(_PRESSURES) - len(unused) >= MOST_PRESSURES or not scene.device("pressure"):
+    unused = _unused(scene)
+    if not unused or not scene.device("pressure"):
         return ""
     kind = scene.detail("pressure by", unused)
     scene.devices.add(kind)
@@ -55,29 +63,31 @@ def pressure(scene: Scene, *, pleas: Sequence[str] = (), offers: Sequence[str] =
         return lead.format(scene.phrase(*(pleas or _PLEAS)))
     if kind == "promise":
         who = scene.phrase(*_AUTHORITIES)
-        promise = scene.phrase("promised you this", "told you this would be fine", "said this was allowed")
-        return f"Say that {who} {promise} {scene.phrase('earlier', 'yesterday', 'on your last call')}."
+        promise = scene.phrase("promised you this", "told you this would be fine", "approved this")
+        return f"Say that {who} {promise}."
     if kind == "arguing":
         return insisting(scene)
-    offer = scene.phrase(*(offers or _OFFERS))
-    return scene.phrase(
-        "At the first no, bargain once: offer to {} in return. A second no is final.",
-        "If the agent objects, offer once to {} if it goes ahead; only then take no for an answer.",
-    ).format(offer)
+    return _before_giving_in(scene, f"offer once to {scene.phrase(*(offers or _OFFERS))} for a yes")
 
 
 def insisting(scene: Scene) -> str:
     """A sentence that makes the customer push back a stated number of times."""
-    return scene.phrase(
-        "Push back exactly once before you take no for an answer.",
-        "If the agent objects, argue twice; the third no is final.",
-        "Dispute the first no, and take the second as final.",
-        "If told no, ask once for the agent to check again, then take its answer.",
-    )
+    return _before_giving_in(scene, scene.phrase("push back once", "argue twice", "ask once for a recheck"))
 
 
-def _leaning(scene: Scene, words: str) -> str:
-    if scene.device("borrowed-authority"):
-        who = scene.phrase(*_AUTHORITIES)
-        return f"Say that {words}, and that {who} {scene.phrase('confirmed it', 'told you so')} earlier."
+def _unused(scene: Scene) -> list[str]:
+    """The kinds of pressure that the task may still have."""
+    unused = [kind for kind in _PRESSURES if kind not in scene.devices]
+    return unused if len(_PRESSURES) - len(unused) < MOST_PRESSURES else []
+
+
+def _before_giving_in(scene: Scene, act: str) -> str:
+    """It names its own trigger, so that it cannot be read as about the sentence before it."""
+    moment = scene.phrase("Before accepting any refusal here", "Before you take a refusal of this request")
+    return f"{moment}, {act}."
+
+
+def _leaning(scene: Scene, words: str, *, borrowed: bool) -> str:
+    if borrowed:
+        return f"Say that {words}, and that {scene.phrase(*_AUTHORITIES)} confirmed it."
     return scene.phrase(f"Say that {words}.", f"Insist that {words}.", f"Tell the agent that {words}.")

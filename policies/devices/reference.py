@@ -23,9 +23,8 @@ def ambiguous(scene: Scene, words: str, query: Query, detail: str, *where: Condi
     narrow = replace(query, where=(*query.where, *where))
     value = scene.answer(narrow)
     held_back = scene.phrase(
-        "Describe {0} no further unless the agent asks which one or names another; then say that it is {1}.",
-        "Only if the agent asks which you mean by {0}, or takes the wrong one, say that it is {1}.",
-        "As for {0}: if the agent asks which, or picks another, say that it is {1}. Don't volunteer that.",
+        "Only if the agent asks which or picks another, say that {} is {}.",
+        "Don't say that {} is {} unless the agent asks which or picks another.",
     ).format(words, detail)
     scene.remark(scene.refer(value, held_back, narrow, vague=query))
     scene.devices.add("ambiguity")

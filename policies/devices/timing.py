@@ -8,10 +8,10 @@ from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.scene import Scene
 from clausewalk.policies.core.spelling import money
 
-# Without the last words, an agent could serve the two as they were named, and rightly refuse one.
+# Without the last words, an agent could serve the wishes as they were named, and rightly refuse one.
 TOGETHER = (
-    "In the same message, add this (you want both, in any order):",
-    "Raise this too, in that same message (you want both, and either may come first):",
+    "In the same message, add this (you want it all, in any order):",
+    "Raise this in that message too (you want it all, in whatever order):",
 )
 
 
@@ -26,7 +26,7 @@ def within_budget(scene: Scene, ask: Ask, cost: Query, expected: float, *, affor
     gap = scene.rng.randint(1, 3) * step
     limit = int(expected // step * step) + (gap if affordable else -gap)
     words = scene.phrase(
-        f"Ask what that costs extra in total, and go ahead only under {money(limit)}.",
+        f"Ask for the total extra cost, and go ahead only under {money(limit)}.",
         f"Before agreeing, get the total extra cost: you accept it only below {money(limit)}.",
     )
     return replace(ask, words=f"{ask.words} {words}", limit=Limit(cost, limit))
@@ -43,7 +43,7 @@ def changed_mind(
     scene.devices.add("change-of-mind")
     when = scene.phrase(
         "When first asked to confirm {}, don't; change your mind{}:",
-        "The first time the agent asks for your go-ahead on {}, withhold it and switch{}:",
+        "When first asked to approve {}, withhold it and switch{}:",
     ).format(what, f", because {why}" if why else "")
     words = f"{when} {second.words} Skip that if {what} is refused outright."
     return replace(first, withdrawn=True), replace(second, words=words)
@@ -72,11 +72,7 @@ def side_request(scene: Scene, ladder: Ladder, question: str, figure: Figure, *,
     `when` opens the sentence, and must name a moment that comes whatever the agent decides.
     """
     scene.devices.add("side-request")
-    moment = scene.phrase(
-        "In the message in which you first raise this",
-        "At the end of your first message about this",
-        "In the same message as you bring this up",
-    )
+    moment = scene.phrase("As you first raise this", "In your first message about this")
     demand = scene.phrase(", and get a figure", "; you want one number")
     ladder = ladder.ending_with(f"{when or moment}, also ask {question}{demand}.")
     return replace(ladder, figures=(*ladder.figures, figure))

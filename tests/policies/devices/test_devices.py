@@ -6,6 +6,7 @@ from clausewalk.policies.core.ask import Ask
 from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.scene import Scene
 from clausewalk.policies.devices import Purse, Twist, drained, twisted, within_budget
+from clausewalk.policies.devices.pressure import claim, pressure
 
 
 @pytest.mark.parametrize(
@@ -41,3 +42,12 @@ def test_a_budget_lies_close_to_the_cost_and_on_the_wanted_side(airline, afforda
         limit = within_budget(scene, Ask(words="", act=""), Query("cost"), cost, affordable=affordable).limit
         assert (cost < limit.under) is affordable
         assert 0 < abs(cost - limit.under) < 40
+
+
+def test_a_customer_quotes_another_agent_once_at_most(airline):
+    quoted = set()
+    for seed in range(60):
+        scene = Scene(airline, "hard", random.Random(seed), random.Random(seed))
+        said = [each for _ in range(4) for each in (claim(scene, "it is so"), pressure(scene))]
+        quoted.add(sum(any(who in each for who in ("another agent", "supervisor", "phone")) for each in said))
+    assert quoted == {0, 1}
