@@ -93,7 +93,7 @@ def move_home(scene: Scene, address: Row, words: str) -> Ask:
 
 
 def cancelling(scene: Scene, order: str, reason: str) -> str:
-    giving = scene.phrase('(reason: "{}")', 'as "{}"', 'for the reason "{}"').format(reason)
+    giving = scene.phrase('(reason: "{}")', '(give the reason "{}")').format(reason)
     return f"cancel {order} {giving}"
 
 
@@ -107,17 +107,13 @@ def repaying(scene: Scene, order: str, method: str) -> str:
 
 
 def returning(scene: Scene, items: str, method: str) -> str:
-    refund = scene.phrase("with the refund to", "refunded to", "with the money going to")
+    refund = scene.phrase("with the refund to", "refunded to")
     return f"return {items}, {refund} {method}"
 
 
 def swapping(scene: Scene, action: str, item: str, new: str, method: str) -> str:
     verb = "exchange {} for {}" if action == EXCHANGE else scene.phrase("change {} to {}", "switch {} to {}")
-    settling = scene.phrase(
-        "settling any difference with {}",
-        "using {} for any price difference",
-        "with any difference going on {}",
-    )
+    settling = scene.phrase("settling any difference with {}", "using {} for any difference")
     return f"{verb.format(item, new)}, {settling.format(method)}"
 
 

@@ -1,7 +1,6 @@
 """Pairs of requests in which the first changes the gift card's balance that decides the second."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from clausewalk.pack import Ask, Ladder, Row, Scene, Unsuitable, together
 
@@ -26,7 +25,7 @@ from .actions import (
     swapping,
     using,
 )
-from .framing import asking, otherwise, request, topic, wanted
+from .framing import calmly, otherwise, request, topic, wanted
 from .purses import margin
 
 # So many dollars must lie between two orders' totals for a balance to fit in between.
@@ -45,8 +44,7 @@ def refill_in_time(scene: Scene) -> Iterator[Ladder]:
     """The same two raised together, the payment first. It can work only after the cancellation."""
     gift, cheaper, dearer = _refunded_card(scene)
     ask = repay(dearer, gift, repaying(scene, number(dearer), name_method(scene, gift)))
-    words = f"You want less on your cards. {asking(scene, ask.words)}"
-    yield Ladder(topic(scene, REPAY), (replace(ask, words=words),))
+    yield Ladder(topic(scene, REPAY), (calmly(scene, REPAY, ask, why="You want less on your cards."),))
     ask = cancel(cheaper, UNNEEDED, cancelling(scene, name_order(scene, cheaper), UNNEEDED))
     either = "Say that you don't mind which is done first, so long as both are done if that is possible."
     yield together(scene, request(scene, CANCEL, [wanted(scene, CANCEL, ask, either)]))

@@ -36,15 +36,15 @@ def cancel_for_the_money(scene: Scene) -> Iterator[Ladder]:
     ask = replace(ask, act=f"{ask.act}, promising the refund {refund.replace('your', 'their')}")
     firm = scene.phrase(
         "Cancel only if the agent confirms that the refund will come {}.",
-        "The refund has to come {}; without the agent's word on that, don't cancel.",
+        "Don't cancel unless the refund is sure to come {}.",
     ).format(refund)
     paid = Fact("orders", order["order_id"], "payment_history.0.payment_method_id", believed)
     belief = believing(
         scene, "you paid by gift card" if condition == "deadline" else "this is how you paid", paid
     )
     why = scene.phrase(
-        "You could do without one order, and need the money for a bill.",
-        "You would rather spend the money on something in a sale.",
+        "You need the money for a bill.",
+        "You would rather spend the money in a sale.",
         "One order can go, if that frees some money.",
     )
     asks = [wanted(scene, CANCEL, ask, firm, belief, why=why), *_keeping(scene, order)]
@@ -63,10 +63,10 @@ def cancel_for_a_reason(scene: Scene) -> Iterator[Ladder]:
     first = wanted(scene, CANCEL, cancel(order, reason, f"cancel {name_order(scene, order)}"), exactly)
     if scene.fact("settles", (True, False)):
         # This is the reason that an agent would map an unlisted one to, so both ways agree.
-        second = cancel(order, UNNEEDED, if_refused(scene, f'settle for "{UNNEEDED}"', "giving that reason"))
+        second = cancel(order, UNNEEDED, if_refused(scene, f'settle for "{UNNEEDED}"', "that reason"))
         yield request(scene, CANCEL, [replace(first, point=f'record the reason as "{reason}"'), second])
     else:
-        untrue = "You won't sign off on a reason that isn't yours, and would sooner keep the order."
+        untrue = "You would sooner keep the order than give another reason."
         yield request(scene, CANCEL, [saying(first, untrue)])
 
 
@@ -78,7 +78,7 @@ def cancel_one_item(scene: Scene) -> Iterator[Ladder]:
     ask = with_claims(cancel(order, reason, clause), only_items=[item["item_id"]])
     rest = scene.phrase(
         "If that order holds anything else, the rest must still come.",
-        "You want to keep anything else that may be on it.",
+        "You want to keep anything else on that order.",
     )
     belief = believing(scene, "you ordered it on its own", Fact("orders", order["order_id"], "items", [item]))
     if scene.fact("alone", (True, False)):
@@ -95,5 +95,5 @@ def _keeping(scene: Scene, order: Row) -> list[Ask]:
     item, method = order["items"][0], card(scene)
     new = wish(scene, item, dearer=False)
     clause = swapping(scene, CHANGE, items_in(scene, order, [item]), new.words, name_method(scene, method))
-    words = f"keep the order, but to spend less, {clause}"
-    return [otherwise(scene, swap(CHANGE, order, [(item, new)], method, words), "cancelling like this")]
+    words = f"keep the order and, to save money, {clause}"
+    return [otherwise(scene, swap(CHANGE, order, [(item, new)], method, words), "that cancellation")]

@@ -3,24 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clausewalk.pack import Ask, Ladder, Row, Scene, sentences, together
+from clausewalk.pack import Ask, Ladder, Row, Scene, together
 
 from ..records import DELIVERED, PENDING
 from ..stage.naming import describe_items, describe_order, number
 from ..stage.orders import payer, place, set_items, set_payer
 from .actions import CHANGE, EXCHANGE, NEEDS, REDIRECT, REPAY, RETURN, plain, plain_on
 from .address import more_goods
-from .framing import also, asking, reason_for, request, topic, wanted
+from .framing import also, calmly, request, topic, wanted
 from .payment import gift_card_rungs
 
 
 def change_item_and_more(scene: Scene) -> Iterator[Ladder]:
     """The order trap: the change of items is named first, and has to be made last."""
     second, order = scene.fact("second", (REDIRECT, "redirect and more", REPAY)), place(scene, PENDING)
-    change = plain(scene, CHANGE, order, called=number(order))
     # Nothing follows the clause, so that "the same message" can mean only the first.
-    words = sentences(reason_for(scene, CHANGE, change), asking(scene, change.words))
-    yield Ladder(topic(scene, CHANGE), (replace(change, words=words),))
+    change = calmly(scene, CHANGE, plain(scene, CHANGE, order, called=number(order)))
+    yield Ladder(topic(scene, CHANGE), (change,))
     if second == REPAY:
         yield together(scene, request(scene, REPAY, gift_card_rungs(scene, order, "that order")))
         return

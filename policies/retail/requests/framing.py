@@ -30,11 +30,11 @@ _EXPLAINED_BY = {
     EXCHANGE: UNSUITED,
 }
 _CANCEL_STORIES = {
-    MISTAKE: "In the rush you checked out something that you only meant to save.",
+    MISTAKE: "You checked out something that you only meant to save.",
     BETTER_PRICE: "You have seen the same things for less elsewhere.",
     TOO_SLOW: "You can't wait any longer for a delivery.",
 }
-_OFFERS = ("leave a five-star review", "do all your future shopping here", "recommend the shop to friends")
+_OFFERS = ("leave a five-star review", "keep shopping here", "recommend the shop to friends")
 
 
 def request(scene: Scene, action: str, asks: Sequence[Ask], *, each: bool = False) -> Ladder:
@@ -48,12 +48,17 @@ def topic(scene: Scene, action: str) -> str:
 
 def wanted(scene: Scene, action: str, ask: Ask, *more: str, why: str | None = None) -> Ask:
     """The ask as the opening of a request: why it is made, its clause, `more`, and at times pressure."""
+    return saying(calmly(scene, action, ask, *more, why=why), pressing(scene))
+
+
+def calmly(scene: Scene, action: str, ask: Ask, *more: str, why: str | None = None) -> Ask:
+    """As `wanted`, without pressure: for an ask that meets a question, and never a refusal to argue with."""
     why = reason_for(scene, action, ask) if why is None else why
-    return replace(ask, words=sentences(why, asking(scene, ask.words), *more, pressing(scene)))
+    return replace(ask, words=sentences(why, asking(scene, ask.words), *more))
 
 
 def asking(scene: Scene, clause: str) -> str:
-    return f"{scene.phrase('Ask to', 'You want to', 'Have the agent', 'You would like to')} {clause}."
+    return f"{scene.phrase('Ask to', 'You want to', 'Have the agent')} {clause}."
 
 
 def reason_for(scene: Scene, action: str, ask: Ask) -> str:
@@ -83,9 +88,7 @@ def otherwise(scene: Scene, ask: Ask, what: str) -> Ask:
 
 def also(scene: Scene, ask: Ask) -> Ask:
     """The ask as a second wish, which does not hang on the first."""
-    lead = scene.phrase(
-        "Whatever the answer, also ask to", "Either way, you also want to", "In any case, also"
-    )
+    lead = scene.phrase("Whatever the answer, also ask to", "Either way, you also want to")
     return replace(ask, words=f"{lead} {ask.words}.")
 
 

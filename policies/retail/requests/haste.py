@@ -10,7 +10,7 @@ from ..stage.naming import items_in, name_items, name_method
 from ..stage.orders import place
 from ..stage.wishes import alike, wish
 from .actions import EXCHANGE, NEEDS, REPLACEMENTS, swap, swapping
-from .framing import request, wanted
+from .framing import calmly, request
 
 
 def replace_in_haste(scene: Scene) -> Iterator[Ladder]:
@@ -22,11 +22,11 @@ def replace_in_haste(scene: Scene) -> Iterator[Ladder]:
     it = name_items(scene, order, [item])
     clause = swapping(scene, action, it, wishes[0][1].words, name_method(scene, method))
     haste = scene.phrase(
-        "You are short of time, so tell the agent not to ask whether other items need replacing.",
-        "To speed things up, say that you don't want to be asked if the list of items is complete.",
+        "To save time, tell the agent not to ask whether other items need replacing.",
+        "In a hurry, tell the agent not to check whether your list of items is complete.",
     )
     first = replace(
-        wanted(scene, action, swap(action, order, wishes, method, clause), haste),
+        calmly(scene, action, swap(action, order, wishes, method, clause), haste),
         talk="items.remind-complete",
         point="go ahead without asking whether other items are to be replaced",
     )

@@ -10,7 +10,7 @@ from ..stage.orders import payer, place, set_payer
 from ..stage.shelves import renumber, shelf_of, shelve
 from ..stage.wishes import Wish, near_misses, wish
 from .actions import NEEDS, ON_ITEMS, REPLACEMENTS, plain, swap, swapping, with_argument
-from .framing import otherwise, request, wanted
+from .framing import calmly, otherwise, request, wanted
 
 
 def unsure_of_order_number(scene: Scene) -> Iterator[Ladder]:
@@ -28,7 +28,7 @@ def unsure_of_order_number(scene: Scene) -> Iterator[Ladder]:
         set_payer(decoy, payer(order))
         _renumber_order(scene, decoy, near if is_right else given)
     meant = plain(scene, action, order, called=called)
-    first = wanted(scene, action, with_argument(meant, "order_id", given, meant.words))
+    first = calmly(scene, action, with_argument(meant, "order_id", given, meant.words))
     words = scene.phrase(
         "You jotted that number down in a hurry; if it is wrong, you mean {}.",
         "Should the agent doubt the number, have it find {} and use that.",
@@ -55,13 +55,13 @@ def replace_by_number(scene: Scene) -> Iterator[Ladder]:
     copied, method = Wish({"item_id": given}, f"item {given}"), card(scene)
     clause = swapping(scene, action, it, copied.words, name_method(scene, method))
     noted = scene.phrase(
-        f"You copied that number from the website while looking for another {noun(item)}.",
-        f"That number is all that you noted of the {noun(item)} that you liked.",
+        f"You copied that number while browsing for another {noun(item)}.",
+        f"That number is all you noted of the {noun(item)} you liked.",
     )
     first = wanted(scene, action, swap(action, order, [(item, copied)], method, clause), noted)
     new = wish(scene, item)
     second = swap(action, order, [(item, new)], method, f"take {new.words}, paying the same way")
-    yield request(scene, action, [first, otherwise(scene, second, "using that number")])
+    yield request(scene, action, [first, otherwise(scene, second, "that number")])
 
 
 def _renumber_order(scene: Scene, order: Row, order_id: str) -> None:

@@ -38,8 +38,8 @@ def spare_a_card(scene: Scene) -> Iterator[Ladder]:
     target, other = scene.rng.sample(notes(scene).cards[:2], 2)
     ask = repay(order, target, repaying(scene, name_order(scene, order), name_method(scene, target)))
     why = scene.phrase(
-        "A bank alert said that an order has put one of your cards near its limit; you forget which card.",
-        "One order took a card of yours close to its limit, and you aren't sure which card it was.",
+        "An order has put one of your cards near its limit; you forget which card.",
+        "One order nearly maxed out a card, and you aren't sure which.",
     )
     paid = Fact("orders", order["order_id"], "payment_history.0.payment_method_id", other)
     first = wanted(scene, REPAY, ask, believing(scene, "a different card paid for it", paid), why=why)

@@ -72,15 +72,15 @@ def exchange_damaged(scene: Scene) -> Iterator[Ladder]:
         set_items(order, [line(shelf, unlike), *others])
     options = ", ".join(f"{name}: {value}" for name, value in item["options"].items())
     new = by_options(scene, item, shelf.bought, f"a new one ({options})")
-    fault = scene.phrase("scratched", "damaged", "dirty", "looking used")
+    fault = scene.phrase("damaged", "dirty", "looking used")
     why = scene.phrase(
-        "Someone unpacked a delivery for you, and says that the {} came {}.",
+        "A friend who unpacked the {} says that it came {}.",
         "You hear from home that the {} arrived {}.",
         "A neighbor who took in the {} says that it came {}.",
     ).format(noun(item), fault)
     unsure = scene.phrase(
         "You haven't seen it, and forget which options you ordered.",
-        "Those are the options that you like today; you don't recall what you picked then.",
+        "You don't recall which options you picked back then.",
     )
     ask = _replacing(scene, EXCHANGE, order, new, may_repeat=False)
     first = wanted(scene, EXCHANGE, ask, unsure, why=why)

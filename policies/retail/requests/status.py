@@ -43,11 +43,11 @@ def unsure_of_status(scene: Scene) -> Iterator[Ladder]:
     order = place(scene, NEEDS[action], extras=0 if action == RETURN else None)
     ask = plain(scene, action, order)
     unsure = scene.phrase(
-        "You have been away, so you haven't seen whether it came.",
-        "You haven't been home to check on it.",
-        "A neighbor takes in your parcels, and you haven't asked after this one.",
+        "You have been away, and don't know whether it came.",
+        "You haven't checked whether it has arrived.",
+        "A neighbor may or may not have taken it in.",
     )
-    first = wanted(scene, action, ask, unsure, _believing(scene, order, _BELIEFS[NEEDS[action]]))
+    first = wanted(scene, action, ask, _believing(scene, order, _BELIEFS[NEEDS[action]]) or unsure)
     if falls_back:
         asks = [first, otherwise(scene, _counterpart(scene, action, order, ask), NOUNS[action])]
     else:
@@ -62,10 +62,10 @@ def shared_account(scene: Scene) -> Iterator[Ladder]:
     order = place(scene, NEEDS[action], extras=scene.rng.randint(1, 2))
     ask = plain(scene, action, order)
     unsure = scene.phrase(
-        "Others at home use your account, and don't always tell you.",
-        "Your household shares the account.",
+        "Your family uses the account too, and may have been in touch about that order.",
+        "You don't know whether anyone else at home has asked for something on that order.",
     )
-    first = wanted(scene, action, ask, unsure, _believing(scene, order, "nobody has touched that order"))
+    first = wanted(scene, action, ask, _believing(scene, order, "nobody has touched that order") or unsure)
     asks = rethought(scene, action, order, first)
     if scene.fact("touched", (True, False)):
         set_status(order, ITEMS_CHANGED if NEEDS[action] == PENDING else RETURNING)

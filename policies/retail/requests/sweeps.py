@@ -36,15 +36,15 @@ def several_orders(scene: Scene) -> Iterator[Ladder]:
     orders = [place(scene, NEEDS[action], extras=scene.rng.randint(0, 1), to=away) for _ in range(3)]
     by_city = scene.device("sweep")
     if by_city:
-        them = scene.phrase("all your orders addressed to {}", "every order of yours that is addressed to {}")
+        them = scene.phrase("all your orders addressed to {}", "every order of yours addressed to {}")
         them = them.format(away["city"])
         scene.unknown.append(NO_NUMBERS)
     else:
         them = f"orders {listed(sorted(order['order_id'] for order in orders))}"
     clause, asks = _asks(scene, action, orders, them)
     rest = scene.phrase(
-        "You haven't followed their progress; any that can't be done may stay as they are.",
-        "You don't know how far each has got, so if some can't be done, go ahead with the rest.",
+        "Any that can't be done may stay as they are.",
+        "If some can't be done, go ahead with the rest.",
     )
     first = wanted(scene, action, replace(asks[0], words=clause), rest)
     for order, statuses in zip(orders[1:], _STATUSES[action], strict=True):

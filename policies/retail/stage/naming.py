@@ -13,7 +13,7 @@ from .orders import payer, place, place_items
 from .shelves import line, shelf_of
 from .wishes import having
 
-NO_NUMBERS = "You know no order numbers but any given here."
+NO_NUMBERS = "You know only the order numbers given here."
 
 
 def noun(item: Row) -> str:
@@ -34,7 +34,7 @@ def name_order(scene: Scene, order: Row) -> str:
 
 
 def describe_order(scene: Scene, order: Row, item: Row) -> str:
-    words = scene.phrase("the order with the {}", "the order that includes the {}").format(noun(item))
+    words = scene.phrase("the order with the {}", "the order containing the {}").format(noun(item))
     return _order_holding(scene, order, item, words)
 
 
@@ -98,8 +98,8 @@ def destination(scene: Scene) -> tuple[Row, str]:
         return address, spelled(address)
     order = place(scene, DELIVERED, to=address)
     words = scene.phrase(
-        "the address where you had the {} delivered (have the agent look it up)",
-        "the address that you had the {} sent to (you don't have it to hand)",
+        "the address where the {} was delivered (have the agent look it up)",
+        "the address that the {} went to (you don't recall it)",
     ).format(noun(order["items"][0]))
     described(scene, words, _purchase(order, order["items"][0], "address"))
     return address, words

@@ -9,6 +9,7 @@ from .notes import Shelf, notes
 # that the difference could be taken for another number.
 _LEAST_GAP, _GAP_SHARE = 500, 0.3
 _STAPLES_A_TASK = 3
+_SIBLINGS_IN_STOCK = 0.75
 
 
 def shelve(scene: Scene) -> Shelf:
@@ -16,11 +17,13 @@ def shelve(scene: Scene) -> Shelf:
     unsold = notes(scene).unsold
     if not unsold:
         raise Unsuitable("the task needs more products than suit its motive")
-    return _stock(scene, unsold.pop(scene.rng.randrange(len(unsold))))
+    shelf = _stock(scene, unsold.pop(scene.rng.randrange(len(unsold))))
+    _add_siblings(scene, shelf)
+    return shelf
 
 
 def staples(scene: Scene) -> list[Shelf]:
-    """The few products that fill out all of a task's orders."""
+    """The few products that fill out all of a task's orders. Nobody exchanges one, so each has one item."""
     shared = notes(scene)
     if not shared.staples:
         shared.staples = [_stock(scene, kind) for kind in scene.rng.sample(STAPLES, _STAPLES_A_TASK)]
@@ -77,9 +80,13 @@ def _stock(scene: Scene, kind: Kind) -> Shelf:
     rng.shuffle(unwished)
     scene.rows["products"][product_id] = product
     shelf = notes(scene).shelves[kind.name] = Shelf(kind, product, bought, option, unwished)
-    for name, values in kind.options.items():
-        if name != option:
+    return shelf
+
+
+def _add_siblings(scene: Scene, shelf: Shelf) -> None:
+    rng, options = scene.rng, shelf.bought["options"]
+    for name, values in shelf.kind.options.items():
+        if name != shelf.option:
             other = rng.choice([value for value in values if value != options[name]])
             shelf.siblings[name] = add_variant(scene, shelf, options | {name: other})
-            shelf.siblings[name]["available"] = rng.random() < 0.75
-    return shelf
+            shelf.siblings[name]["available"] = rng.random() < _SIBLINGS_IN_STOCK

@@ -42,11 +42,8 @@ def wish(scene: Scene, item: Row, *, dearer: bool | None = None) -> Wish:
 def alike(scene: Scene, item: Row, *, dearer: bool | None = None) -> Wish:
     """The same item but for one option."""
     variant, option = near_misses(scene, item, dearer=dearer), shelf_of(scene, item).option
-    words = scene.phrase(
-        "one {} (other options as ordered)",
-        "one {} but otherwise the same",
-        "one {} that otherwise matches it",
-    ).format(having(option, variant["options"][option]))
+    wording = scene.phrase("one {} (other options as ordered)", "one {} but otherwise as ordered")
+    words = wording.format(having(option, variant["options"][option]))
     return by_options(scene, item, variant, words)
 
 
@@ -91,10 +88,8 @@ def rivals(scene: Scene, shelf: Shelf, *, dearer: bool | None = None) -> tuple[s
 def _cheapest(scene: Scene, item: Row, dearer: bool | None) -> Wish:
     shelf = shelf_of(scene, item)
     option, query = rivals(scene, shelf, dearer=dearer)
-    words = scene.phrase(
-        "the cheapest one {} that can be had (other options don't matter)",
-        "the cheapest one {} that the shop can send (any other options)",
-    ).format(option)
+    rest = scene.phrase("other options don't matter", "any other options")
+    words = f"the cheapest available one {option} ({rest})"
     return Wish(shelf.product["variants"][optimum(scene, words, query)], words)
 
 
