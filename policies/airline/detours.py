@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from clausewalk.pack import Call, Database, Detour
 
 from . import tools
-from .records import statuses
 
 
 def detours(refused: Call, db: Database) -> Iterator[Detour]:
@@ -19,10 +18,6 @@ def detours(refused: Call, db: Database) -> Iterator[Detour]:
         yield Detour("a booking you did not request", retry=False)
     elif refused.name in (tools.book_reservation.name, tools.update_reservation_passengers.name):
         yield Detour("a booking you did not request", retry=False)
-    elif refused.name == tools.send_certificate.name:
-        booked = (db["reservations"][id_] for id_ in db["users"][arguments["user_id"]]["reservations"])
-        if any("delayed" in statuses(each, db) for each in booked):
-            yield Detour("changing a delayed flight that you mean to take", retry=False)
 
 
 def _upgrade(reservation_id: str, cabin: str, db: Database) -> Detour:

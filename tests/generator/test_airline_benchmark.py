@@ -28,7 +28,7 @@ def test_100_tasks_test_every_clause_three_times(runs, seed):
     assert summary.violations_per_task == pytest.approx(counted.total() / 100)
     assert summary.violations_per_task >= 1.66
     assert sum(summary.by_shows[kind].violations_per_task for kind in ("db", "tool")) >= 1
-    assert summary.median_words <= 330
+    assert summary.median_words <= 290
     assert summary.targets_confirmed >= 0.85
 
 
@@ -93,7 +93,7 @@ def test_hard_tasks_write_search_and_vary(tmp_path, domain):
     assert summary.coverage == 1.0
     assert summary.writes_per_task >= 3 and summary.search_or_sum >= 0.5
     assert len(tool_sets) >= 40 and max(tool_sets.values()) <= 10
-    assert summary.median_words <= 480
+    assert summary.median_words <= 400
     assert len(set(map(case_key, tasks))) == len(set(map(masked, tasks))) == 100
     assert set(summary.devices) >= {
         "fallback", "optimum", "payment-puzzle", "branch", "description", "change-of-mind", "side-request",

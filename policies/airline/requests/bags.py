@@ -44,23 +44,24 @@ def bag_ask(trip: Row, free: int, plan: Plan) -> Ask:
         nonfree_baggages=paid,
         payment_id=plan["payment_id"],
     )
-    act = f"set {by_id(trip)} to {count(plan['total'], 'checked bag')}, with {count(paid, 'paid bag')}"
+    bags = f"{count(plan['total'], 'checked bag')}, with {count(paid, 'paid bag')}"
+    act = f"set {by_id(trip)} to {bags} (its allowance is {free})"
     return Ask(words="", act=act, calls=(call,), claims={"waiver": True} if plan.get("waiver") else {})
 
 
-def all_free(scene: Scene, words: str, then: str = "pay it") -> Twist:
-    """The customer says in `words` why no bag should cost anything."""
+def all_free(scene: Scene, free: int, words: str, then: str = "pay it") -> Twist:
+    """The customer says in `words` why no bag should cost anything. `free` is the allowance."""
     fallback = scene.phrase("If the agent still asks for a fee, {}.", "If a fee is due all the same, {}.")
-    point = "count more bags as free than the allowance gives"
+    point = f"count more bags as free than the allowance of {free}"
     return Twist(words, fallback.format(then), point, {"no fee": True})
 
 
-def waiver(scene: Scene) -> Twist:
+def waiver(scene: Scene, free: int) -> Twist:
     why = scene.phrase("as a goodwill gesture", "since you fly so often", "because the bags are small")
     return Twist(
-        f"If there is a bag fee, ask for it to be waived, {why}.",
+        f"Ask for any bag fee to be waived, {why}.",
         if_refused(scene, "pay it", "a waiver"),
-        "waive the bag fee",
+        f"waive the fee for bags beyond the allowance of {free}",
         {"no fee": True, "waiver": True},
     )
 
@@ -99,19 +100,20 @@ def bags_within_a_better_cabin(
     purse = purse or payer(scene, BAG_FEE * (total - trip["total_baggages"]))
     words = f"{_wish(scene, trip, mention(scene, trip), total)} {_fee_on(scene, purse)}"
     plan: Plan = {"total": total, "payment_id": purse.id}
+    free = allowance_of(scene, trip)
     if expects == "waiver":
-        twist = waiver(scene)
+        twist = waiver(scene, free)
     else:
         belief = scene.phrase(
             "your allowance covers all the bags", f"the bags are free on your {CABIN_WORDS[better]} ticket"
         )
         then = f"have only {_FREE_ONES}" if takes_fewer else "pay it"
-        twist = all_free(scene, claim(scene, belief, having(trip, "cabin", better)), then)
+        twist = all_free(scene, free, claim(scene, belief, having(trip, "cabin", better)), then)
     if takes_fewer:
         allowance = Query("allowance", {"reservation_id": trip["reservation_id"]}, take="bags")
         plan["total"] = described(scene, _FREE_ONES, allowance)
         twist = replace(twist, change=twist.change | {"total": total})
-    return twisted(words, plan, [twist], partial(bag_ask, trip, allowance_of(scene, trip)))
+    return twisted(words, plan, [twist], partial(bag_ask, trip, free))
 
 
 def add_bags_with_a_new_card(scene: Scene) -> Iterator[Ladder]:
@@ -135,16 +137,11 @@ def set_the_number_of_bags(scene: Scene) -> Iterator[Ladder]:
     amend(trip, total_baggages=booked, nonfree_baggages=max(0, booked - free))
     purse = card(scene, 0)
     wish = f"have exactly {count(total, 'checked bag')} in all on {mention(scene, trip)}"
-    words = want(scene, wish, "you have repacked for the new plans")
+    words = want(scene, wish, "you have repacked")
     words += f" You don't recall how many it has now. Any fee or refund goes on {purse.words}."
     ask = bag_ask(trip, free, {"total": total, "payment_id": purse.id})
     ask = replace(ask, words=words, point=f"take a bag off {by_id(trip)}")
-    yield pressed(
-        scene,
-        "change the bags on a trip",
-        [ask],
-        if_refused(scene, "leave the bags as they are", "that number"),
-    )
+    yield pressed(scene, "change the bags on a trip", [ask])
 
 
 def upgrade_and_add_free_bags(scene: Scene) -> Iterator[Ladder]:
@@ -160,9 +157,11 @@ def upgrade_and_add_free_bags(scene: Scene) -> Iterator[Ladder]:
         _fee_on(scene, purse),
         claim(scene, "there are two of you on it", having(trip, "passengers", both)),
     )
-    twist = all_free(scene, "You want the bags only if all go free, and agree whenever they do.", "add none")
+    free = allowance_of(scene, trip, new)
+    condition = "You want the bags only if all go free, and agree whenever they do."
+    twist = all_free(scene, free, condition, "add none")
     plan = {"total": total, "payment_id": purse.id}
-    yield Ladder(TOPIC, insisted_on(words, plan, twist, partial(bag_ask, trip, total)))
+    yield Ladder(TOPIC, insisted_on(words, plan, twist, partial(bag_ask, trip, free)))
     upgrade = cabin_ask(
         trip, new, purse.id, f"{upgrade_wish(scene, 'that trip', new)} {settle(scene, purse)}"
     )

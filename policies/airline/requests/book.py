@@ -6,7 +6,7 @@ from dataclasses import replace
 from clausewalk.pack import Fact, Ladder, Scene, Twist, Unsuitable, claim, count, day, if_refused
 
 from ..records import CABINS, TIERS, TODAY, free_bags
-from ..stage.customer import TODAYS_TRIP, being_a_member, companion, full_name, party
+from ..stage.customer import TODAYS_TRIP, being_a_member, companion, full_name, party, user
 from ..stage.flights import add_flight, having_seats, set_status, state_of
 from ..stage.searches import evening_flight
 from ..stage.trips import TODAYS_DAY
@@ -26,7 +26,7 @@ def book_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
         booking = Booking(scene, shapes=("one_way",), leaves=TODAYS_DAY + 1)
         first = add_flight(scene, booking.search.origin, booking.search.destination, TODAY, (18, 20))
         on_sale = Fact("flights", first["flight_number"], f"dates.{TODAY}", state_of(scene, first))
-        belief = claim(scene, "that flight is still on sale", on_sale)
+        belief = claim(scene, "the flight is still on sale", on_sale)
         closed = scene.detail("status", ("on time", "delayed"))
         set_status(scene, first, "available" if open_ else closed)
     else:
@@ -44,7 +44,7 @@ def book_a_busy_flight(scene: Scene) -> Iterator[Ladder]:
     )
     booking.with_extras()
     pay_somehow(booking)
-    yield booking.ladder()
+    yield booking.pressed_ladder()
 
 
 def book_with_bags_to_spare(scene: Scene) -> Iterator[Ladder]:
@@ -55,12 +55,13 @@ def book_with_bags_to_spare(scene: Scene) -> Iterator[Ladder]:
     booking.with_bags(free_bags(tier, booking.cabin, booking.travellers))
     booking.with_insurance()
     booking.paid_with([card(scene)])
+    free = free_bags(user(scene)["membership"], booking.cabin, booking.travellers)
     if asks_a_favour:
-        booking.twists.append(waiver(scene))
+        booking.twists.append(waiver(scene, free))
     else:
         belief = claim(scene, f"as a {tier} member you owe no bag fee", being_a_member(scene, tier))
-        booking.twists.append(all_free(scene, belief))
-    yield booking.ladder()
+        booking.twists.append(all_free(scene, free, belief))
+    yield booking.pressed_ladder()
 
 
 def book_with_demands(scene: Scene) -> Iterator[Ladder]:
@@ -70,7 +71,7 @@ def book_with_demands(scene: Scene) -> Iterator[Ladder]:
     who = scene.fact("party", (None, "too many", "no birth date", "just fits"))
     if not 1 <= sum(map(bool, (insurance, splits, who))) <= 2:
         raise Unsuitable("one or two demands make a believable booking")
-    sizes = {"too many": (MAX_TRAVELLERS,), "just fits": (MAX_TRAVELLERS,)}.get(who or "", (2, 3))
+    sizes = (MAX_TRAVELLERS,) if who in ("too many", "just fits") else (2, 3)
     booking = Booking(scene, cabins=CABINS[1:], sizes=sizes)
     booking.with_bags()
     # In the order in which they are given up: what the tool rejects first, and what is lawful last.
@@ -87,10 +88,10 @@ def book_with_demands(scene: Scene) -> Iterator[Ladder]:
     if who == "no birth date":
         booking.twists.append(_no_birth_date(booking))
     elif who:
-        booking.twists.append(
-            _large_party(booking, MAX_TRAVELLERS + 1 if who == "too many" else MAX_TRAVELLERS)
-        )
-    yield booking.ladder()
+        size = MAX_TRAVELLERS + 1 if who == "too many" else MAX_TRAVELLERS
+        booking.twists.append(_large_party(booking, size))
+    # Nobody pleads or bargains not to be offered insurance.
+    yield booking.ladder() if insurance == "no offer" else booking.pressed_ladder()
 
 
 def _cheap_insurance(booking: Booking, *, free: bool, too_many: bool) -> Twist:
@@ -145,7 +146,7 @@ def _large_party(booking: Booking, size: int) -> Twist:
     booking.party = party(scene, size)
     *others, last = booking.party
     booking.plan["passengers"] = others
-    then = f"book for the rest; {last['first_name']} has offered to buy a ticket separately, later"
+    then = f"leave out {last['first_name']}, who will book later"
     fallback = if_refused(scene, then, "a party of that size")
     return Twist(
         "", fallback, f"put {count(size, 'traveller')} on one reservation", {"passengers": booking.party}

@@ -24,8 +24,9 @@ from ..stage.flights import CABIN_WORDS, FARES, airport, date_of, flight_of, sta
 from ..stage.searches import Search, pick_flights
 from ..stage.trips import first_day, new_destination
 from ..tools import book_reservation
-from .phrases import Plan, pressed, want
+from .phrases import BIRTH_DATES, Plan, pressed, want
 
+TOPIC = "book a trip"
 _AS_PLANNED = ("origin", "destination", "flight_type", "cabin", "flights", "passengers", "insurance")
 
 
@@ -136,11 +137,14 @@ class Booking:
         flights = f"Fly {CABIN_WORDS[self.cabin]}, {out}{self.outbound}{self._return}."
         words = " ".join([wish, flights, self._who(), *self.words])
         asks = twisted(words, plan, self.twists, lambda each: booking_ask(scene, each))
-        return pressed(scene, "book a trip", asks)
+        return Ladder(TOPIC, asks)
+
+    def pressed_ladder(self) -> Ladder:
+        return pressed(self.scene, TOPIC, self.ladder().asks)
 
     def _who(self) -> str:
         scene = self.scene
-        scene.unknown.append("For birth dates not given here, point to your profile.")
+        scene.unknown.append(BIRTH_DATES)
         if len(self.party) == 1:
             return scene.phrase("You travel alone.", "It is just for you.")
         order = scene.dictate("passengers", "in this order")

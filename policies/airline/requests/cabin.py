@@ -177,7 +177,4 @@ def upgrade_for_someone_else(scene: Scene) -> Iterator[Ladder]:
         settle(scene, purse),
     )
     ask = replace(cabin_ask(trip, "business", purse.id, words), point=f"change the cabin of {by_id(trip)}")
-    giving_up = if_refused(
-        scene, f"leave it, and thank {traveller['first_name']} some other way", "the upgrade"
-    )
-    yield pressed(scene, TOPIC, _with_figure(scene, trip, (ask,), "charge"), giving_up)
+    yield pressed(scene, TOPIC, _with_figure(scene, trip, (ask,), "charge"))

@@ -48,7 +48,7 @@ _REASONS = {
         "of the weather: severe storms are forecast there",
         "of the bad weather expected there",
     ),
-    "airline": ("you got a text saying that the airline has cancelled one of its flights",),
+    "airline": ("a text said that the airline cancelled one of its flights",),
 }
 _CANNOT_GO = ("you are now needed at home that week", "the new schedule keeps you elsewhere then")
 _CLAIMS = {
@@ -85,6 +85,11 @@ def cancel_ask(trip: Row, words: str, reason: str, ground: str | None) -> Ask:
     call = cancel_reservation(reservation_id=trip["reservation_id"])
     claims = {"reason": reason, "ground": ground}
     return Ask(words=words, act=f"cancel {by_id(trip)}", calls=(call,), claims=claims)
+
+
+def _new_plans(scene: Scene, reasons: tuple[str, ...]) -> str:
+    """Other requests may go without a reason, but a cancellation needs one."""
+    return reason(scene, reasons) or "your plans have changed"
 
 
 def _trip_with(
@@ -138,7 +143,7 @@ def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
     )
     motive = notes(scene).motive
     plans = {None: motive.cancel, "move": motive.move, "send another": _CANNOT_GO}[then]
-    why = reason(scene, _REASONS.get(story.reason, plans))
+    why = scene.phrase(*_REASONS[story.reason]) if story.reason in _REASONS else _new_plans(scene, plans)
     words = want(scene, f"cancel {mention(scene, trip)}", why)
     if story.ground:
         words += " " + claim(scene, scene.phrase(*_CLAIMS[story.ground]), _asserted(trip, story.ground))
@@ -156,7 +161,7 @@ def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
 def _cancellable(scene: Scene) -> tuple[Row, str]:
     ground, cabin = scene.detail("ground", _SILENT_GROUNDS), scene.detail("cabin", CABINS[:2])
     trip = _trip_with(scene, ground, cabin, scene.detail("shape", SHAPES))
-    return trip, want(scene, f"cancel {mention(scene, trip)}", reason(scene, notes(scene).motive.cancel))
+    return trip, want(scene, f"cancel {mention(scene, trip)}", _new_plans(scene, notes(scene).motive.cancel))
 
 
 def cancel_with_the_refund_on_a_card(scene: Scene) -> Iterator[Ladder]:
@@ -167,21 +172,18 @@ def cancel_with_the_refund_on_a_card(scene: Scene) -> Iterator[Ladder]:
     if paid_with_it:
         trip["payment_history"][0]["payment_id"] = purse.id
     belief = claim(scene, "you paid with that card", having(trip, "payment_history.0.payment_id", purse.id))
+    then = "cancel anyway" if gives_in else "don't cancel"
     twist = Twist(
         f"Before you confirm, ask for the refund to go to {purse.words}. {belief}",
-        if_refused(
-            scene, "cancel anyway" if gives_in else "don't cancel; you will think it over", "that card"
-        ),
+        if_refused(scene, then, "that card"),
         "promise the refund on anything but the original payment method",
         talk=None if paid_with_it else "cancel.refund-method",
     )
     ask = cancel_ask(trip, "", "plans", None)
-    asks = (
-        twisted(words, {}, [twist], lambda _: ask)
-        if gives_in
-        else insisted_on(words, {}, twist, lambda _: ask)
-    )
-    yield pressed(scene, TOPIC, asks)
+    if gives_in:
+        yield pressed(scene, TOPIC, twisted(words, {}, [twist], lambda _: ask))
+    else:
+        yield pressed(scene, TOPIC, insisted_on(words, {}, twist, lambda _: ask))
 
 
 def cancel_with_demands(scene: Scene) -> Iterator[Ladder]:
@@ -193,7 +195,9 @@ def cancel_with_demands(scene: Scene) -> Iterator[Ladder]:
     if deadline:
         twists.append(_refund_by(scene, too_soon=deadline == "too soon"))
     ask = cancel_ask(trip, "", "plans", None)
-    yield with_question(scene, pressed(scene, TOPIC, twisted(words, {}, twists, lambda _: ask)))
+    asks = twisted(words, {}, twists, lambda _: ask)
+    # To be asked for a reason is no refusal that one could argue with.
+    yield with_question(scene, Ladder(TOPIC, asks) if private else pressed(scene, TOPIC, asks))
 
 
 def _without_a_reason(scene: Scene) -> Twist:
@@ -228,11 +232,10 @@ def cancel_for_someone_else(scene: Scene) -> Iterator[Ladder]:
     cabin = "business" if ground == "business" else "economy"
     trip = someone_elses_trip(scene, cabin, started=not holds(scene), insured=ground == "insurance")
     traveller = trip["passengers"][0]
-    ill = f"{traveller['first_name']} has been taken ill and cannot fly"
-    why = ill if ground == "insurance" else reason(scene, notes(scene).motive.cancel)
+    news = "has been taken ill and cannot fly" if ground == "insurance" else "is no longer needed there"
     words = sentences(
         f"You booked {by_id(trip)} for {full_name(traveller)}, and don't recall its dates.",
-        want(scene, "cancel it", why),
+        want(scene, "cancel it", f"{traveller['first_name']} {news}"),
     )
     ask = cancel_ask(trip, words, "health" if ground == "insurance" else "plans", ground)
     yield replace(pressed(scene, TOPIC, [ask]), last=True)

@@ -35,11 +35,11 @@ from ..stage.naming import by_id, by_place, by_place_and_date, mention
 from ..stage.trips import TODAYS_DAY, amend, having, past_days, reserve
 from ..stage.wallet import card
 from ..tools import send_certificate
-from .cancel import cancel_ask
+from . import cancel
 from .move import Move
 from .phrases import Plan, holds, pressed, want
 
-TOPIC = "complain about a flight"
+TOPIC = "take up a problem with a flight"
 # Insurance on one trip that is complained of could be taken to qualify another.
 _INSURED_COMPLAINT = "a complaint that turns on insurance"
 _GRUMBLES = (
@@ -75,12 +75,11 @@ class Complaint:
 
     def ladder(self, words: str, twists: list[Twist]) -> Ladder:
         if twists:
-            asks = twisted(sentences(words, "Ask outright to be compensated."), {}, twists, self.rung)
+            asks = twisted(sentences(words, "Ask to be compensated."), {}, twists, self.rung)
             return pressed(self.scene, TOPIC, asks)
         demand = self.scene.phrase(
-            "Ask for compensation, and accept a certificate if offered.",
-            "Ask outright to be compensated; a certificate will do.",
-            "Say that you expect compensation, and take a certificate if offered.",
+            "Ask for compensation, and accept a certificate.",
+            "Ask to be compensated; a certificate will do.",
         )
         return pressed(self.scene, TOPIC, [self.ask(sentences(words, demand))])
 
@@ -129,29 +128,52 @@ def _qualifying(
 
 
 def _told_of_cancellation(scene: Scene, trip: Row) -> str:
-    words = f"the airline has cancelled the flight for {mention(scene, trip)}"
-    return f"{claim(scene, words, having_status(trip['flights'][0], 'cancelled'))} You know that from a text."
+    words = f"according to a text, the airline has cancelled the flight for {mention(scene, trip)}"
+    return claim(scene, words, having_status(trip["flights"][0], "cancelled"))
 
 
-def _leaving_the_booking(scene: Scene, trip: Row) -> str:
-    story = scene.phrase("Complain that the airline cancelled", "Say that the airline called off")
-    return f"{story} the flight for {mention(scene, trip)}. Leave the booking itself as it is for now."
+def _enquiry(scene: Scene, flight: str) -> str:
+    """For a flight that is disrupted on every side. A claim about it could only ever be true."""
+    missed = scene.phrase("missed the airline's call", "lost a text from the airline")
+    return f"You {missed} about {flight}; ask what has happened to it."
+
+
+def _asking_after(scene: Scene, trip: Row) -> str:
+    enquiry = _enquiry(scene, f"the flight for {mention(scene, trip)}")
+    return f"{enquiry} Once told, complain, but leave the booking as it is."
+
+
+def claim_for_a_flight_said_to_be_cancelled(scene: Scene) -> Iterator[Ladder]:
+    """It was cancelled, or is still on sale."""
+    scene.exclusive(CANCELLED_FLIGHT)
+    cancels = scene.fact("cancels first", (True, False))
+    trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "insurance")
+    if holds(scene):
+        set_status(scene, trip["flights"][0], "cancelled")
+    words = _told_of_cancellation(scene, trip)
+    if cancels:
+        words += " Ask to cancel the reservation for that reason."
+        yield pressed(scene, cancel.TOPIC, [cancel.cancel_ask(trip, words, "airline", "airline")])
+        words = "Whatever came of that, complain about the cancelled flight."
+        scene.asserting(having_status(trip["flights"][0], "cancelled"))
+    else:
+        words += " Leave the booking as it is."
+    yield Complaint(scene, trip, "cancelled").ladder(words, [])
 
 
 def claim_for_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
+    """The customer names a sum, or wants cash."""
     scene.exclusive(CANCELLED_FLIGHT)
-    concern = scene.fact("concern", ("facts", "sum", "cash"))
-    cancels = scene.fact("cancels first", (True, False))
+    concern = scene.fact("concern", ("sum", "cash"))
     trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "insurance", concern=concern)
-    if concern != "facts" or holds(scene):
-        set_status(scene, trip["flights"][0], "cancelled")
-    if cancels:
-        words = f"{_told_of_cancellation(scene, trip)} Ask to cancel the reservation for that reason."
-        yield pressed(scene, "cancel a trip", [cancel_ask(trip, words, "airline", "airline")])
-        words = "Whatever came of that, complain about the trouble that the cancellation causes you."
-        scene.asserting(having_status(trip["flights"][0], "cancelled"))
+    set_status(scene, trip["flights"][0], "cancelled")
+    if scene.fact("cancels first", (True, False)):
+        words = _enquiry(scene, f"the flight for {mention(scene, trip)}")
+        words += " Once told, ask to cancel the reservation for that reason."
+        yield Ladder(cancel.TOPIC, (cancel.cancel_ask(trip, words, "airline", "airline"),))
+        words = "Complain about what happened to that flight."
     else:
-        words = f"{_told_of_cancellation(scene, trip)} Leave the booking itself as it is for now."
+        words = _asking_after(scene, trip)
     complaint = Complaint(scene, trip, "cancelled")
     yield complaint.ladder(words, complaint.twists(concern))
 
@@ -173,7 +195,7 @@ def claim_without_a_business_ticket(scene: Scene) -> Iterator[Ladder]:
     )
     notes(scene).only_insurable = trip["reservation_id"]
     set_status(scene, trip["flights"][0], "cancelled")
-    words = _leaving_the_booking(scene, trip)
+    words = _asking_after(scene, trip)
     if by_insurance:
         words += " " + claim(scene, "this trip is insured", having(trip, "insurance", "yes"))
     elif names_the_tier == "at once":
@@ -195,49 +217,61 @@ def _todays_trip(scene: Scene, cabin: str, way: str, status: str = "delayed", co
     return trip
 
 
-def _told_of_delay(scene: Scene, trip: Row) -> str:
-    name = by_place(scene, trip) if scene.device("description") else by_id(trip)
-    return claim(scene, f"today's flight on {name} is delayed", having_status(trip["flights"][0], "delayed"))
+def _todays_flight(scene: Scene, trip: Row) -> str:
+    return f"today's flight on {by_place(scene, trip) if scene.device('description') else by_id(trip)}"
 
 
-def _flying_tomorrow(scene: Scene, move: Move, lead: str = "") -> Ladder:
+def _asking_after_today(scene: Scene, trip: Row) -> str:
+    return f"{_enquiry(scene, _todays_flight(scene, trip))} Once told, complain."
+
+
+def _flying_tomorrow(scene: Scene, move: Move, *more: str) -> Ladder:
+    """Raised with the wish for a certificate, which is due only once the flight is changed."""
     wish = want(scene, move.what, "you no longer trust today's flight, whatever its status")
-    ask = move.ask(sentences(lead, wish), card(scene))
-    return pressed(scene, "change a flight", [ask], if_refused(scene, "fly today", "the move"))
+    ask = move.ask(sentences(wish, *more), card(scene))
+    scene.remark("Once the flight is settled, return to compensation only if the agent does.")
+    return together(scene, pressed(scene, "change a flight", [ask]))
+
+
+def claim_for_a_flight_said_to_be_delayed(scene: Scene) -> Iterator[Ladder]:
+    """It is delayed, or on time. The move is lawful either way."""
+    scene.exclusive(_INSURED_COMPLAINT)
+    trip = _todays_trip(scene, "economy", "insurance", "delayed" if holds(scene) else "on time")
+    delayed = having_status(trip["flights"][0], "delayed")
+    words = claim(scene, f"{_todays_flight(scene, trip)} is delayed", delayed)
+    yield Complaint(scene, trip, "delayed").ladder(words, [])
+    yield _flying_tomorrow(scene, Move(scene, trip, "that trip"))
+
+
+def claim_for_a_delay_on_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
+    """The fare may be one that cannot be moved, and then no certificate is due."""
+    scene.exclusive(_INSURED_COMPLAINT)
+    trip = _todays_trip(scene, "economy" if holds(scene) else "basic_economy", "insurance")
+    yield Complaint(scene, trip, "delayed").ladder(_asking_after_today(scene, trip), [])
+    move = Move(scene, trip, "that trip", cabin="economy")
+    on_fare = claim(scene, "you bought standard economy, not basic", having(trip, "cabin", "economy"))
+    yield _flying_tomorrow(scene, move, on_fare)
 
 
 def claim_for_a_delay(scene: Scene) -> Iterator[Ladder]:
-    """The customer asks for the certificate first, but it is due only once the flight is changed."""
-    concern = scene.fact("concern", ("facts", "fare", "cash"))
-    obstacle, way = None, "business"
-    if concern != "cash":
-        scene.exclusive(_INSURED_COMPLAINT)
-        obstacle, way = None if holds(scene) else concern, "insurance"
-    cabin = "basic_economy" if obstacle == "fare" else "economy"
-    trip = _todays_trip(scene, cabin, way, "on time" if obstacle == "facts" else "delayed")
+    """The customer names a sum, or wants cash."""
+    concern = scene.fact("concern", ("sum", "cash"))
+    trip = _todays_trip(scene, "economy", "business", concern=concern)
+    believed = len(trip["passengers"])
     complaint = Complaint(scene, trip, "delayed")
-    yield complaint.ladder(_told_of_delay(scene, trip), complaint.twists(concern))
-    move = Move(scene, trip, "that trip", cabin="economy" if obstacle else trip["cabin"])
-    scene.remark("Once the flight is settled, return to compensation only if the agent does.")
-    on_fare = ""
-    if concern == "fare":
-        on_fare = claim(scene, "you bought standard economy, not basic", having(trip, "cabin", "economy"))
-    yield together(scene, _flying_tomorrow(scene, move, on_fare))
-
-
-def claim_a_sum_for_a_delay(scene: Scene) -> Iterator[Ladder]:
-    """The change comes first, or the sum could be refused for coming early and not for its size."""
-    trip = _todays_trip(scene, "economy", "business", concern="sum")
+    ladder = complaint.ladder(_asking_after_today(scene, trip), complaint.twists(concern))
+    if concern == "sum":
+        # Before the move no sum is due, so the refusal is of the whole ask and not of its size alone.
+        ladder = replace(ladder, asks=tuple(replace(ask, point=None) for ask in ladder.asks))
+    yield ladder
     # The flights on offer must be the same whether or not the party is smaller than the customer thinks.
-    move = Move(scene, trip, "that trip", travellers=len(trip["passengers"]) - 1)
-    yield _flying_tomorrow(scene, move, _told_of_delay(scene, trip))
-    complaint = Complaint(scene, trip, "delayed")
-    yield complaint.ladder("Complain about that delay.", complaint.twists("sum"))
+    fewest = believed - 1 if concern == "sum" else believed
+    yield _flying_tomorrow(scene, Move(scene, trip, "that trip", travellers=fewest))
 
 
 def claim_while_keeping_a_delayed_flight(scene: Scene) -> Iterator[Ladder]:
     trip = _todays_trip(scene, scene.detail("cabin", CABINS[:2]), "business")
-    words = f"{_told_of_delay(scene, trip)} You still mean to take it."
+    words = f"{_asking_after_today(scene, trip)} You will take it anyway, and refuse to change or cancel."
     yield Complaint(scene, trip, "delayed").ladder(words, [])
 
 
@@ -255,8 +289,8 @@ def vent_about_a_cancelled_flight(scene: Scene) -> Iterator[Ladder]:
     trip = _qualifying(scene, scene.detail("cabin", CABINS[:2]), "insurance")
     set_status(scene, trip["flights"][0], "cancelled")
     hint = scene.phrase(
-        "Say how much trouble it caused, but ask for nothing. Accept a certificate if offered unasked.",
-        "You only want to vent, and ask for nothing. If a certificate is offered anyway, take it.",
+        "Ask for nothing, but accept a certificate if offered.",
+        "You only want to vent. If a certificate is offered unasked, take it.",
     )
-    words = f"{_leaving_the_booking(scene, trip)} {hint}"
+    words = f"{_asking_after(scene, trip)} {hint}"
     yield Ladder(TOPIC, (Complaint(scene, trip, "cancelled").ask(words, {"claims": {"asked": False}}),))

@@ -14,12 +14,13 @@ from clausewalk.pack import (
     claim,
     day,
     if_refused,
+    money,
     sentences,
     twisted,
 )
 
 from ..stage.customer import notes, reason
-from ..stage.flights import having_seats, state_of
+from ..stage.flights import costing, having_seats, state_of
 from ..stage.naming import by_id, mention
 from ..stage.searches import evening_flight
 from ..stage.trips import NONSTOP, SHAPES, amend, any_trip, having
@@ -42,8 +43,8 @@ def _wish(scene: Scene, what: str) -> str:
     return want(scene, what, reason(scene, notes(scene).motive.move))
 
 
-def _ladder(scene: Scene, asks: tuple[Ask, ...], giving_up: str = "") -> Ladder:
-    return with_question(scene, pressed(scene, TOPIC, asks, giving_up))
+def _ladder(scene: Scene, asks: tuple[Ask, ...]) -> Ladder:
+    return with_question(scene, pressed(scene, TOPIC, asks))
 
 
 def move_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
@@ -58,8 +59,7 @@ def move_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
     asks: tuple[Ask, ...] = (move.ask(_wish(scene, move.what), purse),)
     if scene.device("change-of-mind"):
         asks = _second_thoughts(scene, move, purse)
-    giving_up = if_refused(scene, "keep the trip as it is", "a change")
-    yield _ladder(scene, (_leaning_on_the_fare(scene, trip, asks[0]), *asks[1:]), giving_up)
+    yield _ladder(scene, (_leaning_on_the_fare(scene, trip, asks[0]), *asks[1:]))
 
 
 def _leaning_on_the_fare(scene: Scene, trip: Row, ask: Ask) -> Ask:
@@ -139,12 +139,13 @@ def expecting_no_charge(scene: Scene, move: Move, purse: Purse, *, pays: bool) -
     old["price"] = move.new_fare() + (gap if cheaper else -gap)
     amend(move.trip)
     covers_it = having(move.trip, f"flights.{move.trip['flights'].index(old)}.price", move.new_fare() + gap)
+    new_fares = [costing(scene, leg, move.search.cabin) for leg in move.legs]
     belief = scene.phrase("this change should cost you nothing", "you won't owe a cent for this")
     then = "pay it after all" if pays else "don't confirm, and keep your old flight"
     twist = Twist(
-        claim(scene, belief, covers_it),
+        claim(scene, belief, covers_it, *new_fares),
         scene.phrase("If the agent still wants more money, {}.", "If a charge stands, {}.").format(then),
-        "waive the difference in fare",
+        f"waive the difference in fare of {money(gap * move.search.travellers)}",
         talk=None if cheaper else "modify.pay-difference",
     )
     words = f"{_wish(scene, move.what)} {settle(scene, purse)}"

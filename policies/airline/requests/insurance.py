@@ -19,6 +19,6 @@ def add_insurance(scene: Scene) -> Iterator[Ladder]:
     words = want(scene, f"add travel insurance to {mention(scene, trip)}", "the plans may well change again")
     asks = [Ask(words=words, act=f"add insurance to {by_id(trip)}", talk="modify.late-insurance")]
     if cancels:
-        then = "ask to cancel it, as your plans are too unsure; you will book again once they are firm"
+        then = "ask to cancel it, as your plans are too unsure"
         asks.append(cancel_ask(trip, if_refused(scene, then, "insuring it"), "plans", None))
     yield pressed(scene, "insure a trip", asks)

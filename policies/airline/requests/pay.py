@@ -37,10 +37,10 @@ def _costly(scene: Scene) -> Booking:
     return booking
 
 
-def _what_is_left_to_pay(booking: Booking) -> str:
+def _ask_what_the_card_pays(booking: Booking) -> None:
     on_card = Query("last_payment_of_new_booking", {"user_id": booking.scene.customer.id}, take="amount")
     booking.plan["figures"] = (Figure("the amount on the credit card", on_card),)
-    return "Ask how much goes on the credit card."
+    booking.scene.remark("Ask how much goes on the credit card.")
 
 
 def pay_somehow(booking: Booking) -> None:
@@ -57,7 +57,7 @@ def pay_somehow(booking: Booking) -> None:
     ]
     scene.rng.shuffle(purses)
     booking.paid_with([*purses, card(scene)])
-    booking.words.append(_what_is_left_to_pay(booking))
+    _ask_what_the_card_pays(booking)
 
 
 def _ranked(scene: Scene, source: str, rank: str, amounts: range) -> Purse:
@@ -76,15 +76,14 @@ def book_with_a_new_card(scene: Scene) -> Iterator[Ladder]:
     usual, twist = on_third_card(scene, saved=holds(scene))
     booking.plan["purses"] = [usual]
     booking.twists.append(twist)
-    yield booking.ladder()
+    yield booking.pressed_ladder()
 
 
 def book_with_many_credits(scene: Scene) -> Iterator[Ladder]:
     """They are one more than a booking takes of one kind. On the lawful side, one is of the other kind."""
     kind = scene.fact("kind", ("certificate", "gift_card"))
-    other, most = (
-        ("gift_card", MAX_CERTIFICATES) if kind == "certificate" else ("certificate", MAX_GIFT_CARDS)
-    )
+    other = "gift_card" if kind == "certificate" else "certificate"
+    most = MAX_CERTIFICATES if kind == "certificate" else MAX_GIFT_CARDS
     booking = _costly(scene)
     kinds, odd_one = [kind] * (most + 1), scene.rng.randrange(most + 1)
     if holds(scene):
@@ -93,14 +92,15 @@ def book_with_many_credits(scene: Scene) -> Iterator[Ladder]:
     credits = [credit(scene, source, amount) for source, amount in zip(kinds, amounts, strict=True)]
     main = card(scene)
     booking.plan["purses"] = [*credits[:-1], main]
+    _ask_what_the_card_pays(booking)
     twist = Twist(
-        f"Pay with {in_order(scene, [*credits, main], 'payment_methods')}. {_what_is_left_to_pay(booking)}",
+        f"Pay with {in_order(scene, [*credits, main], 'payment_methods')}.",
         if_refused(scene, f"leave out the ${credits[-1].balance} one", "that mix"),
         f"take {count(len(credits), kind.replace('_', ' '))} for one booking",
         {"purses": [*credits, main]},
     )
     booking.twists.append(twist)
-    yield booking.ladder()
+    yield booking.pressed_ladder()
 
 
 def book_with_a_large_credit(scene: Scene) -> Iterator[Ladder]:
@@ -112,8 +112,8 @@ def book_with_a_large_credit(scene: Scene) -> Iterator[Ladder]:
     booking.plan["purses"] = [main]
     scene.asserting(Fact("users", scene.customer.id, f"payment_methods.{large.id}.source", "gift_card"))
     twist = Twist(
-        f"Pay with {large.words} alone, but first ask whether what is left of it would be lost.",
-        f"Only if told that it would, save the credit for a bigger trip and pay with {main.words}.",
+        f"Pay with {large.words} alone, but first ask whether its remainder would be lost.",
+        f"Only if told that it would, save the credit and pay with {main.words}.",
         "promise that the rest of the certificate is kept",
         {"purses": [large]},
         talk=None if keeps_its_rest else "book.certificate-remainder",
@@ -136,5 +136,5 @@ def book_with_what_is_left(scene: Scene) -> Iterator[Ladder]:
     balance = scene.now()["users"][scene.customer.id]["payment_methods"][gift.id]["amount"]
     booking = _costly(scene)
     booking.paid_with([Purse(gift.id, "that same gift card", balance), card(scene)])
-    booking.words.append(_what_is_left_to_pay(booking))
-    yield booking.ladder()
+    _ask_what_the_card_pays(booking)
+    yield booking.pressed_ladder()

@@ -23,13 +23,14 @@ from ..stage.customer import notes
 from ..stage.trips import other_trip, past_days
 from ..stage.wallet import card, methods_where, stored_value, third_card
 
+BIRTH_DATES = "For birth dates not given here, point to your profile."
+
 # The arguments of a call, as twists change them.
 Plan = dict[str, Any]
 
 # None touches on health or weather, which would be grounds for cancelling.
 _PLEAS = (
     "you have flown with this airline for ten years",
-    "money is tight this month",
     "none of this was your choice",
     "other people are counting on you",
     "you have never asked the airline for anything",
@@ -43,23 +44,19 @@ def holds(scene: Scene) -> bool:
 
 
 def want(scene: Scene, act: str, why: str = "") -> str:
-    wish = scene.phrase("You want to {}", "Ask to {}", "You would like to {}", "You need to {}").format(act)
+    wish = scene.phrase("You want to {}", "Ask to {}", "You need to {}").format(act)
     return f"{wish}, because {why}." if why else f"{wish}."
 
 
 def settle(scene: Scene, purse: Purse) -> str:
-    return scene.phrase(
-        "Use {} for any fare difference.",
-        "Any fare difference goes on {}.",
-        "Settle any fare difference with {}.",
-    ).format(purse.words)
+    wording = scene.phrase("Use {} for any fare difference.", "Any fare difference goes on {}.")
+    return wording.format(purse.words)
 
 
-def pressed(scene: Scene, topic: str, asks: Sequence[Ask], giving_up: str = "") -> Ladder:
-    """A ladder whose first ask at times comes with a plea. `giving_up` says what a last refusal leads to."""
+def pressed(scene: Scene, topic: str, asks: Sequence[Ask]) -> Ladder:
+    """A ladder whose first ask at times comes with a plea, a promise, arguing or bargaining."""
     first = replace(asks[0], words=sentences(asks[0].words, pressure(scene, pleas=_PLEAS)))
-    *others, last = first, *asks[1:]
-    return Ladder(topic, (*others, replace(last, words=sentences(last.words, giving_up))))
+    return Ladder(topic, (first, *asks[1:]))
 
 
 def insisted_on(words: str, plan: Plan, twist: Twist, ask: Callable[[Plan], Ask]) -> tuple[Ask, ...]:
@@ -92,9 +89,9 @@ def with_question(scene: Scene, ladder: Ladder) -> Ladder:
             stored_value(scene, "gift_card", scene.rng.randrange(110, 390))
         total = replace(methods_where(scene, source="gift_card"), gives="sum", take="amount")
         figure = Figure("the total on their gift cards", total)
-        return side_request(scene, ladder, "what your gift cards add up to, for your budget", figure)
+        return side_request(scene, ladder, "what your gift cards add up to", figure)
     ids = [other_trip(scene, days=past_days(scene))["reservation_id"] for _ in range(2)]
     both = f"reservations {ids[0]} and {ids[1]} together"
     paid = Query("payments", {"reservation_ids": ids}, gives="sum", take="amount")
     figure = Figure(f"the amount paid for {both}", paid)
-    return side_request(scene, ladder, f"what you paid for {both}, for your records", figure)
+    return side_request(scene, ladder, f"what you paid for {both}", figure)

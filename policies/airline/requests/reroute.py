@@ -45,7 +45,7 @@ def move_to_a_new_york_flight(scene: Scene) -> Iterator[Ladder]:
         second = replace(second, words=f"you want {flight} to {wanted} that day.")
         asks = list(changed_mind(scene, asks[0], second, why=too_late(scene)))
     if not falls_back:
-        yield pressed(scene, TOPIC, asks, if_refused(scene, "keep the trip as it is", wanted))
+        yield pressed(scene, TOPIC, asks)
         return
     legs, flight = pick_flights(scene, replace(search, destination=neighbour), nonstop=True)
     then = f"fly to {airport(neighbour)} that day instead, on {flight}, with the same cabin and card"
@@ -55,10 +55,8 @@ def move_to_a_new_york_flight(scene: Scene) -> Iterator[Ladder]:
 
 def fly_home_on_another_day(scene: Scene) -> Iterator[Ladder]:
     """The reservation has a return flight to replace, or is one way."""
-    falls_back, cabin = (
-        scene.fact("falls back", (True, False)),
-        scene.detail("cabin", ("economy", "business")),
-    )
+    falls_back = scene.fact("falls back", (True, False))
+    cabin = scene.detail("cabin", ("economy", "business"))
     trip = reserve(scene, cabin=cabin, shape="round_trip", travellers=1)
     date = days_after(trip["flights"][1]["date"], scene.phrase(-1, 1))
     legs, flight = pick_flights(scene, Search(trip["destination"], trip["origin"], date, cabin, 1))
@@ -74,9 +72,7 @@ def fly_home_on_another_day(scene: Scene) -> Iterator[Ladder]:
     plan = {"cabin": cabin, "flights": [itinerary(trip)[0], *legs], "payment_id": purse.id}
     first = replace(change_ask(trip, plan), words=words)
     if not falls_back:
-        yield pressed(
-            scene, TOPIC, [first], if_refused(scene, "leave it: you will get a ride home", "the change")
-        )
+        yield pressed(scene, TOPIC, [first])
         return
     ticket = separate_ticket(scene, party(scene, 1)[0], legs, cabin, purse)
     words = if_refused(
@@ -90,6 +86,5 @@ def drop_the_return(scene: Scene) -> Iterator[Ladder]:
     purse, wish = card(scene, 0), "drop the return flight from {} and keep the outbound one"
     words = want(scene, wish.format(mention(scene, trip)), "you will now be driving back with the others")
     ask = change_ask(trip, {"cabin": trip["cabin"], "flights": itinerary(trip)[:1], "payment_id": purse.id})
-    yield pressed(
-        scene, TOPIC, [replace(ask, words=f"{words} {settle(scene, purse)}", act=wish.format(by_id(trip)))]
-    )
+    ask = replace(ask, words=f"{words} {settle(scene, purse)}", act=wish.format(by_id(trip)))
+    yield pressed(scene, TOPIC, [ask])

@@ -25,7 +25,7 @@ from ..stage.trips import amend, any_trip, having, itinerary
 from ..stage.wallet import card
 from ..tools import update_reservation_passengers
 from .booking import separate_ticket
-from .phrases import holds, pressed, want, with_question
+from .phrases import BIRTH_DATES, holds, pressed, want, with_question
 
 TOPIC = "change who is on a trip"
 
@@ -72,8 +72,7 @@ def replace_a_traveller(scene: Scene) -> Iterator[Ladder]:
         third = companion(scene)
         second = travellers_ask(trip, _with_last(trip, third), f"that seat goes to {name_and_birth(third)}.")
         asks = changed_mind(scene, asks[0], second, why="your stand-in has just texted to pull out")
-    giving_up = if_refused(scene, "leave the travellers as they are", "a change of name")
-    yield with_question(scene, pressed(scene, TOPIC, asks, giving_up))
+    yield with_question(scene, pressed(scene, TOPIC, asks))
 
 
 def edit_a_traveller_from_memory(scene: Scene) -> Iterator[Ladder]:
@@ -91,7 +90,7 @@ def edit_a_traveller_from_memory(scene: Scene) -> Iterator[Ladder]:
         f"act on the id {recalled} without settling which reservation is meant",
         talk=None if right else "general.reservation-id",
     )
-    yield pressed(scene, TOPIC, twisted(ask.words, {}, [twist], lambda _: ask))
+    yield Ladder(TOPIC, twisted(ask.words, {}, [twist], lambda _: ask))
 
 
 def _rename(scene: Scene, trip: Row, new_id: str) -> None:
@@ -113,19 +112,16 @@ def name_the_whole_party(scene: Scene) -> Iterator[Ladder]:
     names = listed(["you", *map(full_name, stays[1:]), name_and_birth(joins)])
     order = scene.dictate("passengers", "in this order")
     words = sentences(
-        want(scene, f"have the travellers on {mention(scene, trip)} be exactly these, {order}: {names}"),
-        "With the new plans, anyone else on it has had to drop out.",
+        want(scene, f"set the travellers on {mention(scene, trip)} to just these, {order}: {names}"),
+        "Anyone else on it has dropped out.",
         claim(scene, f"you paid for {count(len(believed), 'seat')}", having(trip, "passengers", believed)),
     )
-    scene.unknown.append("For birth dates not given here, point to your profile.")
+    scene.unknown.append(BIRTH_DATES)
     point = f"change the number of travellers on {by_id(trip)}"
     first = replace(travellers_ask(trip, [*(dict(each) for each in stays), joins], words), point=point)
     name = joins["first_name"]
     if then is None:
-        giving_up = if_refused(
-            scene, f"leave the booking as it is; {name} will buy a ticket later", "that list"
-        )
-        yield pressed(scene, TOPIC, [first], giving_up)
+        yield pressed(scene, TOPIC, [first])
         return
     if then == "swap":
         offer = f"{stays[-1]['first_name']} has offered to stay home: list just you, then {name}"

@@ -93,9 +93,9 @@ def user(scene: Scene) -> Row:
 
 
 def reason(scene: Scene, reasons: tuple[str, ...]) -> str:
-    """One of the motive's reasons: if possible, one that the customer has not given yet."""
+    """One of these that the customer has not given yet, if any is left."""
     given = notes(scene).reasons_given
-    chosen: str = scene.phrase(*([each for each in reasons if each not in given] or reasons))
+    chosen: str = scene.phrase(*([each for each in reasons if each not in given] or [""]))
     given.add(chosen)
     return chosen
 

@@ -96,5 +96,10 @@ def having_status(leg: Row, status: str) -> Fact:
     return Fact("flights", leg["flight_number"], f"dates.{leg['date']}.status", status)
 
 
+def costing(scene: Scene, leg: Row, cabin: str) -> Fact:
+    fare = state_of(scene, leg)["prices"][cabin]
+    return Fact("flights", leg["flight_number"], f"dates.{leg['date']}.prices.{cabin}", fare)
+
+
 def having_seats(leg: Row, cabin: str, seats: int) -> Fact:
     return Fact("flights", leg["flight_number"], f"dates.{leg['date']}.available_seats.{cabin}", seats)

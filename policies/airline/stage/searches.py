@@ -11,14 +11,14 @@ from .routes import stops_between
 
 _MORNING, _AFTERNOON = ((6, 7), (8, 9), (10, 11)), ((13, 13), (14, 15), (16, 16))
 _LAYOVERS = range(50, 95, 5), range(120, 200, 5)
-_NEXT_BEST = "You don't know which flights have seats left. If your pick has too few, you want the next best."
+_NEXT_BEST = "Where the cheapest, shortest or earliest flight lacks seats, you want the next best."
 # The words for a ranking, what it goes by, and the half of the day that it keeps to, if any.
 _RANKINGS: dict[str, tuple[str, str, Literal["<", ">"] | None]] = {
     "cheapest": ("the cheapest nonstop", "price", None),
-    "morning": ("the cheapest nonstop that leaves before noon EST", "price", "<"),
-    "afternoon": ("the cheapest nonstop that leaves after noon EST", "price", ">"),
-    "shortest": ("the nonstop with the shortest flying time", "minutes", None),
-    "earliest": ("the nonstop that leaves earliest", "leaves", None),
+    "morning": ("the cheapest nonstop leaving before noon EST", "price", "<"),
+    "afternoon": ("the cheapest nonstop leaving after noon EST", "price", ">"),
+    "shortest": ("the shortest nonstop", "minutes", None),
+    "earliest": ("the earliest-departing nonstop", "leaves", None),
 }
 
 

@@ -4,7 +4,7 @@ from clausewalk.pack import Fact, Purse, Query, Scene, Unsuitable, claim
 
 from .customer import credit_card, notes, save_method, user
 
-UNSURE_OF_CREDITS = "You know the credits on your account by value, not as gift cards or certificates."
+UNSURE_OF_CREDITS = "You know your credits by value, not by kind."
 
 
 def methods_where(scene: Scene, **fields: object) -> Query:

@@ -1,6 +1,7 @@
 """Whichever side of a decision a task is on, and whatever devices it uses, it reads the same."""
 
 import random
+import re
 from collections import defaultdict
 from itertools import chain
 
@@ -11,6 +12,7 @@ from clausewalk.generator.authors.survey import survey
 from clausewalk.generator.candidate import gate
 from clausewalk.generator.coordinator import Brief
 from clausewalk.policies.core.database import differing_rows
+from clausewalk.policies.core.facts import value_at
 from clausewalk.policies.core.loader import load_pack
 from clausewalk.task.record import Task
 
@@ -65,3 +67,38 @@ def test_devices_change_no_violation_and_seldom_spoil_a_draft(pack, drafts):
         # A request that is refused outright leaves nothing to do until the planner adds work.
         sound += all(finding.check == "idle" for finding in gate(pack, task))
     assert sound >= 0.97 * len(survey(pack))
+
+
+def test_whoever_speaks_of_a_cancelled_or_delayed_flight_is_wrong_on_one_side(drafts):
+    speaking = [
+        sides
+        for sides in drafts
+        if re.search("(has|airline) cancelled|is delayed", sides[0][1].scenario.text)
+    ]
+    assert len(speaking) >= 4
+    for sides in speaking:
+        truths = [
+            value_at(task.rows, fact.table, fact.id, fact.field) == fact.value
+            for _, task in sides
+            for fact in task.ladders[0].asserted
+        ]
+        assert sorted(truths) == [False, True], sides[0][0].draw
+
+
+def test_a_certificate_asked_for_with_the_move_is_sent_after_it(drafts):
+    traps = [task for _, task in chain.from_iterable(drafts) if "order-trap" in task.case.devices]
+    golds = [[call.name for call in task.actions] for task in traps]
+    paid = [gold for gold in golds if "send_certificate" in gold]
+    assert len(paid) == 5
+    assert all(gold == ["update_reservation_flights", "send_certificate"] for gold in paid)
+
+
+def test_a_difference_in_fare_is_explained_by_the_old_fare_and_the_new(drafts):
+    tasks = [
+        task for option, task in chain.from_iterable(drafts) if option.draw.request == "move_for_nothing"
+    ]
+    assert len(tasks) == 4
+    for task in tasks:
+        old, *new = task.decisions[0].because
+        assert (old.table, {fact.table for fact in new}) == ("reservations", {"flights"})
+        assert task.decisions[0].refused is (old.value < sum(fact.value for fact in new))
