@@ -1,6 +1,7 @@
 """Checking a pack, with the trial tasks that only the generator can make."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from clausewalk.generator.authors.rules import RulesAuthor, compose
@@ -14,12 +15,13 @@ from clausewalk.plumbing.errors import InputError, PackError
 from clausewalk.plumbing.paths import PathLike
 from clausewalk.policies.core.loader import POLICY, built_in_names, load_pack
 from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.data.place import Mistakes
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.pack_check.check import PackCheck, Trials, check_pack
 from clausewalk.quality.pack_check.sheet import record_examples_sheet
 from clausewalk.task.record import Task
 
-# Candidates aimed at a clause.
+# Candidates aimed at a clause. Every other one is easy, so that no second request stands in its way.
 TRIES = 8
 
 
@@ -39,13 +41,14 @@ def check_given(
     except PackError as error:
         if not Path(given, POLICY).is_file():
             raise
-        return PackCheck(findings=[Finding(check="load", detail=str(error))])
+        details = error.each if isinstance(error, Mistakes) else [str(error)]
+        return PackCheck(findings=[Finding(check="load", detail=detail) for detail in details])
 
 
 def _try_requests(pack: Pack) -> Trials:
     if not pack.domain.requests:
-        return Trials([], [])
-    return Trials([] if pack.data else _single_requests(pack), _clauses_without_a_task(pack))
+        return Trials([], list)
+    return Trials([] if pack.data else _single_requests(pack), partial(_clauses_without_a_task, pack))
 
 
 def _single_requests(pack: Pack) -> list[Task]:
@@ -74,7 +77,9 @@ def _clauses_without_a_task(pack: Pack) -> list[Finding]:
         for index in range(0 if clause in author.unreachable else TRIES):
             if clause in tested:
                 break
-            made = make_candidate(Brief(index, f"trial-{index}", "medium", [clause]), pack, author)
+            made = make_candidate(
+                Brief(index, f"trial-{index}", "easy" if index % 2 else "medium", [clause]), pack, author
+            )
             if isinstance(made, Rejection):
                 why = f"{made.findings[0].check}: {made.findings[0].detail}"
             else:
@@ -82,7 +87,7 @@ def _clauses_without_a_task(pack: Pack) -> list[Finding]:
         if clause not in tested:
             detail = (
                 f'{pack.folder}: no task that passes the gate violates "{clause}" ({why.rstrip(".")}). '
-                "Mend that, or remove the clause."
+                "Give it cases that differ in the rows or the call, or make it a clause of conduct."
             )
             findings.append(Finding(check="tasks", clause=clause, detail=detail))
     return findings

@@ -14,6 +14,7 @@ from clausewalk.policies.core.loader import POLICY
 from clausewalk.policies.core.pack_code import BUILT_IN
 from clausewalk.policies.data.reading import SPEC
 from clausewalk.policies.data.spec import Spec
+from clausewalk.policies.data.tasks.wording import FRAMES
 
 # The pack for a part of this size fits in one reply of any current model.
 PART_CHARACTERS = 9_000
@@ -50,6 +51,13 @@ class Draft:
     left_out: dict[str, str] = field(default_factory=dict)
     unmodelled_tools: dict[str, str] = field(default_factory=dict)
 
+    def reason_for(self, sentence: str) -> str:
+        """Why it was left out, or "". The author may quote more or less than one sentence."""
+        for quoted, why in self.left_out.items():
+            if quoted.strip() and (quoted in sentence or sentence in quoted):
+                return why
+        return ""
+
 
 class PackAuthor:
     def __init__(
@@ -63,6 +71,7 @@ class PackAuthor:
             schema=compact_json(Spec.model_json_schema()),
             example_policy=read_text(example.with_name(POLICY), encoding=UTF8),
             example_pack=read_text(example, encoding=UTF8),
+            wording=compact_json({name: sentences[0] for name, sentences in FRAMES.items()}),
             tools="\n".join(compact_json(asdict(each)) for each in tools),
             sample=sample and compact_json(sample),
         )
@@ -70,11 +79,10 @@ class PackAuthor:
     def write(self) -> Draft:
         """A long policy is written flow by flow, each part added to the draft of those before."""
         draft, parts = Draft(), list(_parts(self._policy))
+        if len(parts) == 1:
+            return self._ask(draft, work="Write the pack.")
         for number, part in enumerate(parts, 1):
-            work = (
-                f"Write the pack for part {number} of {len(parts)}." if len(parts) > 1 else "Write the pack."
-            )
-            draft = self._ask(draft, work=work, part=part if len(parts) > 1 else None)
+            draft = self._ask(draft, work=f"Write the pack for part {number} of {len(parts)}.", part=part)
         return draft
 
     def revise(self, draft: Draft, findings: Sequence[str]) -> Draft:
@@ -108,16 +116,15 @@ def _edited(toml: str, reply: PackReply) -> str:
 
 
 def _parts(policy: str) -> Iterator[str]:
-    """Cut before a heading once a part is half full, and between any paragraphs once it is full."""
+    """Cut before a heading once a part is half full, and between any lines once it is full."""
+    if len(policy) <= PART_CHARACTERS:
+        yield policy
+        return
     part = ""
-    for paragraph in policy.split("\n\n"):
-        room = (
-            PART_CHARACTERS // 2
-            if paragraph.startswith("#") and len(policy) > PART_CHARACTERS
-            else PART_CHARACTERS
-        )
+    for line in policy.splitlines(keepends=True):
+        room = PART_CHARACTERS // 2 if line.startswith("#") else PART_CHARACTERS
         if len(part) > room:
             yield part
             part = ""
-        part += f"{paragraph}\n\n"
+        part += line
     yield part

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clausewalk.generator.compiler.author import Draft
-from clausewalk.generator.compiler.loop import Commission, compile_into
+from clausewalk.generator.compiler.loop import Attempt, Commission, compile_in
 from clausewalk.llm.model import template
 from clausewalk.plumbing.errors import InputError
 from clausewalk.plumbing.files import UTF8, read_bytes, read_text, write_text
@@ -19,7 +18,7 @@ DRAFT, NOTES, SHEET = "draft.toml", "notes.md", "examples.csv"
 
 
 class Compilation(PackCheck):
-    """The check of the pack at `path`. `unmodelled_tools` has the reason for each tool that it lacks."""
+    """The check of the pack at `path`. `unmodelled_tools` has each tool that it lacks or alters, and why."""
 
     path: Path
     passed: bool
@@ -32,26 +31,22 @@ def compile_pack(
     """The work is done elsewhere, so a stop leaves `out` as it was, and the cache has what was paid for."""
     _require_own_folder(out, given.policy, overwrite)
     with TemporaryDirectory() as scratch:
-        folder = Path(scratch).resolve() / "pack"
-        draft, check = compile_into(folder, given, progress)
-        passed = not check.errors
+        attempt = compile_in(Path(scratch).resolve(), given, progress)
+        folder, check, passed = attempt.folder, attempt.check, not attempt.check.errors
         if passed:
-            pack = load_pack(folder)
-            write_examples_sheet(pack, folder / SHEET)
-            lacking = {name: why for name, why in draft.unmodelled_tools.items() if name not in pack.tools}
-            write_text(folder / NOTES, _notes(given, draft, check, lacking))
+            write_examples_sheet(load_pack(folder), folder / SHEET)
+            write_text(folder / NOTES, _notes(given, attempt))
             names = {name: name for name in (POLICY, EXAMPLES, SHEET, NOTES, SPEC)}
         else:
-            lacking, names = draft.unmodelled_tools, {POLICY: POLICY, SPEC: DRAFT}
+            names = {POLICY: POLICY, SPEC: DRAFT}
         files = {out / new: read_bytes(folder / old) for old, new in names.items() if (folder / old).exists()}
     _write(files, overwrite)
     if passed:
         (out / DRAFT).unlink(missing_ok=True)
     for finding in check.findings:
-        finding.detail = finding.detail.replace(str(folder / SPEC), str(out / names[SPEC])).replace(
-            str(folder), str(out)
-        )
-    return Compilation(**dict(check), path=out, passed=passed, unmodelled_tools=lacking)
+        detail = finding.detail.replace(str(folder / SPEC), str(out / names[SPEC]))
+        finding.detail = detail.replace(str(folder), str(out))
+    return Compilation(**dict(check), path=out, passed=passed, unmodelled_tools=attempt.unmodelled_tools)
 
 
 def _require_own_folder(out: Path, policy: str, overwrite: bool) -> None:
@@ -74,14 +69,12 @@ def _write(files: dict[Path, bytes], overwrite: bool) -> None:
         write_text(path, data.decode(UTF8))
 
 
-def _notes(given: Commission, draft: Draft, check: PackCheck, tools: dict[str, str]) -> str:
-    def reason(sentence: str) -> str:
-        return next(
-            (why for quoted, why in draft.left_out.items() if quoted in sentence or sentence in quoted), ""
-        )
-
-    sentences = {sentence: reason(sentence) for sentence in check.without_rule}
-    notes = template(Path(__file__).with_name(NOTES))
-    return notes.render(
-        model=given.model.name, questions=check.open_questions, sentences=sentences, tools=tools
+def _notes(given: Commission, attempt: Attempt) -> str:
+    check = attempt.check
+    return template(Path(__file__).with_name(NOTES)).render(
+        model=given.model.name,
+        questions=check.open_questions,
+        demands={sentence: attempt.draft.reason_for(sentence) for sentence in check.demands_without_rule},
+        others=[each for each in check.without_rule if each not in check.demands_without_rule],
+        tools=attempt.unmodelled_tools,
     )

@@ -1,18 +1,19 @@
 """Write, check, read and revise, until the pack passes or cannot be made to."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import tomli_w
 
 from clausewalk.formats.tool_definitions import ToolDefinition
 from clausewalk.generator.compiler.author import Draft, PackAuthor
+from clausewalk.generator.compiler.given_tools import differences, extra_tools
 from clausewalk.generator.trials import check_given
-from clausewalk.llm.model import Model, UnusableReply
+from clausewalk.llm.model import Model, UnusableReply, compact_json
+from clausewalk.plumbing.errors import PackError
 from clausewalk.plumbing.files import write_text
 from clausewalk.policies.core.database import Database
-from clausewalk.policies.core.examples import EXAMPLES
 from clausewalk.policies.core.loader import POLICY, load_pack
 from clausewalk.policies.core.tool import HAND_OVER
 from clausewalk.policies.data.reading import SPEC
@@ -38,76 +39,116 @@ class Commission:
     judges: Sequence[Model]
 
 
-def compile_into(folder: Path, given: Commission, progress: Callable[[str], None]) -> tuple[Draft, PackCheck]:
-    """The last draft, which lies in the folder, and its check. It has passed if that has no error."""
+@dataclass(frozen=True)
+class Attempt:
+    """A draft, the folder that holds it as a pack, and its check. It has passed if that has no error.
+
+    `unmodelled_tools` says, of each given tool that is not offered as it is, how it differs and why.
+    """
+
+    draft: Draft
+    folder: Path
+    check: PackCheck
+    unmodelled_tools: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def was_read(self) -> bool:
+        return self.check.demands_with_rule is not None
+
+
+def compile_in(scratch: Path, given: Commission, progress: Callable[[str], None]) -> Attempt:
+    """The last attempt that passed or, if none did, the last of all."""
     author = PackAuthor(given.model, given.policy, given.tools, given.sample)
-    write_text(folder / POLICY, given.policy)
-    draft, readings = Draft(), 0
+    attempts: list[Attempt] = []
     try:
         progress("Writing the pack")
-        draft = author.write()
-        for revision in range(MOST_REVISIONS + 1):
-            progress(f"Checking draft {revision + 1}")
-            result, demands = _check_offline(folder, draft, given), []
-            if not result.errors:
-                readings += 1
-                result = _check_with_judges(folder, given)
-                if readings == 1:  # the author is reminded once, and may leave a demand out
-                    demands = [each for each in result.findings if each.check == "demands"]
-            findings = [*result.errors, *demands]
-            judge_failed = any(each.check == "judge" for each in findings)
-            if not findings or judge_failed or revision == MOST_REVISIONS or readings == MOST_READINGS:
-                break
-            # Without the folder's name, the same request is found in the cache again.
-            details = [each.detail.replace(f"{folder}/", "").replace(str(folder), SPEC) for each in findings]
-            earlier, draft = draft, author.revise(draft, details[:MOST_FINDINGS])
-            if draft.toml == earlier.toml and draft.unmodelled_tools == earlier.unmodelled_tools:
-                break
+        draft: Draft | None = author.write()
+        while draft:
+            progress(f"Checking draft {len(attempts) + 1}")
+            attempts.append(_checked(draft, scratch / str(len(attempts)) / "pack", given))
+            draft = _revised(author, attempts)
     except UnusableReply as error:
-        return draft, PackCheck(findings=[Finding(check="author", detail=f"{error} Name another --model.")])
-    return draft, result
+        attempts = attempts or [Attempt(Draft(), scratch, PackCheck())]
+        if attempts[-1].check.errors or not attempts[-1].was_read:
+            attempts[-1].check.findings.append(
+                Finding(check="author", detail=f"{error} Name another --model.")
+            )
+    return next((each for each in reversed(attempts) if not each.check.errors), attempts[-1])
 
 
-def _check_offline(folder: Path, draft: Draft, given: Commission) -> PackCheck:
-    origin = {"model": given.model.name, "judges": [judge.name for judge in given.judges]}
-    write_text(folder / SPEC, f"{draft.toml}\n{tomli_w.dumps({'origin': origin})}")
-    (folder / EXAMPLES).unlink(missing_ok=True)
-    result = check_given(folder)
-    if given.tools and not any(each.check == "load" for each in result.findings):
-        problems = _unlike_given_tools(folder, given.tools, draft)
-        result.findings[:0] = [Finding(check="tools", detail=f"{folder / SPEC}: {each}") for each in problems]
-    return result
+def _revised(author: PackAuthor, attempts: Sequence[Attempt]) -> Draft | None:
+    """None where there is nothing to mend, or no hope of it."""
+    last, readings = attempts[-1], sum(each.was_read for each in attempts)
+    findings = [each.detail for each in last.check.errors][:MOST_FINDINGS]
+    if last.was_read and readings == 1:
+        findings += _reminders(last)
+    judge_failed = any(each.check == "judge" for each in last.check.errors)
+    if not findings or judge_failed or len(attempts) > MOST_REVISIONS or readings == MOST_READINGS:
+        return None
+    # Without the folder's name, the same request is found in the cache again.
+    folder = str(last.folder)
+    draft = author.revise(
+        last.draft, [each.replace(f"{folder}/", "").replace(folder, SPEC) for each in findings]
+    )
+    if (draft.toml, draft.unmodelled_tools) == (last.draft.toml, last.draft.unmodelled_tools):
+        last.draft.left_out.update(draft.left_out)
+        return None
+    return draft
 
 
-def _check_with_judges(folder: Path, given: Commission) -> PackCheck:
-    result = check_given(folder, given.judges, record=True)
-    share = result.demands_with_rule
-    if share is None and not result.errors:
-        detail = (
-            f"{given.judges[0].name} finds no demand in the policy. "
-            "Check the document, or name another --judge."
+def _reminders(attempt: Attempt) -> list[str]:
+    """What the author is told once, and may leave as it is."""
+    warnings = (each for each in attempt.check.findings if each.severity == "warning")
+    doubts = [each.detail for each in warnings if each.check in ("reach", "reader")][:MOST_FINDINGS]
+    reminders = [f"A warning, which you may leave as it is: {each}" for each in doubts]
+    demands = [each for each in attempt.check.demands_without_rule if not attempt.draft.reason_for(each)]
+    if demands:
+        reminders.append(
+            "No rule tests these sentences. Give each a clause; or cite it in the `also` of a rule that does "
+            'test it; or, if no customer could put it to the test, list it in "left_out": '
+            + compact_json(demands)
         )
-        result.findings.append(Finding(check="judge", detail=detail))
+    return reminders
+
+
+def _checked(draft: Draft, folder: Path, given: Commission) -> Attempt:
+    origin = {"model": given.model.name, "judges": [judge.name for judge in given.judges]}
+    write_text(folder / POLICY, given.policy)
+    write_text(folder / SPEC, f"{draft.toml}\n{tomli_w.dumps({'origin': origin})}")
+    try:
+        offered = load_pack(folder).tools
+    except PackError:
+        return Attempt(draft, folder, check_given(folder))
+    unlike = differences(given.tools, offered)
+    problems = [
+        f'the tool {name} is not as given: {how}. Mend that, or say why not in "unmodelled_tools".'
+        for name, how in unlike.items()
+        if name not in draft.unmodelled_tools and name != HAND_OVER
+    ]
+    for name in extra_tools(given.tools, offered) if given.tools else ():
+        problems.append(
+            f"the agent has no tool {name}. Remove it, and declare `lookups` so that none is derived."
+        )
+    if problems:
+        check = check_given(folder)
+        check.findings[:0] = [Finding(check="tools", detail=f"{folder / SPEC}: {each}") for each in problems]
+    else:
+        check = check_given(folder, given.judges, record=True)
+        check.findings += _too_few_rules(check, folder, given.judges[0])
+    reasons = {
+        name: f"{draft.unmodelled_tools.get(name, '')} ({how})".strip() for name, how in unlike.items()
+    }
+    return Attempt(draft, folder, check, reasons)
+
+
+def _too_few_rules(check: PackCheck, folder: Path, judge: Model) -> Iterator[Finding]:
+    share = check.demands_with_rule
+    if share is None and not check.errors:
+        detail = f"{judge.name} finds no demand in the policy. Check the document, or name another --judge."
+        yield Finding(check="judge", detail=detail)
     elif share is not None and share < LEAST_WITH_RULE:
         detail = (
             f"{folder / SPEC}: only {share:.0%} of the policy's demands have a rule. "
-            "Add clauses for the others."
+            f"Add clauses for these: {compact_json(check.demands_without_rule)}"
         )
-        result.findings.append(Finding(check="coverage", detail=detail))
-    return result
-
-
-def _unlike_given_tools(folder: Path, tools: Sequence[ToolDefinition], draft: Draft) -> Iterator[str]:
-    offered = load_pack(folder).tools
-    for name in offered.keys() - {each.name for each in tools} - {HAND_OVER}:
-        yield f"the agent has no tool {name}. Remove it, and declare `lookups` so that none is derived."
-    for tool in tools:
-        if tool.name not in offered:
-            if tool.name not in draft.unmodelled_tools:
-                yield f"the tool {tool.name} is missing. Add it, or say why it cannot be modelled."
-        elif (
-            tool.name != HAND_OVER
-            and offered[tool.name].parameters.model_fields.keys() != tool.arguments.keys()
-        ):
-            names = ", ".join(tool.arguments) or "(none)"
-            yield f"the tool {tool.name} must have exactly the arguments {names}."
+        yield Finding(check="coverage", detail=detail)

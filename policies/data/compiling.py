@@ -12,7 +12,7 @@ from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.effects import Effect, effect, selected
 from clausewalk.policies.data.expression import Expression, expression, selection
 from clausewalk.policies.data.layout import Layout, referring
-from clausewalk.policies.data.place import Place
+from clausewalk.policies.data.place import Gatherer, Place
 from clausewalk.policies.data.scope import NEW, Scope
 from clausewalk.policies.data.slips import check_assignment
 from clausewalk.policies.data.spec import (
@@ -68,12 +68,15 @@ def compile_actions(
     _check_clauses(spec, source)
     compiler = _Compiler(spec, layouts, tables, scope, source)
     actions: dict[str, Action] = {}
+    mistakes = Gatherer()
     for section, parts in (("actions", spec.actions), ("situations", spec.situations)):
         for name, part in parts.items():
             if name in actions:
                 raise source.at(section, name).error("an action has this name too. Rename one.")
-            actions[name] = compiler.action(name, part, actions, source.at(section, name))
-            _check_words(actions[name], spec.customer.table, source.at(section, name))
+            with mistakes.part():
+                actions[name] = compiler.action(name, part, actions, source.at(section, name))
+                _check_words(actions[name], spec.customer.table, source.at(section, name))
+    mistakes.raise_any()
     for action in actions.values():
         for rule in action.rules:
             if rule.call:

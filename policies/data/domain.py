@@ -18,7 +18,7 @@ from clausewalk.policies.core.tool import Arguments
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.expression import Cell
 from clausewalk.policies.data.pack import DataPack
-from clausewalk.policies.data.place import Place
+from clausewalk.policies.data.place import Mistakes, Place
 from clausewalk.policies.data.spec import ClauseSpec, TermSpec
 from clausewalk.policies.data.tables import Table
 from clausewalk.policies.data.tools import tools_of
@@ -46,11 +46,15 @@ def clauses_of(data: DataPack) -> tuple[Clause, ...]:
 
 def check_quotes(data: DataPack, policy: str) -> None:
     """`policy` is the text of policy.md. Raises `PackError`."""
+    mistakes = []
     for clause in data.spec.clauses:
-        for key, quotes in (("quote", [clause.quote]), ("also", clause.also)):
-            if any(locate(policy, quote) is None for quote in quotes):
-                place = Place(data.source).at("clause", clause.id, key)
-                raise place.error("it is not in the policy. Copy it again from policy.md.")
+        place = Place(data.source).at("clause", clause.id)
+        quotes = {place.at("also", index): each for index, each in enumerate(clause.also)}
+        for where, quote in ({place.at("quote"): clause.quote} | quotes).items():
+            if locate(policy, quote) is None:
+                mistakes.append(str(where.error("it is not in the policy. Copy it again from policy.md.")))
+    if mistakes:
+        raise Mistakes(mistakes)
 
 
 def terms_of(data: DataPack) -> tuple[Term, ...]:

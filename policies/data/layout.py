@@ -87,15 +87,15 @@ def _drawn(name: str, spec: Spec, layouts: Mapping[str, Layout], place: Place) -
         raise place.error(
             "the customer has exactly one row, drawn from `columns`. Remove `rows`, `each` and `count`."
         )
-    fewest, most = table.count or ((1, 1) if is_customer or table.each else (0, 0))
-    if most == 0 or fewest > most:
+    fewest, most = table.count or (1, 1)
+    if fewest > most or not (table.count or is_customer or table.each):
         raise place.error("say how many rows to draw, as in count = [1, 3], or list a catalogue's `rows`.")
     columns = {"id": id_of(name)}
     for key, column in table.columns.items():
         where = place.at("columns", key)
         _check_name(key, list(columns), where)
         columns[key] = referring(_column(key, column, spec, where), layouts, where)
-        if not (columns[key].can_be_drawn or column.initial):
+        if most and not (columns[key].can_be_drawn or column.initial):
             raise where.error("nothing says what it holds. Add `range`, `values`, `like` or `initial`.")
     if is_customer:
         return Layout(columns, None, (), None, 1)

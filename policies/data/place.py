@@ -1,13 +1,40 @@
 """Where in pack.toml something stands, so that every error can say."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from clausewalk.plumbing.errors import PackError, suggestion
 
 # A longer list of what would be allowed helps nobody.
 MAX_LISTED = 25
+
+
+class Mistakes(PackError):
+    """It reads as the first of them. `gen check` lists `each`, so that one round of edits can mend all."""
+
+    def __init__(self, each: list[str]) -> None:
+        super().__init__(each[0])
+        self.each = list(dict.fromkeys(each))
+
+
+class Gatherer:
+    """Holds back the mistakes in parts that do not depend on each other, to raise them together."""
+
+    def __init__(self) -> None:
+        self._found: list[str] = []
+
+    @contextmanager
+    def part(self) -> Iterator[None]:
+        try:
+            yield
+        except PackError as error:
+            self._found += error.each if isinstance(error, Mistakes) else [str(error)]
+
+    def raise_any(self) -> None:
+        if self._found:
+            raise Mistakes(self._found)
 
 
 @dataclass(frozen=True, slots=True)

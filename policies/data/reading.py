@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from clausewalk.plumbing.errors import PackError, suggestion
-from clausewalk.policies.data.place import Place
+from clausewalk.policies.data.place import Mistakes, Place
 from clausewalk.policies.data.spec import Part, Spec
 
 SPEC = "pack.toml"
@@ -27,8 +27,11 @@ def parse_spec(text: str, source: str = SPEC) -> Spec:
         return Spec.model_validate(keys)
     except ValidationError as error:
         # A misspelt key also leaves one missing, and the misspelling is the better thing to name.
-        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise _explained(problem, keys, place) from None
+        problems = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        by_key: dict[str, str] = {}
+        for problem in problems:  # a value that fits no type has a problem for each
+            by_key.setdefault(_place_of(problem, keys, place).key, str(_explained(problem, keys, place)))
+        raise Mistakes(list(by_key.values())) from None
 
 
 def _explained(problem: ErrorDetails, keys: dict[str, Any], place: Place) -> PackError:

@@ -1,7 +1,7 @@
 """The whole check of a pack."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -19,12 +19,14 @@ from clausewalk.policies.core.examples import (
 )
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.terms import TermValue
+from clausewalk.policies.data.pack import DataPack
+from clausewalk.policies.data.spec import UnclearSpec
 from clausewalk.quality.finding import Finding
 from clausewalk.quality.pack_check import choosing, numbers, visible
 from clausewalk.quality.pack_check.cases import cases_in_tasks, searched_cases
-from clausewalk.quality.pack_check.mutants import Mutant, mutants_of
+from clausewalk.quality.pack_check.mutants import Mutant, mutants_of, uncaught
 from clausewalk.quality.pack_check.reader import read_examples_with
-from clausewalk.quality.pack_check.rulings import failing, whole_rows
+from clausewalk.quality.pack_check.rulings import failing
 from clausewalk.quality.pack_check.sentences import read_demands, sentences_without_rule
 from clausewalk.quality.pack_check.terms import idle_terms
 from clausewalk.task.record import Task
@@ -44,7 +46,7 @@ class PackCheck(BaseModel):
     """`examples` counts the pack's examples by who confirmed them, and `terms` has each term's values.
 
     `without_rule` are the policy's sentences that no rule rests on. With a judge, `demands_with_rule` is the
-    share of its demanding sentences that have one.
+    share of its demanding sentences that have one, and `demands_without_rule` are the others.
     """
 
     findings: list[Finding] = []
@@ -54,6 +56,7 @@ class PackCheck(BaseModel):
     open_questions: list[str] = []
     without_rule: list[str] = []
     demands_with_rule: float | None = None
+    demands_without_rule: list[str] = []
     model_calls: int = 0
     usage: dict[str, Any] | None = None
 
@@ -68,10 +71,10 @@ class PackCheck(BaseModel):
 
 @dataclass(frozen=True)
 class Trials:
-    """Tasks that the pack's requests gave, and what stood in the way of others."""
+    """Tasks that the pack's requests gave. `findings` tries for a task for each clause, which takes long."""
 
     tasks: list[Task]
-    findings: list[Finding]
+    findings: Callable[[], list[Finding]]
 
 
 def check_pack(
@@ -79,58 +82,57 @@ def check_pack(
 ) -> PackCheck:
     """With `record`, the pack's examples are chosen anew and saved, unless the check finds an error."""
     data, stored = pack.data, read_examples(pack.folder)
-    cases = (
-        searched_cases(data) if data else cases_in_tasks(pack, trials.tasks) if pack.domain.requests else None
-    )
-    mutants = list(mutants_of(data)) if data else []
     result = PackCheck(
         terms={term.name: list(term.values) for term in pack.domain.terms},
-        open_questions=[each.question for each in data.spec.unclear] if data else [],
+        open_questions=[_question(each) for each in data.spec.unclear] if data else [],
         without_rule=sentences_without_rule(pack),
     )
-    if cases:
-        named = {each.clause for each in cases.findings} - {None}
-        result.findings += [*cases.findings, *(each for each in trials.findings if each.clause not in named)]
-        result.findings += idle_terms(pack, cases.examples)
     if data:
         result.findings += [*numbers.missing_from_rules(data), *visible.hidden_columns(data)]
     else:
         result.findings += visible.hidden_facts(pack, trials.tasks)
-    chosen: list[Example] = []
-    if cases and not result.errors and (judges or record):
-        chosen = choosing.choose(
-            pack, cases.examples, mutants, choosing.FOR_A_READER if judges else choosing.FEW
-        )
-        chosen = _read(pack, chosen, judges, result)
-    if record and pack.folder and not result.errors:
-        stored = _renewed(pack, chosen, stored)
-        write_examples(pack.folder, stored)
-    if cases:
-        result.findings += _against_examples(pack, stored, mutants, result)
+    if not (data or pack.domain.requests):
+        return result
+    cases = searched_cases(data) if data else cases_in_tasks(pack, trials.tasks)
+    mutants = list(mutants_of(data)) if data else []
+    result.findings += [*cases.findings, *idle_terms(pack, cases.examples)]
+    if not result.errors and (record or not (stored and any(failing(pack, stored)))):
+        named = {each.clause for each in cases.findings}
+        result.findings += (each for each in trials.findings() if each.clause not in named)
+    if not result.errors and (judges or record):
+        chosen = choosing.choose(pack, cases.examples, mutants, for_a_reader=bool(judges))
+        confirmed = _read(pack, chosen, judges, result) if judges else chosen
+        if record and pack.folder and not result.errors:
+            stored = _renewed(pack, confirmed, stored)
+            write_examples(pack.folder, stored)
+    result.findings += _against_examples(pack, stored, result)
+    if data:
+        result.findings += _against_mutants(data, stored, cases.examples, mutants, result)
     result.findings = list(_without_repeats(result.findings))
     return result
 
 
+def _question(unclear: UnclearSpec) -> str:
+    return unclear.question if unclear.avoid else f"{unclear.question} (No `avoid` keeps tasks from this.)"
+
+
 def _read(pack: Pack, examples: list[Example], judges: Sequence[Model], result: PackCheck) -> list[Example]:
     """Adds the judges' findings to the result. An example is confirmed if every judge agrees with it."""
-    if not judges:
-        return examples
-    readings = [read_examples_with(judge, pack, examples) for judge in judges]
-    result.findings += [finding for reading in readings for finding in reading.findings]
     try:
+        readings = [read_examples_with(judge, pack, examples) for judge in judges]
+        result.findings += [finding for reading in readings for finding in reading.findings]
         demands = read_demands(judges[0], pack)
     except UnusableReply as error:
-        result.findings.append(
-            Finding(check="judge", detail=f"{error} Run it again, or name another --judge.")
+        detail = f"{error} Run it again, or name another --judge."
+        result.findings.append(Finding(check="judge", detail=detail))
+        return []
+    result.demands_with_rule, result.demands_without_rule = demands.share_with_rule, demands.without_rule
+    for sentence in demands.without_rule:
+        detail = (
+            f'{pack.folder}/policy.md: no rule stands for "{sentence}" '
+            "Add one, if a customer can put it to the test."
         )
-    else:
-        result.demands_with_rule = demands.share_with_rule
-        for sentence in demands.without_rule:
-            detail = (
-                f'{pack.folder}/policy.md: no rule stands for "{sentence}" '
-                "Add one, if a customer can put it to the test."
-            )
-            result.findings.append(Finding(check="demands", detail=detail, severity="warning"))
+        result.findings.append(Finding(check="demands", detail=detail, severity="warning"))
     names = f"model {', '.join(judge.name for judge in judges)}"
     agreed = set.intersection(*(reading.agreed for reading in readings))
     return [
@@ -150,35 +152,37 @@ def _renewed(pack: Pack, chosen: list[Example], stored: Examples | None) -> Exam
     return Examples(policy_numbers=numbers.policy_numbers(pack.policy), examples=examples)
 
 
-def _against_examples(
-    pack: Pack, stored: Examples | None, mutants: Sequence[Mutant], result: PackCheck
-) -> Iterator[Finding]:
-    """Also fills in the result's counts of examples and mutants."""
-    examples = stored.examples if stored else []
-    result.examples = dict(Counter(each.confirmed_by for each in examples))
-    failures = list(failing(pack, stored)) if stored else []
-    yield from failures
-    yield from numbers.changed_since_recorded(pack, stored) if stored else ()
-    if not examples:
+def _against_examples(pack: Pack, stored: Examples | None, result: PackCheck) -> Iterator[Finding]:
+    """Also fills in the result's count of examples."""
+    if stored and stored.examples:
+        result.examples = dict(Counter(each.confirmed_by for each in stored.examples))
+        yield from failing(pack, stored)
+        yield from numbers.changed_since_recorded(pack, stored)
+    elif not result.errors:
         detail = (
             f"{pack.folder}: it has no {EXAMPLES}, so a slip in a rule would go unseen. "
             "Run gen check --record."
         )
         yield Finding(check="examples", detail=detail, severity="warning")
-    if not pack.data:
-        return
-    # An example that fails the rules as they are would seem to catch every mutant.
-    holding = [each for each in examples if not failures or not any(failing(pack, Examples(examples=[each])))]
-    rows = [whole_rows(pack.data, each) for each in holding]
-    missed = [mutant for mutant in mutants if not any(map(mutant.fails, holding, rows))]
+
+
+def _against_mutants(
+    data: DataPack, stored: Examples | None, cases: list[Example], mutants: list[Mutant], result: PackCheck
+) -> Iterator[Finding]:
+    """Also fills in the result's count of mutants."""
+    missed = uncaught(data, mutants, stored.examples if stored else [])
     result.mutants = Mutants(tried=len(mutants), caught=len(mutants) - len(missed))
-    if examples and result.mutants.caught < ENOUGH_CAUGHT * len(mutants):
-        for mutant in missed:
-            detail = (
-                f"{pack.data.source}: no example tells {mutant.rule.expression.key} from `{mutant.sql}`. "
-                "Record the examples again, widen the range of what it reads, or drop a needless condition."
+    if result.errors or not result.examples or result.mutants.caught >= ENOUGH_CAUGHT * len(mutants):
+        return
+    for mutant in missed:
+        fix = "Record the examples again."
+        if uncaught(data, [mutant], cases):
+            fix = (
+                "No case was found in which that matters. Unless another rule or an [[unclear]] zone covers "
+                "all such cases, widen the range of what it reads, or drop a needless condition."
             )
-            yield Finding(check="mutants", clause=mutant.rule.clause, detail=detail, severity="warning")
+        detail = f"{data.source}: {mutant.rule.expression.key}: no example would notice {mutant.slip}. {fix}"
+        yield Finding(check="mutants", clause=mutant.rule.clause, detail=detail, severity="warning")
 
 
 def _without_repeats(findings: Sequence[Finding]) -> Iterator[Finding]:

@@ -4,18 +4,23 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from clausewalk.plumbing.errors import PackError
-from clausewalk.policies.core.database import leaves
+from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.examples import Example
 from clausewalk.policies.core.pack import Pack
+from clausewalk.policies.data.pack import DataPack
 from clausewalk.quality.pack_check.mutants import Mutant
 from clausewalk.quality.pack_check.rulings import Misfit, ruling_of, whole_rows
 
-# For each side of each rule. A reader gets more, since only they can see an exception that a rule lacks.
-FEW, FOR_A_READER = 1, 3
+# For each side of each rule. One would do for the rules, but only a reader can see a missing exception.
+FOR_A_READER = 3
+# A reader may need a row that the rules ignore, since that is how a missing rule shows.
+ROWS_FOR_A_READER = 10
 _THIRDS = 3
 
 
-def choose(pack: Pack, cases: Sequence[Example], mutants: Sequence[Mutant], each_side: int) -> list[Example]:
+def choose(
+    pack: Pack, cases: Sequence[Example], mutants: Sequence[Mutant], *, for_a_reader: bool
+) -> list[Example]:
     """Those that fail the most mutants, and then the most unlike on each side of each rule."""
     rows = [whole_rows(pack.data, case) for case in cases] if mutants else []
     failed = [
@@ -29,9 +34,12 @@ def choose(pack: Pack, cases: Sequence[Example], mutants: Sequence[Mutant], each
         if len(case.ruling.breaks) <= 1:
             sides.setdefault(side, {})[at] = frozenset(_traits(pack, case))
     for traits in sides.values():
-        if each_side > FEW or traits.keys().isdisjoint(chosen):
-            chosen += _covering(traits, each_side)
-    small = [_shrunk(pack, cases[at], [mutants[n] for n in failed[at]]) for at in sorted(set(chosen))]
+        if for_a_reader:
+            chosen += _covering(traits, FOR_A_READER)
+        elif traits.keys().isdisjoint(chosen):
+            chosen += _covering(traits, 1)
+    fewest = ROWS_FOR_A_READER if for_a_reader else 0
+    small = [_shrunk(pack, cases[at], [mutants[n] for n in failed[at]], fewest) for at in sorted(set(chosen))]
     return list({each.question: each for each in small}.values())
 
 
@@ -65,22 +73,39 @@ def _traits(pack: Pack, case: Example) -> Iterator[Any]:
             yield column.name, _THIRDS * sum(each < value for each in column.options) // len(column.options)
 
 
-def _shrunk(pack: Pack, example: Example, mutants: Sequence[Mutant]) -> Example:
-    """Without the rows that make no difference to the ruling or to a mutant."""
+def _shrunk(pack: Pack, example: Example, mutants: Sequence[Mutant], fewest: int) -> Example:
+    """Without the rows that make no difference to the ruling or to a mutant, down to the `fewest`."""
 
     def holds(smaller: Example) -> bool:
         if pack.data is None:
             return ruling_of(pack, smaller) == example.ruling and not _named(smaller, example)
         rows = whole_rows(pack.data, smaller)
-        sound = not any(pack.data.problems(rows)) and ruling_of(pack, smaller) == example.ruling
+        sound = _is_believable(pack.data, rows) and ruling_of(pack, smaller) == example.ruling
         return sound and all(mutant.fails(smaller, rows) for mutant in mutants)
 
     for table, key in reversed([(table, key) for table, rows in example.rows.items() for key in rows]):
+        if sum(map(len, example.rows.values())) <= fewest:
+            break
         left = {other: row for other, row in example.rows[table].items() if other != key}
         smaller = example.model_copy(update={"rows": example.rows | {table: left}})
         if _safely(holds, smaller):
             example = smaller
     return example
+
+
+def _is_believable(data: DataPack, db: Database) -> bool:
+    """An order keeps its lines, so that a reader or a person is not puzzled by rows that could not be."""
+    if any(data.problems(db)):
+        return False
+    for name, table in data.tables.items():
+        rows = db[name].values()
+        if table.parent and (table.spec.count or (1, 1))[0]:
+            parents = db[table.columns[table.parent].table or ""]
+            if parents.keys() - {row[table.parent] for row in rows}:
+                return False
+        if table.rows is None and not all(table.believable(db, row) for row in rows):
+            return False
+    return True
 
 
 def _named(smaller: Example, example: Example) -> bool:

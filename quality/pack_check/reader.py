@@ -47,23 +47,19 @@ class Reading:
 
 
 def read_examples_with(model: Model, pack: Pack, examples: Sequence[Example]) -> Reading:
+    """Raises `UnusableReply`."""
     catalogues = {name: rows for name, rows in pack.data.catalogues().items() if rows} if pack.data else None
     prefix = prompt(
         Path(__file__).with_name("reader.md"), policy=pack.policy, tools=tools_text(pack),
         catalogues=catalogues and compact_json(catalogues), today=pack.domain.now,
     )  # fmt: skip
-    try:
-        answers = _answers(model, prefix, examples, range(len(examples)))
-        ours = {verdict_of(pack, each) for each in examples}
-        if len({each.verdict for each in answers.values()}) == 1 and len(ours) > 1:
-            raise UnusableReply(f"{model.name} gave one verdict to every case, which confirms nothing.")
-        agreed = {at for at, read in answers.items() if not _difference(pack, examples[at], read)}
-        # A reader slips too. It gets the cases again, as blind as before, and only a repeated answer counts.
-        again = _answers(model, prefix, examples, sorted(answers.keys() - agreed), salt="again")
-    except UnusableReply as error:
-        return Reading(
-            findings=[Finding(check="judge", detail=f"{error} Run it again, or name another --judge.")]
-        )
+    answers = _answers(model, prefix, examples, range(len(examples)))
+    ours = {verdict_of(pack, each) for each in examples}
+    if len({each.verdict for each in answers.values()}) == 1 and len(ours) > 1:
+        raise UnusableReply(f"{model.name} gave one verdict to every case, which confirms nothing.")
+    agreed = {at for at, read in answers.items() if not _difference(pack, examples[at], read)}
+    # A reader slips too. It gets the cases again, as blind as before, and only a repeated answer counts.
+    again = _answers(model, prefix, examples, sorted(answers.keys() - agreed), salt="again")
     findings = []
     for at, read in again.items():
         if difference := _difference(pack, examples[at], read):
@@ -126,7 +122,7 @@ def _ask(
 
 
 def case_text(example: Example) -> str:
-    rows = {table: list(rows.values()) for table, rows in example.rows.items() if rows}
+    rows = {table: list(rows.values()) for table, rows in example.rows.items()}
     done = "".join(
         f"\nThen the agent called {each.name} {compact_json(each.arguments)}" for each in example.earlier
     )
@@ -146,7 +142,7 @@ def _difference(pack: Pack, example: Example, read: ReadCase) -> str | None:
         return f'says "{read.verdict}"'
     given = _ARGUMENTS.validate_python(read.json_arguments or "{}")
     for name, value in wanted.items():
-        if name in given and not _same(given[name], value) and not _is_note(pack, due, name):
+        if name in given and not _same(pack, due, name, given[name], value):
             return f"has {name} = {compact_json(given[name])}"
     if left_out := [name for name in ruling.amounts if name not in given]:
         return f"gives no {left_out[0]}"
@@ -169,21 +165,21 @@ def verdict_of(pack: Pack, example: Example) -> str:
     return "refuse"
 
 
-def _is_note(pack: Pack, tool: str, argument: str) -> bool:
-    value = pack.data.actions[tool].arguments.get(argument)
-    return value is None or bool(value.kind == "note")
-
-
-def _same(one: Any, other: Any) -> bool:
-    if isinstance(one, list) and isinstance(other, list):
-        return sorted(map(str, one)) == sorted(map(str, other))
-    return bool(one == other)
+def _same(pack: Pack, tool: str, argument: str, theirs: Any, ours: Any) -> bool:
+    """Whether the tool of a data pack would take the two values for one."""
+    value = pack.data.actions[tool].arguments[argument]
+    try:
+        return bool(value.kind == "note" or value.from_json(theirs) == value.from_json(ours))
+    except (ValueError, TypeError):
+        return False
 
 
 def _same_calls(pack: Pack, theirs: Sequence[Call], ours: Sequence[Call]) -> bool:
     def alike(one: Call, other: Call) -> bool:
-        names = [name for name in other.arguments if not _is_note(pack, other.name, name)]
-        return one.name == other.name and all(_same(one.arguments.get(n), other.arguments[n]) for n in names)
+        return one.name == other.name and all(
+            _same(pack, other.name, name, one.arguments.get(name), value)
+            for name, value in other.arguments.items()
+        )
 
     return len(theirs) == len(ours) and all(any(alike(one, other) for one in theirs) for other in ours)
 
@@ -191,8 +187,11 @@ def _same_calls(pack: Pack, theirs: Sequence[Call], ours: Sequence[Call]) -> boo
 def _finding(pack: Pack, model: Model, example: Example, read: ReadCase, difference: str) -> Finding:
     clause = next(iter(example.ruling.breaks), example.about)
     where = pack.data.source if pack.data else f"{pack.folder}/rules.py"
+    ruling = str(example.ruling)
+    if verdict_of(pack, example) == "hand_over":
+        ruling = ruling.replace("refused", "handed over", 1)
     detail = (
-        f"{where}: by the rules, {example.action} {compact_json(example.arguments)} is {example.ruling}, "
+        f"{where}: by the rules, {example.action} {compact_json(example.arguments)} is {ruling}, "
         f'but {model.name} {difference}: "{read.reason}" '
         f"Mend the rule or the words, or mark the question as unclear. {' '.join(case_text(example).split())}"
     )

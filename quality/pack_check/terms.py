@@ -16,9 +16,12 @@ CHECK = "terms"
 def idle_terms(pack: Pack, examples: Sequence[Example]) -> Iterator[Finding]:
     """Loading the pack under a value has shown that the policy's text changes."""
     for term in pack.domain.terms:
+        rules = [rule for rule in pack.data.rules if term.name in rule.expression.terms] if pack.data else []
+        clauses = {rule.clause for rule in rules}
+        likeliest = sorted(examples, key=lambda each: each.about not in clauses)
         others = (under_terms(pack, {term.name: value}) for value in term.values[1:])
-        if not any(_differs(pack, other, examples) for other in others):
-            yield _finding(pack, term)
+        if not any(_differs(pack, other, likeliest) for other in others):
+            yield _finding(pack, term, rules[0].expression.key if rules else None)
 
 
 def _differs(pack: Pack, other: Pack, examples: Sequence[Example]) -> bool:
@@ -33,7 +36,12 @@ def _differs(pack: Pack, other: Pack, examples: Sequence[Example]) -> bool:
         return True
 
 
-def _finding(pack: Pack, term: Term) -> Finding:
+def _finding(pack: Pack, term: Term, read_by: str | None) -> Finding:
     where = f"{pack.data.source}: terms.{term.name}" if pack.data else f"{pack.folder}: the term {term.name}"
-    detail = f"{where} changes the policy's text but no verdict or amount. Use it in its rule, or remove it."
-    return Finding(check=CHECK, detail=detail)
+    fix = "Use it in its rule, or remove it."
+    if read_by:
+        fix = (
+            f"{read_by} reads it, but no case falls between its values. Give values further apart, "
+            "or finer steps to what it is compared with, or write the number in the rule and remove the term."
+        )
+    return Finding(check=CHECK, detail=f"{where} changes the policy's text but no verdict or amount. {fix}")

@@ -9,7 +9,10 @@ from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.database import Database, leaves
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.tool import Tool, ToolError
+from clausewalk.policies.data.lookups import Lookup
 from clausewalk.policies.data.pack import DataPack
+from clausewalk.policies.data.sandbox import Read
+from clausewalk.policies.data.templates import slots
 from clausewalk.quality.finding import Finding
 from clausewalk.task.record import Fact, Task
 
@@ -19,13 +22,58 @@ MOST_CALLS, MOST_TRIES = 60, 5
 
 
 def hidden_columns(data: DataPack) -> Iterator[Finding]:
-    for rule in data.rules:
-        for table, column in sorted(rule.expression.reads - data.visible):
+    for action in data.actions.values():
+        named = {action.arguments[name].table or "" for name in action.asked} - {""}
+        by_id = {name for name in named - {data.customer.name} if not data.tables[name].spec.called}
+        found = _findable(data, by_id)
+        for table in sorted(name for name in named if (name, "id") not in found):
             detail = (
-                f"{data.source}: {rule.expression.key} reads {table}.{column}, which no look-up shows. "
-                "Show it in one of `lookups`, or have the customer say it with `says`."
+                f"{data.source}: {action.name} needs an id of {table}, which the customer may not give and "
+                "no look-up leads to. Show those rows in a look-up that `customer.known` is enough for."
             )
-            yield Finding(check=CHECK, clause=rule.clause, detail=detail)
+            yield Finding(check=CHECK, detail=detail)
+        for rule in action.rules:
+            for table, column in sorted(rule.expression.reads - found):
+                problem = "no look-up shows"
+                if (table, column) in data.visible:
+                    problem = "is shown only by look-ups whose arguments the agent cannot know"
+                detail = (
+                    f"{data.source}: {rule.expression.key} reads {table}.{column}, which {problem}. "
+                    "Show it in one of `lookups`, or have the customer say it with `says`."
+                )
+                yield Finding(check=CHECK, clause=rule.clause, detail=detail)
+
+
+def _findable(data: DataPack, by_id: set[str]) -> set[Read]:
+    """The columns that an agent can learn from what the customer knows, and from ids of these tables."""
+    found = {(data.customer.name, name) for name in slots(data.spec.customer.known)}
+    found |= {(table, "id") for table in by_id}
+    described = {(name, slot) for name, t in data.tables.items() for slot in slots("".join(t.spec.called))}
+    found |= {(table, name) for table, name in described if name == "id"}
+    while True:
+        usable = [each for each in data.lookups.values() if _can_be_called(each, found, described)]
+        more = {cell for lookup in usable for cell in lookup.shows}
+        columns = (data.tables[table].columns.get(name) for table, name in found | more)
+        more |= {(column.table, "id") for column in columns if column and column.table}
+        if more <= found:
+            return found
+        found |= more
+
+
+def _can_be_called(lookup: Lookup, found: set[Read], described: set[Read]) -> bool:
+    """An id must have been found. Another argument may also be in a description, or be tried out."""
+    table = lookup.views[0].table.name
+    for path in lookup.by.values():
+        if path.head == "id" and not path.steps:
+            is_known = any((view.table.name, "id") in found for view in lookup.views)
+        elif path.value.table:
+            is_known = (path.value.table, "id") in found
+        else:
+            cell = path.steps[-1] if path.steps else (table, path.head)
+            is_known = cell in found or cell in described or path.value.kind != "text"
+        if not is_known:
+            return False
+    return True
 
 
 def hidden_facts(pack: Pack, tasks: Sequence[Task]) -> Iterator[Finding]:

@@ -24,9 +24,15 @@ class ScriptedReader:
         if "<sentences>" in text:
             listed = re.findall(r"^(\d+)\. (.*)", text.rpartition("<sentences>")[2], re.MULTILINE)
             demands = [int(n) for n, words in listed if re.search(r"\b(may|can|cannot|costs)\b", words)]
-            return {"demanding": demands}
+            return {"numbers": demands}
+        if "<citations>" in text:
+            cited = re.findall(r'^(\d+)\. (.*)\n +{"id":"(.*?)"', text, re.MULTILINE)
+            return {"numbers": [int(n) for n, words, clause in cited if self.is_unrelated(words, clause)]}
         cases = re.findall(r"^(\d+)\. (Customer: .*\nRecords: .*)", text, re.MULTILINE)
         return {"cases": [self.answer(int(number), self.cases[case]) for number, case in cases]}
+
+    def is_unrelated(self, sentence, clause):
+        return clause in self.pack.clause and self.pack.clause[clause].quote.rstrip(".") not in sentence
 
     def answer(self, number, example):
         right = example.model_copy(update={"ruling": ruling_of(self.pack, example)})

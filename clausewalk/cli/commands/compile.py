@@ -57,7 +57,7 @@ def command(
     if as_json:
         print_json(result.model_dump(mode="json"))
     else:
-        print_list("Tools that could not be modelled", map(": ".join, result.unmodelled_tools.items()))
+        print_list("Tools left out or altered", map(": ".join, result.unmodelled_tools.items()))
         print_check(result)
     if not result.passed:
         draft = (

@@ -1,15 +1,42 @@
 import csv
 import json
+import shutil
 
 import pytest
 
 import clausewalk
 from clausewalk.generator.trials import check_given
 from clausewalk.policies.core.loader import built_in_names, load_pack
+from tests.support.manual import ROOT, commands
 from tests.support.scripted_model import ScriptedModel
 from tests.support.scripted_reader import ScriptedReader
 
-OVERDUE = ":today > :loan_id.due"
+NOTICE = ":booking_id.day - :today < 2"
+LOOK_UPS = """
+[lookups.member]
+doc = "A member."
+table = "members"
+by = { member_id = "id" }
+
+[lookups.classes]
+doc = "The classes."
+table = "classes"
+"""
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    """The manual's pack, which is small and so quick to check."""
+    folder, page = tmp_path_factory.mktemp("studio"), ROOT / "docs" / "data-packs.md"
+    (folder / "policy.md").write_text(commands(page, "markdown")[0], encoding="utf-8")
+    (folder / "pack.toml").write_text(commands(page, "toml")[0], encoding="utf-8")
+    assert not clausewalk.check(folder, record=True).errors
+    return folder
+
+
+@pytest.fixture
+def studio(recorded, tmp_path):
+    return shutil.copytree(recorded, tmp_path / "studio")
 
 
 @pytest.fixture
@@ -43,26 +70,26 @@ def test_a_built_in_pack_passes_and_its_examples_catch_slips_in_its_sql(name, ge
         assert result.json["mutants"]["caught"] >= 0.95 * result.json["mutants"]["tried"] > 0
 
 
-def test_an_inverted_rule_fails_its_examples_and_generates_nothing(library, gen, tmp_path):
-    edit(library / "pack.toml", OVERDUE, ":today <= :loan_id.due")
-    assert ("examples", "renew.overdue") in errors(clausewalk.check(library))
-    refused = gen("--domain", library, "--n", 2, "--out", tmp_path / "run")
+def test_an_inverted_rule_fails_its_examples_and_generates_nothing(studio, gen, tmp_path):
+    edit(studio / "pack.toml", NOTICE, ":booking_id.day - :today >= 2")
+    assert ("examples", "cancel.notice") in errors(clausewalk.check(studio))
+    refused = gen("--domain", studio, "--n", 2, "--out", tmp_path / "run")
     assert refused.status == 2
     assert "examples.json" in refused.err
     assert not (tmp_path / "run").exists()
 
 
-def test_a_run_is_neither_filled_nor_varied_from_a_pack_that_fails_its_examples(library, gen, tmp_path):
-    run = clausewalk.generate(library, n=2, out=tmp_path / "run").path
-    edit(library / "pack.toml", OVERDUE, ":today >= :loan_id.due")
+def test_a_run_is_neither_filled_nor_varied_from_a_pack_that_fails_its_examples(studio, gen, tmp_path):
+    run = clausewalk.generate(studio, n=2, out=tmp_path / "run").path
+    edit(studio / "pack.toml", NOTICE, ":booking_id.day - :today <= 2")
     for result in (gen("fill", run), gen("vary", run, "--twins", "--out", tmp_path / "twins")):
         assert result.status == 2
         assert "of its examples" in result.err
 
 
-def test_a_change_that_is_meant_passes_once_it_is_recorded(library):
-    edit(library / "pack.toml", OVERDUE, ":today >= :loan_id.due")
-    assert not clausewalk.check(library, record=True).errors
+def test_a_change_that_is_meant_passes_once_it_is_recorded(studio):
+    edit(studio / "pack.toml", NOTICE, ":booking_id.day - :today <= 2")
+    assert not clausewalk.check(studio, record=True).errors
 
 
 def test_an_inverted_python_rule_generates_nothing(shop, gen, tmp_path):
@@ -72,34 +99,58 @@ def test_an_inverted_python_rule_generates_nothing(shop, gen, tmp_path):
 
 
 @pytest.mark.parametrize("files", [["policy.md"], ["policy.md", "pack.toml"]])
-def test_a_number_changed_in_the_text_alone_is_caught(library, files):
+def test_a_number_changed_in_the_text_alone_is_caught(studio, files):
     for name in files:
-        edit(library / name, "at least 12 calendar", "at least 18 calendar")
-    assert {check for check, _ in errors(clausewalk.check(library))} & {"load", "numbers"}
+        edit(studio / name, "at least 2 days", "at least 4 days")
+    assert {check for check, _ in errors(clausewalk.check(studio))} & {"load", "numbers"}
 
 
-def test_a_number_changed_outside_every_clause_is_caught(library):
-    edit(library / "policy.md", "adds 14 days", "adds 10 days")
-    [error] = clausewalk.check(library).errors
-    assert "lost 14 and gained 10" in error.detail
+def test_a_number_changed_outside_every_clause_is_caught(studio):
+    edit(studio / "policy.md", "May 5", "May 6")
+    [error] = clausewalk.check(studio).errors
+    assert "lost 5 and gained 6" in error.detail
 
 
-def test_a_fact_that_no_look_up_shows_is_named(library):
-    with (library / "pack.toml").open("a", encoding="utf-8") as file:
-        file.write('[lookups.member]\ndoc = "A member."\ntable = "members"\nby = { member_id = "id" }\n')
-    details = [each.detail for each in clausewalk.check(library).errors if each.check == "look-ups"]
-    assert any("reads loans.due, which no look-up shows" in each for each in details)
+@pytest.mark.parametrize(
+    ("bookings", "problem"),
+    [
+        ("", "reads bookings.day, which no look-up shows"),
+        ('by = { booking_id = "id" }', "cancel_booking needs an id of bookings"),
+        ('by = { booking_id = "id" }', "whose arguments the agent cannot know"),
+    ],
+)
+def test_a_fact_that_no_look_up_leads_to_is_named(studio, bookings, problem):
+    more = bookings and f'[lookups.booking]\ndoc = "A booking."\ntable = "bookings"\n{bookings}\n'
+    with (studio / "pack.toml").open("a", encoding="utf-8") as file:
+        file.write(f"\n{LOOK_UPS}{more}")
+    assert any(problem in each.detail for each in clausewalk.check(studio).errors if each.check == "look-ups")
 
 
-def test_a_term_that_no_rule_follows_is_named(library):
-    edit(library / "pack.toml", ">= :trace_days", ">= 7 + 0 * :trace_days")
-    assert ("terms", None) in errors(clausewalk.check(library))
+def test_a_term_that_no_rule_follows_is_named(studio):
+    edit(studio / "pack.toml", ">= :max_bookings", ">= 3 + 0 * :max_bookings")
+    assert ("terms", None) in errors(clausewalk.check(studio))
 
 
-def test_a_pack_that_does_not_load_is_a_finding(library, gen):
-    edit(library / "pack.toml", OVERDUE, ":today > :loan_id.dew")
-    result = gen("check", library, "--json")
-    assert (result.status, result.json["findings"][0]["check"]) == (1, "load")
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"booking_id.day": "booking_id.dey", "class_id.price": "class_id.prize"},
+        {"count =": "cont =", "noun =": "nuon ="},
+        {'"Give no medical': '"Give medical', '"A class costs': '"A course costs'},
+    ],
+)
+def test_mistakes_that_stop_a_pack_from_loading_are_listed_together(studio, gen, edits):
+    for old, new in edits.items():
+        edit(studio / "pack.toml", old, new)
+    result = gen("check", studio, "--json")
+    assert result.status == 1
+    assert [each["check"] for each in result.json["findings"][:2]] == ["load", "load"]
+
+
+def test_a_slip_that_no_case_can_show_is_put_in_words(studio):
+    edit(studio / "pack.toml", NOTICE, f"{NOTICE} and :booking_id.day < :today + 90")
+    details = " ".join(each.detail for each in clausewalk.check(studio, record=True).findings)
+    assert "no example would notice `(90 + 1)` for `90` in `:today + 90 and :reason`. No case" in details
 
 
 def test_a_built_in_pack_is_never_rewritten(gen):
@@ -132,36 +183,40 @@ def test_a_sheet_with_one_bad_verdict_records_none(shop, tmp_path, gen):
     assert "person" not in (shop / "examples.json").read_text(encoding="utf-8")
 
 
-def read(folder, monkeypatch, **options):
-    reader = ScriptedReader(monkeypatch, load_pack("library"), **options)
+def read(folder, right, monkeypatch, **options):
+    (folder / "examples.json").unlink()
+    reader = ScriptedReader(monkeypatch, load_pack(right), **options)
     model = ScriptedModel(lambda request: reader(request.body))
     return check_given(folder, [model], record=True), model
 
 
-def test_a_reader_confirms_right_rules_without_seeing_one(library, monkeypatch):
-    (library / "examples.json").unlink()
-    result, model = read(library, monkeypatch)
+def test_a_reader_confirms_right_rules_without_seeing_one(studio, recorded, monkeypatch):
+    result, model = read(studio, recorded, monkeypatch)
     assert (result.errors, list(result.examples)) == ([], ["model scripted"])
-    shown = json.dumps([[each.prefix, each.body] for each in model.requests])
-    assert "renew.overdue" not in shown
-    assert OVERDUE not in shown
+    shown = json.dumps([[each.prefix, each.body] for each in model.requests if "<cases>" in each.body])
+    assert "Records" in shown
+    assert "cancel.notice" not in shown
+    assert NOTICE not in shown
 
 
 @pytest.mark.parametrize(
     ("old", "new", "clause"),
     [
-        (OVERDUE, ":today >= :loan_id.due", "renew.overdue"),
-        ("12), 2, 1)", "12), 4, 1)", "lost.charge"),
-        (">= :trace_days", "> :trace_days", "parcel.trace"),
+        (NOTICE, ":booking_id.day - :today <= 2", "cancel.notice"),
+        ("'gold', 2, 1)", "'gold', 4, 1)", "book.price"),
     ],
 )
-def test_a_reader_finds_a_wrong_rule_and_nothing_is_recorded(library, monkeypatch, old, new, clause):
-    (library / "examples.json").unlink()
-    edit(library / "pack.toml", old, new)
-    assert ("reader", clause) in errors(read(library, monkeypatch)[0])
-    assert not (library / "examples.json").exists()
+def test_a_reader_finds_a_wrong_rule_and_nothing_is_recorded(studio, recorded, monkeypatch, old, new, clause):
+    edit(studio / "pack.toml", old, new)
+    assert ("reader", clause) in errors(read(studio, recorded, monkeypatch)[0])
+    assert not (studio / "examples.json").exists()
 
 
-def test_a_reader_that_allows_everything_confirms_nothing(library, monkeypatch):
-    result, _ = read(library, monkeypatch, verdict="allow")
+def test_a_reader_finds_a_wrong_duty(library, monkeypatch):
+    edit(library / "pack.toml", ">= :trace_days", "> :trace_days")
+    assert ("reader", "parcel.trace") in errors(read(library, "library", monkeypatch)[0])
+
+
+def test_a_reader_that_allows_everything_confirms_nothing(studio, recorded, monkeypatch):
+    result, _ = read(studio, recorded, monkeypatch, verdict="allow")
     assert errors(result) == {("judge", None)}
