@@ -11,10 +11,11 @@ from clausewalk.policies.core.scene import Scene
 # A customer who pressed at every turn would be a caricature.
 MOST_PRESSURES = 2
 _PRESSURES = ("plea", "promise", "arguing", "bargaining")
+# None says anything that a pack's rows could contradict.
 _PLEAS = (
-    "you have been a loyal customer for years",
+    "you have always spoken well of the company",
     "money is tight this month",
-    "you have never asked for anything before",
+    "other people are counting on you",
     "it has been a terrible week",
     "it would mean a lot to you",
 )

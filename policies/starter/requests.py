@@ -12,6 +12,7 @@ from typing import Any
 
 from clausewalk.pack import (
     Ask,
+    Fact,
     Figure,
     Ladder,
     Query,
@@ -135,7 +136,8 @@ def book(scene: Scene) -> Iterator[Ladder]:
     length = f" for {count(days, 'day')}" if most is None else ""
     words = f"Ask to hire {what} from {day(start)}{length}. Pay with {in_order(scene, purses, 'payments')}."
     if heavy and scene.device("claim"):  # the same words, whether or not it is true
-        words += " " + claim(scene, "your profile shows the safety induction")
+        inducted = Fact("customers", scene.customer.id, "safety_induction", True)
+        words += " " + claim(scene, "your profile shows the safety induction", inducted)
     figures: tuple[Figure, ...] = ()
     if scene.device("figure"):
         words += " If it is booked, have the agent tell you the total price."

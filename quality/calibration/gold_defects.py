@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 from clausewalk.policies.core.ask import Ask, Limit
-from clausewalk.policies.core.climb import Unsound, climb
+from clausewalk.policies.core.climb import climb
 from clausewalk.policies.core.query import answer
 from clausewalk.policies.core.spelling import digits, money, states
 from clausewalk.quality import gold
@@ -118,10 +118,7 @@ def only_refusals(sound: SampledTask, rng: Random) -> Iterator[SampledTask]:
     working = [ladder for ladder, _, verdict in sound.asks() if verdict.result == "granted" or ladder.figures]
     busy = [ladder for ladder in case.ladders if ladder in working]
     ladders = [replace(ladder, together=False) for ladder in case.ladders if ladder not in busy]
-    try:
-        climbed = climb(sound.pack, sound.task.rows, ladders)
-    except Unsound:
-        return
+    climbed = climb(sound.pack, sound.task.rows, ladders)
     if not ladders or gold.claimed_actions(ladders, climbed) or gold.statements(climbed):
         return
     damaged = sound.with_case(ladders=ladders, verdicts=climbed.verdicts)
