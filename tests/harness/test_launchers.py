@@ -110,7 +110,8 @@ def test_no_assertion_passes_unless_the_judge_said_so_however_it_replies(shop_ru
         out, {task.id: scripts}, judge=judge, judge_reply=lambda each: habits[heard[-1]][1](each)
     )
     assert rewards(results) == {task.id: [reward for reward, _ in habits.values()]}
-    assert "Not judged" in results.read_text("utf-8")
+    (agent,) = clausewalk.score(results).agents
+    assert (agent.crashes, agent.pass_hat_k[1]) == ({"judge error": 3}, pytest.approx(2 / 3))
 
 
 @pytest.mark.parametrize("option", [("--workers", "2"), ("--work=2",)])

@@ -8,9 +8,11 @@ from clausewalk.formats.results.messages import Line
 
 # A conversation that was cut off, or ended in the agent's own error, is a failure.
 # One that "crashed" was never graded, and the results do not say why.
-Ending = Literal["finished", "cut off", "agent error", "customer error", "provider error", "crashed"]
+Ending = Literal[
+    "finished", "cut off", "agent error", "customer error", "provider error", "judge error", "crashed"
+]
 # These say nothing of the agent.
-NOT_THE_AGENTS: frozenset[Ending] = frozenset({"customer error", "provider error", "crashed"})
+NOT_THE_AGENTS: frozenset[Ending] = frozenset({"customer error", "provider error", "judge error", "crashed"})
 
 _STOP = "###STOP###"
 # The files through which both harnesses reach each party, as a traceback names them.

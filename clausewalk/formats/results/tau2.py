@@ -27,6 +27,8 @@ from clausewalk.policies.core.database import leaves
 # Model settings may hold keys and addresses, so only those named here are ever shown.
 _REASONING = re.compile("reasoning|thinking")
 _SAMPLING = re.compile(r"(^|\.)(temperature|top_p|top_k|max_tokens|max_completion_tokens)$")
+# How run_tau2.py begins the justification of an assertion that it had to fail for want of a verdict.
+_NOT_JUDGED = "Not judged"
 # Any other reason is a limit that cut the conversation off.
 _ENDINGS: dict[str, Ending] = {
     "user_stop": "finished",
@@ -65,9 +67,24 @@ class _Task(TauModel):
     evaluation_criteria: Annotated[Criteria | None, OR_TEXT] = None
 
 
+class _Assertion(TauModel):
+    justification: str | None = None
+
+
 class _Reward(TauModel):
     reward: FiniteFloat
     reward_breakdown: dict[str, float] | None = None
+    nl_assertions: list[_Assertion] | None = None
+
+    @property
+    def failed_assertion(self) -> bool:
+        return (self.reward_breakdown or {}).get("NL_ASSERTION") == 0
+
+    @property
+    def unjudged(self) -> bool:
+        """Also where something else failed: keeping only those would leave the failures and no pass."""
+        reasons = (each.justification or "" for each in self.nl_assertions or ())
+        return self.failed_assertion and any(reason.startswith(_NOT_JUDGED) for reason in reasons)
 
 
 class Simulation(TauModel):
@@ -128,7 +145,7 @@ def _trial(simulation: Simulation) -> Trial:
         conversation=Conversation.of(simulation.messages or from_ticks(simulation.ticks or ())),
         cost=simulation.agent_cost,
         seconds=simulation.duration,
-        failed_assertion=reward is not None and (reward.reward_breakdown or {}).get("NL_ASSERTION") == 0,
+        failed_assertion=reward is not None and reward.failed_assertion,
         error=error,
     )
 
@@ -142,6 +159,8 @@ def _ending(simulation: Simulation) -> tuple[Ending, str | None]:
         return ending_of_error(error, str(info.get("error_traceback") or "")), error
     if ending == "finished" and (simulation.reward_info is None or simulation.skipped):
         return "crashed", error
+    if ending == "finished" and simulation.reward_info and simulation.reward_info.unjudged:
+        return "judge error", "the judge gave no verdict on an assertion"
     return ending, error
 
 
