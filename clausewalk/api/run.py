@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clausewalk.generator.publish import export_and_measure, measure
-from clausewalk.generator.run_pack import check_fit, pack_of
 from clausewalk.generator.store import Store
 from clausewalk.plumbing.files import write_json
 from clausewalk.plumbing.paths import PathLike
-from clausewalk.policies.core.pack import Pack
 from clausewalk.quality.metrics import Summary
 from clausewalk.task.record import Task
 
 if TYPE_CHECKING:
+    from clausewalk.harnesses.run_tasks import RunTasks
     from clausewalk.quality.episode import Episode
 
 
@@ -44,15 +43,13 @@ class Run:
 
     def episode(self, task_id: str) -> "Episode":
         """A fresh conversation on this task, with its tools and its grade. This runs the pack's code."""
-        from clausewalk.quality.episode import Episode  # generating plays none
-
-        task = self._store.task(task_id)
-        check_fit(self._store, self._pack, [task])
-        return Episode(self._pack, task)
+        return self._playable.episode(task_id)
 
     @cached_property
-    def _pack(self) -> Pack:
-        return pack_of(self._store)
+    def _playable(self) -> "RunTasks":
+        from clausewalk.harnesses.run_tasks import RunTasks  # generating plays none
+
+        return RunTasks(self.path)
 
 
 def open_run(path: PathLike) -> Run:
