@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from clausewalk.plumbing.errors import InputError
+from clausewalk.plumbing.extras import install_advice
 from clausewalk.plumbing.files import MAX_POLICY_BYTES, MIB, read_bytes, read_text
 
 # Pictures and fonts make a document far larger than its text.
@@ -53,7 +54,7 @@ def _kind(path: Path, data: bytes) -> str | None:
 
 
 def _convert(path: Path, kind: str, data: bytes) -> str:
-    missing = InputError(f"{path}: reading {kind} needs an extra. Run: pip install 'clausewalk[docs]'")
+    missing = InputError(f"{path}: reading {kind} needs more packages. {install_advice('docs')}")
     try:
         from markitdown import MissingDependencyException, StreamInfo, converters
 
