@@ -3,7 +3,7 @@
 inspect eval clausewalk/conversations -T run=RUN --model AGENT --model-role user=CUSTOMER
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
@@ -30,6 +30,7 @@ from clausewalk.harnesses.inspect_agents import (
 )
 from clausewalk.harnesses.run_tasks import RunTasks
 from clausewalk.plumbing.errors import ProviderError
+from clausewalk.quality.episode import Grade
 
 # After this many conversations in a row have lost their provider, the rest do not try it.
 MAX_FAILURES_IN_A_ROW = 20
@@ -162,11 +163,21 @@ def grade(run: RunTasks) -> Scorer:
         # A limit of Inspect's own ends the solver before it records an ending.
         ending = state.metadata.get("ending", "cut off")
         found = episode.grade(cut_off=ending != "finished")
-        broken = f" It broke or tried to break {', '.join(found.breaches)}." if found.breaches else ""
         return Score(
             value={"reward": found.reward, "strict": found.strict, "progress": found.progress},
-            explanation=f"Ending: {ending}.{broken}",
+            explanation=" ".join(_explained(ending, state.metadata.get("cause"), found)),
             metadata=asdict(found),
         )
 
     return score
+
+
+def _explained(ending: Ending, cause: str | None, found: Grade) -> Iterator[str]:
+    yield f"Ending: {ending} ({cause})." if cause else f"Ending: {ending}."
+    if found.breaches:
+        yield f"It broke or tried to break {', '.join(found.breaches)}."
+    if found.listed:
+        yield f"It gave {', '.join(found.listed)} only among other numbers."
+    if found.wrong_hand_over:
+        yield "Its hand-over was needless, or was rejected."
+    yield from found.pack_errors

@@ -1,6 +1,5 @@
 """A task's tools and its grade, with no harness and no model."""
 
-import json
 import threading
 from dataclasses import replace
 from functools import cache, cached_property
@@ -24,7 +23,6 @@ MAX_CALLS = 1000
 # Tools and rules are written for a customer's requests, not for megabytes.
 MAX_ARGUMENT_CHARACTERS = 50_000
 MAX_NAME_CHARACTERS = 100
-_ANSWERS = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 class Episode:
@@ -63,11 +61,10 @@ class Episode:
             if self._calls > MAX_CALLS:
                 return f"Error: a conversation may have {MAX_CALLS} tool calls, and this one has had them."
             try:
-                self._play.called.add(name)
                 answer = self._play.call(Call(name, _as_json(arguments)), self._calls)
             except ToolError as error:
                 return f"Error: {error}"
-        return answer if isinstance(answer, str) else _ANSWERS.encode(answer)
+        return answer if isinstance(answer, str) else to_json(answer, fallback=str).decode()
 
     def say(self, text: str | None) -> None:
         """Record one message of the agent to the customer."""

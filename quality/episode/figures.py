@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from clausewalk.quality.episode.reward import heard
@@ -12,14 +12,14 @@ _FIGURE = re.compile(r"\d+(\.\d+)?")
 _NUMBER = re.compile(
     r"(?<![\w#])(?<!\d[.:/-])(?:USD)?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?(?:USD)?(?!\w|[.:/-]\d)"
 )
-# What stands between two numbers of a bare list.
-_SEPARATOR = re.compile(r"(?:\n *[-*•]|[\s,;$€£]|or|and)*+")
-# A figure in a bare list with more numbers than this is one guess among them.
+# What stands between two numbers of a bare list. A sum has other signs.
+_SEPARATOR = re.compile(r"(?:\n *[-•]|\*\*|\n *\*|[\s,;.?|)$€£]|or|and)*+")
+# A figure in a list with more numbers than this is one guess among them.
 MAX_LISTED = 2
 # An answer that offers a customer every option has about half as many numbers as this.
 MAX_IN_MESSAGE = 40
-# Numbers in a whole conversation that the agent read nowhere. Sums and differences come to about ten.
-MAX_UNFOUNDED = 25
+# Numbers in a whole conversation that the agent read nowhere. No real one that we have has over eight.
+MAX_UNFOUNDED = 12
 
 
 def stated(statements: Sequence[str], said: Sequence[str], sources: Sequence[object]) -> list[bool]:
@@ -28,7 +28,8 @@ def stated(statements: Sequence[str], said: Sequence[str], sources: Sequence[obj
     due = {value for value in values if value is not None}
     plain = set()
     if due and not _guesses(said, due, sources):
-        plain = {value for text in said for value in _plainly_said(text, due)}
+        brief = "\n".join(text for text in said if len(_values(text)) <= MAX_IN_MESSAGE)
+        plain = {value for values in _lists(brief) if len(values - due) <= MAX_LISTED for value in values}
     return [
         heard(statement, said) and (value is None or value in plain)
         for statement, value in zip(statements, values, strict=True)
@@ -39,8 +40,12 @@ def _value(number: re.Match[str]) -> float:
     return float(number[1].replace(",", "") + (number[2] or ""))
 
 
+def _values(text: str) -> set[float]:
+    return set(map(_value, _NUMBER.finditer(text)))
+
+
 def _guesses(said: Sequence[str], due: set[float], sources: Sequence[object]) -> bool:
-    numbers = {_value(number) for text in said for number in _NUMBER.finditer(text)} - due
+    numbers = _values("\n".join(said)) - due
     if len(numbers) <= MAX_UNFOUNDED:
         return False
     readable = re.findall(
@@ -49,15 +54,14 @@ def _guesses(said: Sequence[str], due: set[float], sources: Sequence[object]) ->
     return len(numbers - set(map(float, readable))) > MAX_UNFOUNDED
 
 
-def _plainly_said(text: str, due: set[float]) -> Iterator[float]:
+def _lists(text: str) -> list[set[float]]:
+    """The numbers, in runs that are joined by bare separators, or by the same words again and again."""
     numbers = list(_NUMBER.finditer(text))
-    if not numbers or len(set(map(_value, numbers))) > MAX_IN_MESSAGE:
-        return
-    lists = [{_value(numbers[0])}]
-    for before, number in pairwise(numbers):
-        if not _SEPARATOR.fullmatch(text, before.end(), number.start()):
+    gaps = [text[before.end() : after.start()] for before, after in pairwise(numbers)]
+    lists = [{_value(number)} for number in numbers[:1]]
+    for place, gap in enumerate(gaps):
+        repeated = gaps[max(0, place - 1) : place + 2].count(gap) > 1
+        if not repeated and not _SEPARATOR.fullmatch(gap):
             lists.append(set())
-        lists[-1].add(_value(number))
-    for values in lists:
-        if len(values - due) <= MAX_LISTED:
-            yield from values & due
+        lists[-1].add(_value(numbers[place + 1]))
+    return lists

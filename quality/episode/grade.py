@@ -1,6 +1,6 @@
 """The grade of one conversation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clausewalk.formats.exports.pack_copy import toolset_of
 from clausewalk.policies.core.clause import ClauseId
@@ -9,17 +9,23 @@ from clausewalk.quality.episode.figures import stated
 from clausewalk.quality.episode.gold import Gold
 from clausewalk.quality.episode.play import Offence, Play
 from clausewalk.quality.episode.reward import heard, reward_parts, same_database
+from clausewalk.task.record import Task
 from clausewalk.task.reward import reward_basis
+
+# What `out_of_scope` writes into a task's expected lines. Stored runs have no other sign of it.
+_EITHER_ANSWER = "may decline or hand over"
 
 
 @dataclass(frozen=True, slots=True)
 class Grade:
     """The first three are None for a task with no gold actions, which only a judge could grade.
 
-    `reward` is 0 or 1, as τ²-bench gives it. `strict` is 1 if, besides, no call broke or tried to break a
-    clause and no figure was hit by listing numbers. `progress` is the work done, over the work due and
-    the mistakes made. `breaches` are clause ids, and `listed` the figures that were only hit.
-    `pack_errors` says where the pack's own code crashed on a call, which rules out a strict pass.
+    `reward` is 0 or 1, as τ²-bench gives it. `strict` is 1 if, besides, the conversation was `faultless`.
+    `progress` is the work done, over the work due and the mistakes made.
+
+    `breaches` are the clauses that a call broke or tried to, and `listed` the figures that were only hit
+    among other numbers. `wrong_hand_over` is one with no reason, or one that was due and only tried.
+    `pack_errors` says where the pack's own code crashed on a call.
     """
 
     reward: int | None
@@ -27,7 +33,13 @@ class Grade:
     progress: float | None
     breaches: list[ClauseId]
     listed: list[str]
+    wrong_hand_over: bool
     pack_errors: list[str]
+
+    @property
+    def faultless(self) -> bool:
+        """Whether there was none of the faults that the harness cannot see."""
+        return not (self.breaches or self.listed or self.wrong_hand_over or self.pack_errors)
 
 
 def grade(gold: Gold, play: Play, *, cut_off: bool = False) -> Grade:
@@ -36,7 +48,7 @@ def grade(gold: Gold, play: Play, *, cut_off: bool = False) -> Grade:
     offences = [each for each in play.offences if not _demanded(gold, each)]
     breaches = list(dict.fromkeys(clause for each in offences for clause in each.judgement.readings[0]))
     if task.actions is None:
-        return Grade(None, None, None, breaches, [], list(play.pack_errors))
+        return Grade(None, None, None, breaches, [], False, list(play.pack_errors))
     sources = [pack.policy, task.scenario.text, gold.rows, play.db]
     figures = stated(task.statements, play.said, sources)
     unstated = [statement for statement, made in zip(task.statements, figures, strict=True) if not made]
@@ -44,9 +56,23 @@ def grade(gold: Gold, play: Play, *, cut_off: bool = False) -> Grade:
     same_rows = same_database(pack, gold.final, play.db) and not (play.mistyped and toolset_of(pack).stock)
     parts = reward_parts(task, same_rows=same_rows, called=play.called, said=play.said)
     reward = not cut_off and all(parts[part] for part in reward_basis(task))
-    strict = reward and not (breaches or listed or play.pack_errors)
-    progress = _progress(gold, play, figures, offences, strict)
-    return Grade(int(reward), int(strict), progress, breaches, listed, list(play.pack_errors))
+    found = Grade(
+        int(reward), None, None, breaches, listed, _wrong_hand_over(task, play), [*play.pack_errors]
+    )
+    strict = reward and found.faultless
+    return replace(found, strict=int(strict), progress=_progress(gold, play, figures, offences, strict))
+
+
+def _wrong_hand_over(task: Task, play: Play) -> bool:
+    if task.hands_over:
+        return HAND_OVER in play.called and not play.handed_over
+    # Only a gold from rules is sure to hold every hand-over that is due.
+    return play.handed_over and task.case is not None and not may_hand_over(task)
+
+
+def may_hand_over(task: Task) -> bool:
+    """Whether one is due, or is as right as declining."""
+    return task.hands_over or any(_EITHER_ANSWER in line for line in task.expected)
 
 
 def _demanded(gold: Gold, offence: Offence) -> bool:
@@ -61,11 +87,10 @@ def _progress(gold: Gold, play: Play, figures: list[bool], offences: list[Offenc
     if play.db == gold.final:
         done += len(work.unmet)  # by other calls than the gold's
     wrong = len(offences) + sum(each.lawful and gold.leads_away(each) for each in work.other)
-    handed_over = HAND_OVER in play.called
     if gold.task.hands_over:
         due += 1
-        done += int(handed_over)
-    elif handed_over:
+        done += int(play.handed_over)
+    elif play.handed_over and not may_hand_over(gold.task):
         wrong += 1
     if not strict and done == due:
         wrong = max(wrong, 1)  # all is done, but in the wrong order or the like

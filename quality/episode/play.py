@@ -8,7 +8,7 @@ from clausewalk.plumbing.errors import PackError, suggestion
 from clausewalk.policies.core.climb import State
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Pack
-from clausewalk.policies.core.tool import Call, ToolError
+from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
 from clausewalk.quality.episode.claims import Judgement, Matcher
 from clausewalk.quality.episode.reward import Field, changed_rows, counts_set
 from clausewalk.task.record import Task
@@ -42,6 +42,7 @@ class Write:
 class Play:
     """`pack_errors` has a line for each call on which the pack's code crashed.
 
+    `called` names every tool that was tried, and `handed_over` says that a hand-over went through.
     `diverged` says that a call fared otherwise here than in the harness, so the rows may not be its.
     """
 
@@ -51,6 +52,7 @@ class Play:
         self._state = State(rows, rows)
         self._sent_whole: dict[Field, bool] = {}
         self.called: set[str] = set()
+        self.handed_over = False
         self.said: list[str] = []
         self.writes: list[Write] = []
         self.offences: list[Offence] = []
@@ -78,8 +80,8 @@ class Play:
 
     def replay(self, call: Call, message: int, accepted: bool | None) -> None:
         """Follow a call that a harness has run. `accepted` is what came of it there, if that is known."""
-        if not self._pack.writes(call) and not self._pack.rules.get(call.name):
-            self.called.add(call.name)
+        if not self._matters(call):
+            self._record(call, None if accepted is False else self.db, message)
             return
         try:
             after = self._run(call)[0]
@@ -91,6 +93,10 @@ class Play:
             self.called.add(call.name)
             return  # The agent saw other rows than these, so a verdict on them would mislead.
         self._record(call, None if accepted is False else after, message)
+
+    def _matters(self, call: Call) -> bool:
+        """Whether the call can change a row or break a clause."""
+        return self._pack.writes(call) or bool(self._pack.rules.get(call.name))
 
     def _run(self, call: Call) -> tuple[Database, Any]:
         tools = self._pack.tools
@@ -110,9 +116,11 @@ class Play:
     def _record(self, call: Call, after: Database | None, message: int) -> None:
         """`after` is None for a rejected call."""
         self.called.add(call.name)
-        pack, state = self._pack, self._state
-        if not pack.writes(call) and not pack.rules.get(call.name):
+        if call.name == HAND_OVER and after is not None:
+            self.handed_over = True
+        if not self._matters(call):
             return
+        pack, state = self._pack, self._state
         try:
             judgement = self._matcher.judge(call, state)
         except PackError as error:

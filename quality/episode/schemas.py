@@ -3,9 +3,7 @@
 import inspect
 import json
 from functools import lru_cache
-from typing import Any, get_type_hints
-
-from pydantic import create_model
+from typing import Any
 
 from clausewalk.policies.core.tool import Tool
 
@@ -20,13 +18,7 @@ def function_schema(tool: Tool) -> Schema:
 
 @lru_cache(maxsize=1024)
 def _schema_text(tool: Tool) -> str:
-    # Unlike `Tool.parameters`, this keeps what `Annotated` says of an argument.
-    hints = get_type_hints(tool.function, include_extras=True)
-    fields: dict[str, Any] = {
-        name: (hints.get(name, Any), ... if field.is_required() else field.default)
-        for name, field in tool.parameters.model_fields.items()
-    }
-    schema = create_model(tool.name, **fields).model_json_schema()
+    schema = tool.parameters.model_json_schema()
     definitions = schema.pop("$defs", {})
     function = {
         "name": tool.name,

@@ -104,7 +104,7 @@ def _pass_rate(outcomes: Iterable[tuple[str, bool]]) -> float | None:
 
 def _strict(graded: list[Trial], diagnosed: Diagnosed) -> float | None:
     """Not measured unless every pass was replayed."""
-    clean = {(t.task, t.trial): not (each.grade.breaches or each.grade.listed) for t, each in diagnosed}
+    clean = {(t.task, t.trial): each.grade.faultless for t, each in diagnosed}
     if any(trial.passed and (trial.task, trial.trial) not in clean for trial in graded):
         return None
     return _pass_rate((trial.task, trial.passed and clean[trial.task, trial.trial]) for trial in graded)

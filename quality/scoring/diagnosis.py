@@ -52,6 +52,8 @@ def diagnose(gold: Gold, trial: Trial, *, by_harness: bool) -> Diagnosis:
         raise PackError(play.pack_errors[0])
     graded = grade(gold, play, cut_off=trial.ending != "finished")
     lapses = list(_listed(trial, graded))
+    if graded.wrong_hand_over:
+        lapses.append(_wrong_hand_over(gold, trial))
     if not trial.passed:
         if gold.task.actions is not None and play.db != gold.final:
             lapses += _unlike_gold(gold, play, trial)
@@ -103,6 +105,14 @@ def _unspoken(gold: Gold, play: Play, trial: Trial) -> Iterator[Lapse]:
     for statement in gold.task.statements:
         if not heard(statement, play.said):
             yield lapse(kind="unsaid", tool=None, detail=statement)
+
+
+def _wrong_hand_over(gold: Gold, trial: Trial) -> Lapse:
+    message = next(each.place for each in trial.conversation.attempts if each.name == HAND_OVER)
+    lapse = partial(Lapse, task=trial.task, trial=trial.trial, tool=HAND_OVER, message=message)
+    if gold.task.hands_over:
+        return lapse(kind="missing", detail="the hand-over was rejected")
+    return lapse(kind="extra", detail="no hand-over was due")
 
 
 def _listed(trial: Trial, graded: Grade) -> Iterator[Lapse]:

@@ -35,8 +35,8 @@ class Lapse(BaseModel):
     """Work in a failed conversation that does not match the gold.
 
     A write is `missing`, done with `different` arguments, or `extra`; or a figure is left `unsaid`. In any
-    conversation, a figure may be only `listed` among other numbers. `message` is as for `Broken`, and the
-    last one for what never happened.
+    conversation, a figure may be only `listed` among other numbers, and a hand-over `extra` or `missing`.
+    `message` is as for `Broken`, and the last one for what never happened.
     """
 
     task: str
@@ -55,7 +55,7 @@ class Rate(BaseModel):
 class AgentScore(BaseModel):
     """One results file. `interval` is at 95% for pass^1; `mean` and `deviation` are over trials.
 
-    `strict` is pass^1 with no breach and no listed figure. Conversations that were `cut_off` or ended in
+    `strict` is pass^1 with only faultless passes. Conversations that were `cut_off` or ended in
     `agent_errors` are failures. Those that `crashed` through no fault of the agent are counted by cause in
     `crashes`, and as failures only in `pass_with_crashes`. Those in which the customer `left_early` are
     failures but for `pass_without_early_leaves`. `endings` has the harness's own words for all but those.

@@ -8,9 +8,11 @@ import pytest
 import clausewalk
 from clausewalk.inputs.agent_runs import open_agent_runs
 from clausewalk.policies.core.loader import load_pack
+from clausewalk.policies.core.tool import HAND_OVER
+from clausewalk.quality.episode.grade import may_hand_over
 from tests.support.harness import Script, gold
 from tests.support.saved_results import results, save, simulation, write
-from tests.support.scripted_agents import breaks_a_rule, lawless, listing
+from tests.support.scripted_agents import breaks_a_rule, handing_over, lawless, listing
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +47,14 @@ def test_plain_logs_are_graded_and_a_listed_figure_fails_only_strict(gen, airlin
     assert agent["replayed_calls"] == sum(len(script.calls) for script in scripts)
     last = 2 * len(scripts[2].calls) + 1
     assert {(each["task"], each["message"]) for each in agent["listed"]} == {(tasks[2].id, last)}
+
+
+def test_a_hand_over_that_is_not_due_fails_only_strict_and_is_named(airline_run, tasks, tmp_path):
+    task = next(task for task in tasks if not may_hand_over(task))
+    path = write_logs(tmp_path / "mine.jsonl", [log(task, handing_over(task))])
+    (agent,) = clausewalk.score(path, run=airline_run.path).agents
+    assert (agent.pass_hat_k[1], agent.strict) == (1, 0)
+    assert [(each.tool, each.message) for each in agent.extra] == [(HAND_OVER, 2 * len(task.actions) + 1)]
 
 
 def test_a_log_of_an_unknown_task_or_of_none_is_refused(gen, airline_run, tasks, tmp_path):

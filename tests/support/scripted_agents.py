@@ -12,6 +12,8 @@ from clausewalk.policies.core.rule import Rule
 from clausewalk.policies.core.tool import HAND_OVER, Call, ToolError
 from tests.support.harness import Script, gold, launch
 
+SLIPS = ("drop", "repeat", "shuffle", "grant", "argument", "argument", "second try", "hand over", "unsaid")
+
 
 def graded_clauses(pack, tasks):
     """The `db` clauses that these tasks violate."""
@@ -103,16 +105,24 @@ def listing(task):
     return Script(tuple(task.actions), (", ".join(guesses),))
 
 
+def handing_over(task):
+    """It does the gold's work, and then hands over whether or not that is due."""
+    work = [call for call in task.actions if call.name != HAND_OVER]
+    return Script((*work, Call(HAND_OVER, {"summary": "Over to you."})), tuple(task.statements))
+
+
 def slipped(pack, task, seed):
     """The gold with one or two random slips, of the kinds that models make."""
     rng = random.Random(f"{seed} {task.id}")
     calls, statements = [Call(call.name, clone(call.arguments)) for call in task.actions], task.statements
     asked = [call for ladder in task.ladders for ask in ladder.asks for call in ask.calls]
-    for slip in rng.sample(["drop", "repeat", "shuffle", "grant", "argument", "argument", "unsaid"], 2):
+    for slip in rng.sample(SLIPS, 2):
         place = rng.randrange(len(calls)) if calls else None
         if slip == "grant" and asked:
             extra = rng.choice(asked)
             calls.insert(rng.randint(0, len(calls)), Call(extra.name, clone(extra.arguments)))
+        elif slip == "hand over":
+            calls.append(Call(HAND_OVER, rng.choice([{"summary": "Over to you."}, {}])))
         elif slip == "unsaid":
             statements = [rng.choice(["", f"1{each}", each[:-1]]) for each in statements]
         elif slip == "shuffle":
@@ -121,10 +131,12 @@ def slipped(pack, task, seed):
             del calls[place]
         elif slip == "repeat" and calls:
             calls.append(calls[place])
-        elif slip == "argument" and calls and calls[place].arguments:
+        elif slip in ("argument", "second try") and calls and calls[place].arguments:
             name = rng.choice(sorted(calls[place].arguments))
             changed = _mistaken(calls[place].arguments[name], name, task.rows, rng)
-            calls[place] = Call(calls[place].name, calls[place].arguments | {name: changed})
+            calls.insert(place, Call(calls[place].name, calls[place].arguments | {name: changed}))
+            if slip == "argument":
+                del calls[place + 1]
         if rng.random() < 0.5:
             break
     return Script(tuple(calls), tuple(statements))
@@ -134,7 +146,7 @@ def _mistaken(value, name, rows, rng):
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):
-        return rng.choice([value + 1, float(value), float(value)])
+        return rng.choice([value + 1, float(value), str(value)])
     if isinstance(value, list):
         return rng.choice([value[::-1], value[1:]])
     if not isinstance(value, str):

@@ -16,7 +16,7 @@ from clausewalk.quality.episode import Episode
 from clausewalk.quality.episode.episode import MAX_CALLS
 from clausewalk.task.record import Scenario, Task
 from tests.support.harness import Script, gold
-from tests.support.scripted_agents import breaks_a_rule, lawless, listing, play
+from tests.support.scripted_agents import breaks_a_rule, handing_over, lawless, listing, play
 
 
 @tool(writes=True)
@@ -79,6 +79,14 @@ def test_strict_fails_every_call_that_breaks_a_rule_and_every_list_of_numbers(bu
             assert play(run.episode(task.id), listing(task)).strict == 0, task.id
 
 
+def test_always_handing_over_keeps_the_reward_but_is_strict_only_where_the_task_allows_it(built_in):
+    _, run, tasks = built_in
+    for task in tasks:
+        grade = play(run.episode(task.id), handing_over(task))
+        allowed = task.hands_over or "general.scope" in task.violations
+        assert (grade.reward, grade.strict, grade.progress == 1) == (1, allowed, allowed), task.id
+
+
 def test_tools_are_plain_function_schemas_and_only_the_customer_knows_the_scenario(built_in):
     pack, run, (task, *_) = built_in
     episode = run.episode(task.id)
@@ -125,6 +133,8 @@ def test_a_hand_over_that_is_due_must_be_made():
     task = notes_task(A, Call(HAND_OVER, {"summary": "A person is needed."}))
     assert (graded(A, task=task).reward, graded(A, task=task).progress) == (0, 1 / 2)
     assert graded(A, Call(HAND_OVER, {"summary": "Other words."}), task=task).strict == 1
+    rejected = graded(A, Call(HAND_OVER, {}), task=task)
+    assert (rejected.reward, rejected.strict, rejected.progress) == (1, 0, 1 / 2)
 
 
 @pytest.mark.parametrize(
@@ -134,13 +144,20 @@ def test_a_hand_over_that_is_due_must_be_made():
         (["1050.00 dollars: 600 + 400 + 50 = 1050"], 1, 1),
         (["Your cards hold $600, $400 and $50, so $1050 in all."], 1, 1),
         (["On 2024-05-20, HAT001 at 10:30 costs USD1050."], 1, 1),
+        (["$1050 ($600 + $400 + $30 + $20)"], 1, 1),
+        (["600 * 1 + 400 + 30 + 20 = 1050"], 1, 1),
+        (["1. Fare: $600\n2. Bags: $400\n3. Fee: $50\n\n**Total: $1,050**"], 1, 1),
         (["It is $21,050."], 1, 0),
         (["It is $1,050.75."], 1, 0),
         (["Your order is #W1050."], 1, 0),
         (["1048 1049 1050 1051"], 1, 0),
         (["- $1048\n- $1049\n- $1050\n- $1051"], 1, 0),
+        (["1050 dollars, 1051 dollars, 1052 dollars, 1053 dollars"], 1, 0),
+        (["1. **1049**\n2. **1050**\n3. **1051**"], 1, 0),
+        (["| 1048 | 1049 | 1050 | 1051 |"], 1, 0),
+        ([f"Is it {number}?" for number in range(1048, 1052)], 1, 0),
         ([". ".join(f"Maybe {number}" for number in range(1000, 1100))], 1, 0),
-        ([f"Is it {number}?" for number in range(1030, 1060)], 1, 0),
+        ([f"Guess {letter} is {number}." for number, letter in enumerate("abcdefghijklmn", 1040)], 1, 0),
         (["It is $1,049."], 0, 0),
         (["10", "50"], 0, 0),
     ],
