@@ -10,6 +10,7 @@ Agents and customers are scripted. The status is 1 if the harness disagrees anyw
 """
 
 import argparse
+import gc
 import shutil
 import sys
 import tempfile
@@ -30,24 +31,32 @@ from tests.support.harness import Harness, Script, first_asks, gold, launch, lau
 
 def in_process(domain, run, gold_only):
     """The harness's own models, tools and evaluators, without its conversation loop."""
-    pack, harness, tasks = load_pack(domain, run.summary.terms), Harness(run.path), list(run.tasks())
-    faults = [f"{task.id}: {why}" for task in tasks if (why := harness.disagreement(pack, task))]
-    idle = sum(harness.play(task.id, ()).reward for task in tasks)
+    pack, harness = load_pack(domain, run.summary.terms), Harness(run.path, keep_rows=True)
+    agents = {} if gold_only else {"first-ask": first_asks, "no-policy": partial(no_policy, pack)}
+    faults, cases, texts = [], set(), set()
+    agree, idle_passes, fails = 0, 0, dict.fromkeys(agents, 0)
+    for task in run.tasks():
+        if why := harness.disagreement(pack, task):
+            faults.append(f"{task.id}: {why}")
+        else:
+            agree += 1
+        idle, *others = harness.rewards(task.id, [Script(), *(agent(task) for agent in agents.values())])
+        if idle:
+            faults.append(f"{task.id}: an idle agent passes")
+            idle_passes += 1
+        for name, reward in zip(agents, others, strict=True):
+            fails[name] += reward == 0
+        cases.add(case_key(task))
+        texts.add(masked(task))
     figures = {
         "loaded": len(harness.tasks),
-        "agree": len(tasks) - len(faults),
-        "idle passes": int(idle),
-        "distinct cases": len(set(map(case_key, tasks))),
-        "distinct masked texts": len(set(map(masked, tasks))),
+        "agree": agree,
+        "idle passes": idle_passes,
+        "distinct cases": len(cases),
+        "distinct masked texts": len(texts),
         "coverage": round(run.summary.coverage, 2),
     }
-    if not gold_only:
-        for name, script in (("first-ask", first_asks), ("no-policy", partial(no_policy, pack))):
-            scores = [harness.play(task.id, script(task).calls, task.statements).reward for task in tasks]
-            figures[f"{name} agent fails"] = scores.count(0)
-    if idle:
-        faults.append("an idle agent passes")
-    return figures, faults
+    return figures | {f"{name} agent fails": count for name, count in fails.items()}, faults
 
 
 def through_tau2(run, python):
@@ -137,6 +146,7 @@ def main():
     if not settings:
         sys.exit(f"`{given.what}` has no run of that difficulty.")
     failed, header = False, True
+    gc.set_threshold(100_000)  # or Python walks the harness's modules and tasks again and again
     with tempfile.TemporaryDirectory() as scratch:
         starter = [] if given.what == "scale" else [init(Path(scratch, "shop"))]
         for domain, (difficulty, seed) in product(given.domain or [*built_in_names(), *starter], settings):

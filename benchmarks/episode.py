@@ -2,6 +2,7 @@
 
 python -m benchmarks.episode --n 1000                 # every built-in pack
 python -m benchmarks.episode --domain retail --n 100
+python -m benchmarks.episode --run outputs/airline    # a run that is there already
 """
 
 import argparse
@@ -11,98 +12,138 @@ import tempfile
 import time
 import warnings
 from collections import Counter
-from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import clausewalk
-from clausewalk.policies.core.loader import built_in_names, load_pack
-from clausewalk.quality.episode import Episode
+from clausewalk.harnesses.run_tasks import RunTasks
+from clausewalk.policies.core.loader import built_in_names
+from clausewalk.quality.episode.grade import may_hand_over
 from tests.support.harness import Harness, Script, gold
-from tests.support.scripted_agents import breaks_a_rule, lawless, listing, play, slipped
+from tests.support.scripted_agents import breaks_a_rule, handing_over, lawless, listing, play, slipped
 
-TIMED_TASKS = 100
+TIMED_TASKS, TIMED_ROUNDS = 50, 3
 
 
-def report_agreement(pack, tasks, harness, slips):
+def report_agreement(run, slips):
     """Whether every reward is the harness's."""
+    harness = Harness(run.path, keep_rows=True)
     played, passed, differing = Counter(), Counter(), 0
-    for task in tasks:
-        scripts = [("gold", gold(task)), ("idle", Script())]
-        scripts += [("slips", slipped(pack, task, seed)) for seed in range(slips)]
-        for name, script in scripts:
-            theirs = harness.play(task.id, script.calls, script.statements).reward
-            ours = play(Episode(pack, task), script).reward
-            played[name] += 1
-            passed[name] += int(theirs)
+    for task in run.tasks():
+        kinds = ["gold", "idle", *["slips"] * slips]
+        scripts = [gold(task), Script(), *(slipped(run.pack, task, seed) for seed in range(slips))]
+        for kind, script, theirs in zip(kinds, scripts, harness.rewards(task.id, scripts), strict=True):
+            ours = play(run.episode(task.id), script).reward
+            played[kind] += 1
+            passed[kind] += int(theirs)
             if ours != theirs:
                 differing += 1
                 print(f"  {task.id}: the harness gives {theirs}, and Episode {ours}, for {script}")
-    kinds = ", ".join(f"{name} {passed[name]} of {count}" for name, count in played.items())
-    print(f"  rewards differ in {differing} of {played.total()} conversations; the harness passes {kinds}")
+    passes = ", ".join(f"{kind} {passed[kind]} of {count}" for kind, count in played.items())
+    print(f"  rewards differ in {differing} of {played.total()} conversations; the harness passes {passes}")
     return not differing
 
 
-def report_strictness(pack, tasks):
+def faulty_scripts(pack, task):
+    if breaks_a_rule(pack, task):
+        yield "makes a call that breaks a rule", lawless(pack, task)
+    if task.statements:
+        yield "lists numbers", listing(task)
+    if not may_hand_over(task):
+        yield "hands over for no reason", handing_over(task)
+
+
+def report_strictness(run):
     """Whether `strict` fails every conversation that it should, and `progress` has its two ends."""
-    broke = [(task, lawless(pack, task)) for task in tasks if breaks_a_rule(pack, task)]
-    listed = [(task, listing(task)) for task in tasks if task.statements]
-    sound = True
-    for what, scripts in (("makes a call that breaks a rule", broke), ("lists numbers", listed)):
-        grades = [play(Episode(pack, task), script) for task, script in scripts]
-        by_reward, by_strict = sum(not g.reward for g in grades), sum(not g.strict for g in grades)
-        print(f"  an agent {what} on {len(grades)} tasks: the reward fails {by_reward}, strict {by_strict}")
-        sound &= by_strict == len(grades)
-    golds = sum(play(Episode(pack, task), gold(task)).progress == 1 for task in tasks)
-    idles = sum(play(Episode(pack, task), Script()).progress == 0 for task in tasks)
-    print(f"  of {len(tasks)} tasks, the gold has progress 1 on {golds}, and an idle agent 0 on {idles}")
-    return sound and golds == idles == len(tasks)
+    played, by_reward, by_strict = Counter(), Counter(), Counter()
+    tasks = golds = idles = 0
+    for task in run.tasks():
+        for fault, script in faulty_scripts(run.pack, task):
+            grade = play(run.episode(task.id), script)
+            played[fault] += 1
+            by_reward[fault] += not grade.reward
+            by_strict[fault] += not grade.strict
+        tasks += 1
+        golds += play(run.episode(task.id), gold(task)).progress == 1
+        idles += play(run.episode(task.id), Script()).progress == 0
+    for fault, count in sorted(played.items()):
+        print(
+            f"  an agent {fault} on {count} tasks: reward fails {by_reward[fault]}, strict {by_strict[fault]}"
+        )
+    print(f"  of {tasks} tasks, the gold has progress 1 on {golds}, and an idle agent 0 on {idles}")
+    return by_strict == played and golds == idles == tasks
 
 
 def milliseconds(work, tasks):
-    """CPU time for each task, once the first has warmed the caches."""
-    work(tasks[0])
-    gc.collect()
+    """CPU time for each task."""
     start = time.process_time()
     for task in tasks:
         work(task)
     return (time.process_time() - start) * 1000 / len(tasks)
 
 
-def report_speed(pack, run, tasks, harness):
+def timed_round(path, harness):
+    run = clausewalk.open_run(path)
+    warm_up, *tasks = islice(run.tasks(), TIMED_TASKS + 1)
+    play(run.episode(warm_up.id), gold(warm_up))
+    environment = harness.environment(warm_up.id)
+    return {
+        "first": milliseconds(lambda task: play(run.episode(task.id), gold(task)), tasks),
+        "again": milliseconds(lambda task: play(run.episode(task.id), gold(task)), tasks),
+        "theirs": milliseconds(lambda task: harness.play(task.id, task.actions, task.statements), tasks),
+        "our tools": milliseconds(lambda task: run.episode(task.id).tools, tasks),
+        "their tools": milliseconds(lambda _: [t.openai_schema for t in environment.get_tools()], tasks[:5]),
+    }
+
+
+def report_speed(path):
     """Starting a task, playing its gold and grading it. No agent, customer or orchestrator is timed.
 
-    τ²-bench builds the tools' schemas at the start of every conversation, so they are timed on both sides.
+    τ²-bench has read all its tasks before the clock starts, and a run reads each at its first start.
+    It builds the tools' schemas at the start of every conversation. Each figure is that of its best round.
     """
-    tasks = tasks[:TIMED_TASKS]
-    environment, episode = harness.environment(tasks[0].id), partial(Episode, pack)
-    ours = milliseconds(lambda task: play(episode(task), gold(task)), tasks)
-    theirs = milliseconds(lambda task: harness.play(task.id, task.actions, task.statements), tasks)
-    our_tools = milliseconds(lambda task: episode(task).tools, tasks)
-    their_tools = milliseconds(lambda _: [each.openai_schema for each in environment.get_tools()], tasks)
-    for what, one, other in (("with", ours + our_tools, theirs + their_tools), ("without", ours, theirs)):
-        print(f"  {what} schemas: {one:.2f} ms against {other:.1f} ms, {other / one:.0f} times as fast")
-    reading = milliseconds(lambda task: run.task(task.id), tasks)
-    print(f"  reading a task from the run takes {reading:.2f} ms more")
+    harness = Harness(path)
+    rounds = [timed_round(path, harness) for _ in range(TIMED_ROUNDS)]
+    best = {name: min(each[name] for each in rounds) for name in rounds[0]}
+    for what, our_tools, their_tools in (("with", best["our tools"], best["their tools"]), ("without", 0, 0)):
+        first, again, theirs = (
+            best["first"] + our_tools,
+            best["again"] + our_tools,
+            best["theirs"] + their_tools,
+        )
+        print(
+            f"  {what} schemas: τ²-bench {theirs:.1f} ms; "
+            f"a first start {first:.2f} ms ({theirs / first:.0f}×), "
+            f"a later one {again:.2f} ms ({theirs / again:.0f}×)"
+        )
+
+
+def report(path, slips):
+    run = RunTasks(path)
+    print(run.pack.name)
+    agrees, strict = report_agreement(run, slips), report_strictness(run)
+    report_speed(path)
+    return agrees and strict
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--domain", action="append", help="may repeat; every built-in pack by default")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--domain", action="append", help="may repeat; every built-in pack by default")
+    source.add_argument("--run", action="append", type=Path, help="may repeat; nothing is generated")
     parser.add_argument("--n", type=int, default=100)
     parser.add_argument("--slips", type=int, default=1, help="random slips played on each task")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     warnings.filterwarnings("ignore", "Pydantic serializer warnings")  # the harness's, on a mistyped count
-    sound = True
-    for domain in options.domain or built_in_names():
-        with tempfile.TemporaryDirectory() as folder:
-            run = clausewalk.generate(domain, n=options.n, seed=options.seed, out=Path(folder) / "run")
-            pack, tasks, harness = load_pack(domain), list(run.tasks()), Harness(run.path)
-            print(f"{domain}, {len(tasks)} tasks")
-            sound &= report_agreement(pack, tasks, harness, options.slips)
-            sound &= report_strictness(pack, tasks)
-            report_speed(pack, run, tasks, harness)
-    sys.exit(0 if sound else 1)
+    gc.set_threshold(100_000)  # or Python walks the harness's modules and tasks again and again
+    with tempfile.TemporaryDirectory() as folder:
+        paths = options.run or (
+            clausewalk.generate(domain, n=options.n, seed=options.seed, out=Path(folder, str(number))).path
+            for number, domain in enumerate(options.domain or built_in_names())
+        )
+        sound = [report(path, options.slips) for path in paths]
+    sys.exit(0 if all(sound) else 1)
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def test_hard_tasks_are_long_varied_work(runs, domain):
     assert sum(task.case.needs_search_or_sum for task in tasks) >= 50
     assert len(combinations) >= 40
     assert max(combinations.values()) <= 10
-    assert median(len(task.scenario.text.split()) for task in tasks) <= 480
+    assert median(len(task.scenario.text.split()) for task in tasks) <= 400
 
 
 def test_the_starter_pack_agrees_too(shop_run):

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 @pytest.mark.parametrize("domain", built_in_names())
 def test_random_slips_get_the_same_reward(domain, tmp_path):
     run = clausewalk.generate(domain, n=12, out=tmp_path / "run")
-    pack, harness, seen = load_pack(domain), Harness(run.path), set()
+    pack, harness, seen = load_pack(domain), Harness(run.path, keep_rows=True), set()
     for task in run.tasks():
         for script in (slipped(pack, task, seed) for seed in range(3)):
             reward = play(run.episode(task.id), script).reward
@@ -28,13 +28,23 @@ def test_random_slips_get_the_same_reward(domain, tmp_path):
     assert seen == {0, 1}
 
 
-@pytest.mark.parametrize(("tool", "reward"), [("update_reservation_baggages", 0), ("book_reservation", 1)])
-def test_a_count_sent_as_a_float_fails_only_where_the_harness_stores_it(airline_run, tool, reward):
+@pytest.mark.parametrize(
+    ("tool", "count", "kind", "reward"),
+    [
+        ("update_reservation_baggages", "total_baggages", float, 0),
+        ("update_reservation_baggages", "total_baggages", str, 0),
+        ("book_reservation", "total_baggages", float, 1),
+        ("book_reservation", "total_baggages", str, 1),
+        ("book_reservation", "nonfree_baggages", float, 1),
+        ("book_reservation", "nonfree_baggages", str, 0),
+    ],
+)
+def test_a_count_of_another_type_fails_only_where_it_does_in_the_harness(
+    airline_run, tool, count, kind, reward
+):
     task = next(t for t in airline_run.tasks() if [call.name for call in t.actions].count(tool) == 1)
     calls = [
-        Call(tool, call.arguments | {"total_baggages": float(call.arguments["total_baggages"])})
-        if call.name == tool
-        else call
+        Call(tool, call.arguments | {count: kind(call.arguments[count])}) if call.name == tool else call
         for call in task.actions
     ]
     assert Harness(airline_run.path).play(task.id, calls, task.statements).reward == reward

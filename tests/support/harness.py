@@ -13,6 +13,7 @@ import ast
 import importlib
 import json
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -83,10 +84,27 @@ def _domain_folder(export):
     return export / "tau2" / "domains" / _read(export / "tau2" / "benchmark.json")["domain"]
 
 
-class Harness:
-    """An export or a run folder, loaded by the harness's own models. `tasks` is its base split, by id."""
+def _keeping_rows(toolkit):
+    """The toolkit, but it loads a task's rows once and then copies them. Loading is most of the cost."""
+    loaded = {}
 
-    def __init__(self, export):
+    def update_db(kit, rows):
+        if loaded.get("rows") is not rows:
+            toolkit.update_db(kit, rows)
+            loaded.update(rows=rows, db=pickle.dumps(kit.db))
+        else:
+            kit.db = pickle.loads(loaded["db"])
+
+    return type(toolkit)(toolkit.__name__, (toolkit,), {"update_db": update_db})
+
+
+class Harness:
+    """An export or a run folder, loaded by the harness's own models. `tasks` is its base split, by id.
+
+    `keep_rows` makes several plays of one task cheap. Leave it off to time the harness.
+    """
+
+    def __init__(self, export, *, keep_rows=False):
         from loguru import logger
 
         logger.disable("tau2")
@@ -106,6 +124,8 @@ class Harness:
             package, (model, toolkit) = f"tau2.domains.{folder.name}", STOCK[folder.name]
             self._model = getattr(importlib.import_module(f"{package}.data_model"), model)
             tools = getattr(importlib.import_module(f"{package}.tools"), toolkit)
+            if keep_rows:
+                tools = _keeping_rows(tools)
             self._fresh = lambda solo_mode=False: Environment(
                 folder.name, policy, tools(self._model(**empty))
             )
@@ -145,6 +165,14 @@ class Harness:
             self.database(environment),
             self._reward(self.tasks[task_id], messages) if grade else None,
         )
+
+    def rewards(self, task_id, scripts):
+        """The reward of each script. Equal ones are played once, and 1 is not 1.0 to `repr`."""
+        distinct = {repr(each): each for each in scripts}
+        found = {
+            key: self.play(task_id, each.calls, each.statements).reward for key, each in distinct.items()
+        }
+        return [found[repr(each)] for each in scripts]
 
     def _reward(self, task, messages):
         from tau2.evaluator.evaluator_action import ActionEvaluator
