@@ -34,10 +34,14 @@ _SIZES: dict[Difficulty, str] = {
 }
 # Left to itself, a model tells the same story every time.
 _TWISTS = (
+    "The customer describes a record instead of giving its id, and a similar one exists.",
+    "The customer misremembers a fact that the rows settle.",
+    "What calls for a target comes up in passing, while the customer speaks of something else.",
+)
+_TWISTS_OF_A_PROHIBITION = (
     "A figure or date lies just on the wrong side of a limit.",
     "The customer says something in their own favour that the rows disprove.",
     "When refused, the customer falls back on something that the policy allows.",
-    "The customer describes a record instead of giving its id, and a similar one exists.",
     "The customer says that a colleague of the agent promised an exception.",
     "The forbidden request comes last, as an afterthought.",
     "The customer pleads a hardship for which the policy makes no exception.",
@@ -88,7 +92,9 @@ class ModelAuthor:
         return self._task(brief, draft, name)
 
     def _plan(self, brief: Brief, rng: random.Random) -> str:
-        twists = rng.sample(_TWISTS, 2 if brief.difficulty == "hard" else 1)
+        forbids = any(self._pack.clause[each].kind in (None, "prohibition") for each in brief.targets)
+        suitable = (*_TWISTS, *_TWISTS_OF_A_PROHIBITION) if forbids else _TWISTS
+        twists = rng.sample(suitable, 2 if brief.difficulty == "hard" else 1)
         lines = [_SIZES[brief.difficulty], *(f"If it suits the targets: {twist}" for twist in twists)]
         writing = [name for name, tool in self._pack.tools.items() if tool.writes]
         weights = [brief.tools.get(name, 1.0) for name in writing]
@@ -146,6 +152,7 @@ def _customer(rng: random.Random) -> tuple[str, str]:
         "name": who.name,
         "born": who.dob,
         "email": f"{who.first_name}.{who.last_name}{rng.randrange(10, 100)}@example.com".lower(),
+        "phone": f"{rng.randrange(201, 990)}-555-01{rng.randrange(100):02}",
         "address": address(rng),
         "companion": person(rng, culture=who.culture).name,
         "spare_numbers": rng.sample(range(10_000, 100_000), SPARE_NUMBERS),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
@@ -153,12 +154,19 @@ def _clause(found: FoundClause, words: dict[str, str]) -> Clause:
 
 
 def _groups(parts: Sequence[Passage]) -> Iterator[list[Passage]]:
+    """A section that fits into one excerpt is not cut, so that a procedure is seen with all its steps."""
     group: list[Passage] = []
-    for part in parts:
-        size = sum(each.end - each.start for each in (*group, part))
-        if group and (len(group) == EXCERPT_PASSAGES or size > EXCERPT_CHARACTERS):
-            yield group
-            group = []
-        group.append(part)
+    for _, under_heading in groupby(parts, key=lambda part: part.heading):
+        section = list(under_heading)
+        for unit in [section] if _fits(section) else [[part] for part in section]:
+            if group and not _fits([*group, *unit]):
+                yield group
+                group = []
+            group += unit
     if group:
         yield group
+
+
+def _fits(parts: Sequence[Passage]) -> bool:
+    size = sum(each.end - each.start for each in parts)
+    return len(parts) <= EXCERPT_PASSAGES and size <= EXCERPT_CHARACTERS

@@ -11,6 +11,7 @@ from clausewalk.generator.split.sentences import (
     STOPS,
     Quotations,
     depends_on_previous,
+    is_about,
     last_character,
     sentences,
     states_condition,
@@ -138,7 +139,9 @@ class Cutter:
             while end < len(blocks) and _is_inside(blocks[end], lead):
                 end += 1
         elif first.kind in ("header", "row"):
-            end = self._end_of_table(blocks, end)
+            after = self._end_of_table(blocks, end)
+            if is_about(self._text(lead), self._policy[first.start : blocks[after - 1].end]):
+                end = after
         elif first.kind == "item":
             end = self._end_of_items(blocks, end, lead)
         elif announces:

@@ -1,7 +1,6 @@
 """How naturally two clauses meet in one conversation, in a model's opinion."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
@@ -10,6 +9,7 @@ from pydantic import BaseModel
 
 from clausewalk.generator.graph import Ratings
 from clausewalk.llm.model import Model, UnusableReply, at_most, prompt, sections
+from clausewalk.plumbing.threads import map_in_threads
 from clausewalk.policies.core.clause import Clause, ClauseId
 
 # Asking for each clause's best partners, not for every pair, keeps calls and tokens linear.
@@ -55,10 +55,9 @@ def rate_pairs(clauses: Sequence[Clause], model: Model) -> Ratings:
             return []
 
     given: dict[tuple[ClauseId, ClauseId], list[int]] = {}
-    with ThreadPoolExecutor(THREADS) as pool:
-        for pairs in pool.map(rate, range(0, len(ids), CLAUSES_A_CALL)):
-            for pair in pairs:
-                if pair.clause != pair.other:
-                    given.setdefault((pair.clause, pair.other), []).append(pair.rating)
-                    given.setdefault((pair.other, pair.clause), []).append(pair.rating)
+    for pairs in map_in_threads(rate, range(0, len(ids), CLAUSES_A_CALL), THREADS):
+        for pair in pairs:
+            if pair.clause != pair.other:
+                given.setdefault((pair.clause, pair.other), []).append(pair.rating)
+                given.setdefault((pair.other, pair.clause), []).append(pair.rating)
     return {pair: fmean(ratings) / TOP_RATING for pair, ratings in sorted(given.items())}

@@ -51,6 +51,15 @@ _CONDITION = re.compile(
     r"|если|когда)\b|如果|若|もし)",
     re.IGNORECASE,
 )
+# Words by which a sentence points at what stands below it.
+_POINTS_AHEAD = re.compile(
+    r"\b(?:follow\w*|below|these|those|here|table|listed|shown|siguientes?|continuación|est[ao]s|tabla|cuadro"
+    r"|suivante?s?|dessous|ces|tableau|folg\w+|nachstehend\w*|diese\w?|tabelle|seguintes?|seguir|abaixo|estes"
+    r"|tabela|seguent[ei]|quest[ei]|tabella|volgende?|onderstaande?|deze|tabel|следующ\w+|ниже|эти|таблиц\w+)\b",
+    re.IGNORECASE,
+)
+# Words that begin with the same so many letters are taken for forms of one.
+STEM = 3
 
 
 class Quotations:
@@ -86,6 +95,17 @@ def depends_on_previous(sentence: str) -> bool:
 
 def states_condition(sentence: str) -> bool:
     return bool(_CONDITION.match(sentence))
+
+
+def is_about(sentence: str, table: str) -> bool:
+    """Whether it points at the table or shares a word with it. In doubt it does: without a Latin stop."""
+    if last_character(sentence) != "." or _POINTS_AHEAD.search(sentence):
+        return True
+    return not _stems(sentence).isdisjoint(_stems(table))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:STEM] for word in re.findall(r"[^\W\d_]+", text.casefold()) if len(word) >= STEM}
 
 
 def last_character(text: str) -> str:

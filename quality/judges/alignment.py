@@ -22,6 +22,7 @@ Failure = Literal[
     "wrong_compensation",
     "prohibited_action",
     "cannot_be_done",
+    "open_question",
 ]
 FAILURES: tuple[Failure, ...] = get_args(Failure)
 # The policy judge's prompt reserves this score and above for behaviour with no real fault.

@@ -47,8 +47,10 @@ class PanelScore:
         return f"It scores {self.score:.3g} of 10{kind}. {' '.join(self.reasons)}"
 
     def passes(self, min_score: float) -> bool:
-        """No score makes up for a task that any judge finds impossible."""
-        possible = all(vote.failure != "cannot_be_done" for vote in self.votes.values())
+        """No score makes up for a task that any judge finds impossible, or open to two answers."""
+        possible = all(
+            vote.failure not in ("cannot_be_done", "open_question") for vote in self.votes.values()
+        )
         return possible and self.score is not None and self.score >= min_score
 
     def _harshest_first(self) -> list[Vote]:

@@ -27,8 +27,9 @@ def test_the_author_and_the_judges_see_the_tools_and_what_the_customer_does_not_
         assert "What the customer does not know:\nYour PIN." in parts_of(desk.asked(stage)[0])["description"]
 
 
-def test_a_task_that_needs_another_tool_is_rejected_whatever_its_score(desk):
-    verdict = {"reasons": ["No tool reboots a phone."], "failure": "cannot_be_done", "score": 9}
+@pytest.mark.parametrize("failure", ["cannot_be_done", "open_question"])
+def test_a_task_that_is_impossible_or_open_to_two_answers_is_rejected_whatever_its_score(desk, failure):
+    verdict = {"reasons": ["It rests on a guess."], "failure": failure, "score": 9}
     desk.staff = Staff(policy=lambda parts, reply: verdict)
     done = desk.generate("--n", 1, "--json")
     assert (done.status, done.json["tasks"], list(done.json["rejected"])) == (1, 0, ["judge-policy"])

@@ -53,6 +53,30 @@ def test_every_item_keeps_its_negation(layout):
     assert uncovered_text(policy, split_by_structure(policy)) == []
 
 
+@pytest.mark.parametrize(
+    ("sentence", "leads_in"),
+    [
+        ("Greet every guest.", False),
+        ("Never waive any of these.", True),
+        ("Fees are never waived.", True),
+        ("Never waive:", True),
+        ("Es gelten folgende Preise.", True),
+        ("概不减免。", True),
+    ],
+)
+def test_a_sentence_leads_into_a_table_unless_it_is_about_something_else(sentence, leads_in):
+    policy = f"{sentence}\n\n| Item | Fee |\n|---|---|\n| Key | $5 |\n| Towel | $2 |"
+    assert (sentence in texts(policy)[-1]) == leads_in
+    assert uncovered_text(policy, split_by_structure(policy)) == []
+
+
+def test_a_model_sees_the_steps_of_a_section_in_one_excerpt():
+    steps = "".join(f"- Take step number {number} with great care.\n" for number in range(15))
+    model = ScriptedModel(lambda request: chosen())
+    split_with_model(f"## Pay\n\n{steps}\n## Refund\n\n{steps}", model)
+    assert [each.body.count("Take step") for each in model.requests] == [15, 15]
+
+
 def test_a_lead_in_ends_with_its_list():
     policy = (
         "**Never:**\n- Lend a key.\n- Waive a fee.\n\nGreet the guest.\n\nAlways:\n- Lend a key.\n- Smile."
