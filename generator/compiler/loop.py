@@ -1,5 +1,6 @@
 """Write, check, read and revise, until the pack passes or cannot be made to."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +53,14 @@ class Attempt:
     unmodelled_tools: dict[str, str] = field(default_factory=dict)
 
     @property
+    def errors(self) -> list[str]:
+        return [self.told(each) for each in self.check.errors]
+
+    def told(self, finding: Finding) -> str:
+        """Without the folder's name, so that the same request is found in the cache again."""
+        return finding.detail.replace(f"{self.folder}/", "").replace(str(self.folder), SPEC)
+
+    @property
     def was_read(self) -> bool:
         return self.check.demands_with_rule is not None
 
@@ -79,27 +88,33 @@ def compile_in(scratch: Path, given: Commission, progress: Callable[[str], None]
 def _revised(author: PackAuthor, attempts: Sequence[Attempt]) -> Draft | None:
     """None where there is nothing to mend, or no hope of it."""
     last, readings = attempts[-1], sum(each.was_read for each in attempts)
-    findings = [each.detail for each in last.check.errors][:MOST_FINDINGS]
+    before = Counter(error for each in attempts[:-1] for error in set(each.errors))
+    findings = [_with_history(error, before[error]) for error in last.errors[:MOST_FINDINGS]]
     if last.was_read and readings == 1:
         findings += _reminders(last)
     judge_failed = any(each.check == "judge" for each in last.check.errors)
     if not findings or judge_failed or len(attempts) > MOST_REVISIONS or readings == MOST_READINGS:
         return None
-    # Without the folder's name, the same request is found in the cache again.
-    folder = str(last.folder)
-    draft = author.revise(
-        last.draft, [each.replace(f"{folder}/", "").replace(folder, SPEC) for each in findings]
-    )
+    draft = author.revise(last.draft, findings)
     if (draft.toml, draft.unmodelled_tools) == (last.draft.toml, last.draft.unmodelled_tools):
         last.draft.left_out.update(draft.left_out)
         return None
     return draft
 
 
+def _with_history(error: str, drafts: int) -> str:
+    """The author has no memory. One stubborn clause should not cost the whole pack."""
+    if not drafts:
+        return error
+    if drafts == 1:
+        return f"{error} (Your last mend did not help. Try another way.)"
+    return f'{error} ({drafts} mends did not help. Remove what causes it, and say so in "left_out".)'
+
+
 def _reminders(attempt: Attempt) -> list[str]:
     """What the author is told once, and may leave as it is."""
     warnings = (each for each in attempt.check.findings if each.severity == "warning")
-    doubts = [each.detail for each in warnings if each.check in ("reach", "reader")][:MOST_FINDINGS]
+    doubts = [attempt.told(each) for each in warnings if each.check in ("reach", "reader")][:MOST_FINDINGS]
     reminders = [f"A warning, which you may leave as it is: {each}" for each in doubts]
     demands = [each for each in attempt.check.demands_without_rule if not attempt.draft.reason_for(each)]
     if demands:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from clausewalk.policies.data.functions import (
@@ -118,12 +118,17 @@ class Value:
             return self.from_sql(_hours(given))
         if self.kind != "date":
             return self.from_sql(given)
-        try:
-            if date.fromisoformat(given).isoformat() == given and FIRST_YEAR <= int(given[:4]) <= LAST_YEAR:
-                return given
-        except (TypeError, ValueError):
-            pass
+        if isinstance(given, str) and _is_date(given):
+            return given
         raise ValueError("a date of the form YYYY-MM-DD")
+
+
+@lru_cache(maxsize=4096)
+def _is_date(text: str) -> bool:
+    try:
+        return date.fromisoformat(text).isoformat() == text and FIRST_YEAR <= int(text[:4]) <= LAST_YEAR
+    except ValueError:
+        return False
 
 
 def _hours(given: Any) -> float:

@@ -90,6 +90,13 @@ def test_a_wrong_rule_goes_back_to_the_author(compiling, tmp_path):
     assert NOTICE in (tmp_path / "studio" / "pack.toml").read_text(encoding="utf-8")
 
 
+def test_the_author_is_told_when_a_finding_comes_back(compiling):
+    drafts = [reply(f"format = 1\n# attempt {number}") for number in range(3)]
+    _, asked = compiling(drafts)
+    assert ["did not help" in each for each in asked] == [False, False, True, True]
+    assert "2 mends did not help" in asked[3]
+
+
 @pytest.mark.parametrize(
     "nonsense", ["Gladly!", reply("Gladly!"), reply("format = 1"), reply(edits=[{"old": "a", "new": "b"}])]
 )
