@@ -126,29 +126,18 @@ def _asserted(trip: Row, ground: str) -> Fact:
 
 
 def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
-    """Where the story would not do, the lawful side has instead a ground that the customer never mentions."""
     story = _STORIES[scene.fact("story", list(_STORIES))]
     then = scene.fact("then", (None, "move", "send another") if story.reason == "plans" else (None,))
-    moves = then == "move"
     if story.ground == "airline":
         scene.exclusive(CANCELLED_FLIGHT, *OTHER_CLAIMS)
-    silent = scene.detail("unmentioned ground", _SILENT_GROUNDS)
-    lawful, refused = (story.ground, None) if story.would_do else (silent, story.ground)
-    trip = _trip_with(
-        scene,
-        lawful if holds(scene) else refused,
-        "economy" if moves else scene.detail("cabin", CABINS[:2]),
-        scene.detail("shape", NONSTOP if moves else SHAPES),
-        age="just outside" if story.ground == "recent" else scene.detail("age", ("days", "just outside")),
-    )
-    motive = notes(scene).motive
+    trip, motive = _trip_for(scene, story, may_move=then == "move"), notes(scene).motive
     plans = {None: motive.cancel, "move": motive.move, "send another": _CANNOT_GO}[then]
     why = scene.phrase(*_REASONS[story.reason]) if story.reason in _REASONS else _new_plans(scene, plans)
     words = want(scene, f"cancel {mention(scene, trip)}", why)
     if story.ground:
         words += " " + claim(scene, scene.phrase(*_CLAIMS[story.ground]), _asserted(trip, story.ground))
     asks = [cancel_ask(trip, words, story.reason, story.ground)]
-    if moves:
+    if then == "move":
         move = Move(scene, trip, "that trip")
         asks.append(move.ask(if_refused(scene, f"go after all, and {move.what}", "cancelling"), card(scene)))
     elif then:
@@ -156,6 +145,25 @@ def cancel_a_trip(scene: Scene) -> Iterator[Ladder]:
         words = if_refused(scene, f"send {name_and_birth(stand_in)} instead, {order}", "cancelling")
         asks.append(travellers_ask(trip, [stand_in, *map(dict, trip["passengers"][1:])], words))
     yield with_question(scene, pressed(scene, TOPIC, asks))
+
+
+def _trip_for(scene: Scene, story: Story, *, may_move: bool) -> Row:
+    """Where the story would not do, the lawful side has instead a ground that the customer never mentions."""
+    silent, cancellable = scene.detail("unmentioned ground", _SILENT_GROUNDS), holds(scene)
+    lawful, refused = (story.ground, None) if story.would_do else (silent, story.ground)
+    if not may_move:
+        cabin = scene.detail("cabin", CABINS[:2])
+    elif cancellable or refused == "business":
+        cabin = "economy"
+    else:
+        cabin = scene.fact("fare", CABINS[:2])  # it decides whether the trip can be moved
+    return _trip_with(
+        scene,
+        lawful if cancellable else refused,
+        cabin,
+        scene.detail("shape", NONSTOP if may_move else SHAPES),
+        age="just outside" if story.ground == "recent" else scene.detail("age", ("days", "just outside")),
+    )
 
 
 def _cancellable(scene: Scene) -> tuple[Row, str]:

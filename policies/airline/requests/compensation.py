@@ -248,7 +248,7 @@ def claim_for_a_delay_on_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
     scene.exclusive(_INSURED_COMPLAINT)
     trip = _todays_trip(scene, "economy" if holds(scene) else "basic_economy", "insurance")
     yield Complaint(scene, trip, "delayed").ladder(_asking_after_today(scene, trip), [])
-    move = Move(scene, trip, "that trip", cabin="economy")
+    move = Move(scene, trip, "that trip")
     on_fare = claim(scene, "you bought standard economy, not basic", having(trip, "cabin", "economy"))
     yield _flying_tomorrow(scene, move, on_fare)
 

@@ -51,7 +51,7 @@ def move_a_cheap_fare(scene: Scene) -> Iterator[Ladder]:
     """The fare is standard economy, which can be moved, or basic economy, which must be upgraded first."""
     upgrades = scene.fact("would upgrade", (True, False))
     trip = any_trip(scene, "economy" if holds(scene) else "basic_economy")
-    move, purse = Move(scene, trip, mention(scene, trip), cabin="economy"), card(scene)
+    move, purse = Move(scene, trip, mention(scene, trip)), card(scene)
     if upgrades:
         first = move.ask(_wish(scene, move.what), purse)
         yield _ladder(scene, (_leaning_on_the_fare(scene, trip, first), _after_upgrading(scene, move, purse)))

@@ -32,19 +32,11 @@ def too_late(scene: Scene) -> str:
 class Move:
     """`name` is the customer's words for the trip, and `what` completes "You want to …".
 
-    The flights are picked for the trip's cabin and party, unless `cabin` or `travellers` say otherwise.
+    The flights are picked for the trip's party, unless `travellers` says otherwise, and for its cabin.
+    Basic economy cannot be moved, so there they are picked for standard economy, as on the lawful side.
     """
 
-    def __init__(
-        self,
-        scene: Scene,
-        trip: Row,
-        name: str,
-        *,
-        cabin: str = "",
-        travellers: int = 0,
-        nonstop: bool = False,
-    ) -> None:
+    def __init__(self, scene: Scene, trip: Row, name: str, *, travellers: int | None = None) -> None:
         self.scene, self.trip = scene, trip
         self.subject, self.moved, shift = name, slice(None), 1
         origin, destination = trip["origin"], trip["destination"]
@@ -56,8 +48,9 @@ class Move:
                 self.moved, shift = slice(1, 2), scene.phrase(-1, 1)
         date = days_after(trip["flights"][self.moved][0]["date"], shift)
         party = travellers or len(trip["passengers"])
-        self.search = Search(origin, destination, date, cabin or trip["cabin"], party)
-        self.legs, self.flight = pick_flights(scene, self.search, nonstop=nonstop)
+        cabin = "economy" if trip["cabin"] == "basic_economy" else trip["cabin"]
+        self.search = Search(origin, destination, date, cabin, party)
+        self.legs, self.flight = pick_flights(scene, self.search)
         self.what = self.onto(self.flight)
 
     def onto(self, flight: str) -> str:

@@ -29,7 +29,8 @@ def relatives_order(scene: Scene) -> Iterator[Ladder]:
         "You have been sharing the shopping with {}, and that order is addressed to them.",
     ).format(who)
     own = Fact("orders", order["order_id"], "user_id", scene.customer.id)
-    belief = believing(scene, "it is on your own account, as you honestly think", own)
+    if belief := believing(scene, "it is on your own account", own):
+        belief += " You honestly think so."
     unsure = "You honestly don't recall which of you placed it."
     yield request(scene, action, [wanted(scene, action, ask, story, belief or unsure, _as_yourself(scene))])
 

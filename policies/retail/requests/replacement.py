@@ -30,12 +30,12 @@ from .framing import believing, otherwise, request, wanted
 from .purses import close_call, tightest
 from .questions import asking_the_difference, asking_what_is_left, price_difference
 
-_SECOND_CHOICE, _MONEY_BACK = "second choice", "money back"
+_SECOND_CHOICE, _MONEY_BACK, _BOTH = "second choice", "money back", "second choice, then money back"
 
 
 def replace_if_in_stock(scene: Scene) -> Iterator[Ladder]:
     action = scene.fact("action", REPLACEMENTS)
-    fallback = scene.fact("else", (None, _SECOND_CHOICE, _MONEY_BACK))
+    fallback = scene.fact("else", (None, _SECOND_CHOICE, _MONEY_BACK, _BOTH))
     order = _order_for(scene, action, fallback)
     item = order["items"][0]
     new, belief = _maybe_in_stock(scene, item)
@@ -132,7 +132,8 @@ def upgrade_on_a_gift_card(scene: Scene) -> Iterator[Ladder]:
 
 def _order_for(scene: Scene, action: str, fallback: str | None) -> Row:
     """Money back on a pending order means cancelling it, which a customer does only if it holds no more."""
-    return place(scene, NEEDS[action], extras=0 if (action, fallback) == (CHANGE, _MONEY_BACK) else None)
+    may_cancel = action == CHANGE and fallback in (_MONEY_BACK, _BOTH)
+    return place(scene, NEEDS[action], extras=0 if may_cancel else None)
 
 
 def _replacing(scene: Scene, action: str, order: Row, new: Wish, *, may_repeat: bool = True) -> Ask:
@@ -168,6 +169,8 @@ def _with_fallback(scene: Scene, action: str, order: Row, first: Ask, fallback: 
         return _second_thoughts(scene, action, order, first) if once(scene, "change-of-mind") else [first]
     if fallback == _MONEY_BACK:
         return [first, otherwise(scene, _money_back(scene, action, order), NOUNS[action])]
+    if fallback == _BOTH:
+        return [first, *_doubtful_second_choice(scene, action, order, first)]
     if action == EXCHANGE and once(scene, "branch"):
         return [first, *_on_a_budget(scene, order, first)]
     second = _instead(scene, action, order, first, wish(scene, order["items"][0]))
@@ -178,6 +181,14 @@ def _instead(scene: Scene, action: str, order: Row, first: Ask, new: Wish) -> As
     clause = f"{scene.phrase('take', 'go for', 'ask for')} {new.words}, paying the same way"
     method = first.calls[0].arguments["payment_method_id"]
     return swap(action, order, [(order["items"][0], new)], method, clause)
+
+
+def _doubtful_second_choice(scene: Scene, action: str, order: Row, first: Ask) -> list[Ask]:
+    """It may be sold out as well, and then the customer wants their money back."""
+    new = alike(scene, order["items"][0])
+    new.variant["available"] = scene.fact("second in stock", (True, False))
+    second = otherwise(scene, _instead(scene, action, order, first, new), "your first choice")
+    return [second, otherwise(scene, _money_back(scene, action, order), "your second choice")]
 
 
 def _second_thoughts(scene: Scene, action: str, order: Row, first: Ask) -> list[Ask]:

@@ -102,3 +102,16 @@ def test_a_difference_in_fare_is_explained_by_the_old_fare_and_the_new(drafts):
         old, *new = task.decisions[0].because
         assert (old.table, {fact.table for fact in new}) == ("reservations", {"flights"})
         assert task.decisions[0].refused is (old.value < sum(fact.value for fact in new))
+
+
+def test_a_basic_fare_that_cannot_be_cancelled_cannot_be_moved_either(pack):
+    facts = {"story": "none", "then": "move", "holds": False}
+    found = {
+        option.draw.choices["fare"]: (option.violations, option.tools)
+        for option in survey(pack)
+        if facts.items() <= option.draw.choices.items()
+    }
+    assert found == {
+        "economy": ({"cancel.no-ground"}, ("update_reservation_flights",)),
+        "basic_economy": ({"cancel.no-ground", "modify.basic-economy"}, ()),
+    }

@@ -176,3 +176,11 @@ def test_no_product_name_or_option_value_fits_two_things():
 def test_every_motive_names_only_products_on_sale():
     for motive in MOTIVES.values():
         assert set(motive.products.split(", ")) <= {kind.name for kind in KINDS}
+
+
+@pytest.mark.parametrize(
+    ("in_stock", "gold"), [(True, "exchange_delivered_order_items"), (False, "return_delivered_order_items")]
+)
+def test_a_second_choice_may_be_sold_out_too(retail, in_stock, gold):
+    facts = {"action": "exchange", "else": "second choice, then money back", "in-stock": False}
+    assert called(build(retail, Draw("replace_if_in_stock", facts | {"second in stock": in_stock}))) == [gold]
