@@ -45,6 +45,7 @@ def _definition(entry: Any, where: str) -> ToolDefinition:
     arguments = schema.get("properties", {}) if isinstance(schema, dict) else None
     if not isinstance(arguments, dict) or (schema and not schema.keys() & {"type", "properties"}):
         raise InputError(f'{where}: its arguments are no JSON Schema. Put them under "properties".')
-    return ToolDefinition(
-        entry["name"], str(entry.get("description") or ""), arguments, schema.get("required") or []
-    )
+    required = schema.get("required") or []
+    if not isinstance(required, list):
+        raise InputError(f'{where}: "required" is no list. List the names of the required arguments.')
+    return ToolDefinition(entry["name"], str(entry.get("description") or ""), arguments, required)

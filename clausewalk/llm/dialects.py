@@ -1,11 +1,11 @@
 """What a request must say differently to some providers."""
 
-import json
 from typing import Any
 
 from pydantic import BaseModel
 
 from clausewalk.llm.completion import Message
+from clausewalk.llm.model import compact_json
 
 # Ollama cuts a prompt to its context without a word, and reloads the model whenever that size changes.
 OLLAMA_LEAST_CONTEXT, ROOM_FOR_REPLY = 16_384, 8_192
@@ -18,7 +18,7 @@ def request_for(provider: str, model: str, messages: list[Message], reply: type[
     request: dict[str, Any] = {"messages": [first, *rest], "response_format": reply}
     if provider == "deepseek":
         # It takes no schema, only a demand for JSON, which the prompt must repeat.
-        schema = json.dumps(reply.model_json_schema(), ensure_ascii=False)
+        schema = compact_json(reply.model_json_schema())
         first["content"] += f"\n\nReply with only a JSON object of this schema: {schema}"
         request["response_format"] = {"type": "json_object"}
     elif "gemini" in model:

@@ -38,7 +38,8 @@ def compile_pack(
             write_text(folder / NOTES, _notes(given, attempt))
             names = {name: name for name in (POLICY, EXAMPLES, SHEET, NOTES, SPEC)}
         else:
-            names = {POLICY: POLICY, SPEC: DRAFT}
+            # An earlier pack keeps its policy.
+            names = {SPEC: DRAFT} if (out / SPEC).exists() else {POLICY: POLICY, SPEC: DRAFT}
         files = {out / new: read_bytes(folder / old) for old, new in names.items() if (folder / old).exists()}
     _write(files, overwrite)
     if passed:

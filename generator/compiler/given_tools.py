@@ -39,7 +39,7 @@ def _types(schema: Any) -> set[str]:
     if not isinstance(schema, dict):
         return set()
     named = schema.get("type", [])
-    types = {str(each) for each in (named if isinstance(named, list) else [named])}
+    types = {str(each).lower() for each in (named if isinstance(named, list) else [named])}
     for alternative in schema.get("anyOf") or ():
         types |= _types(alternative)
     return {"number" if each == "integer" else each for each in types - {"null"}}

@@ -16,6 +16,7 @@ from clausewalk.plumbing.errors import PackError
 from clausewalk.plumbing.files import write_text
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.loader import POLICY, load_pack
+from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.tool import HAND_OVER
 from clausewalk.policies.data.reading import SPEC
 from clausewalk.quality.finding import Finding
@@ -66,7 +67,7 @@ class Attempt:
 
 
 def compile_in(scratch: Path, given: Commission, progress: Callable[[str], None]) -> Attempt:
-    """The last attempt that passed or, if none did, the last of all."""
+    """The last attempt that passed, if no reader has objected since. Otherwise the last of all."""
     author = PackAuthor(given.model, given.policy, given.tools, given.sample)
     attempts: list[Attempt] = []
     try:
@@ -77,12 +78,17 @@ def compile_in(scratch: Path, given: Commission, progress: Callable[[str], None]
             attempts.append(_checked(draft, scratch / str(len(attempts)) / "pack", given))
             draft = _revised(author, attempts)
     except UnusableReply as error:
-        attempts = attempts or [Attempt(Draft(), scratch, PackCheck())]
-        if attempts[-1].check.errors or not attempts[-1].was_read:
-            attempts[-1].check.findings.append(
-                Finding(check="author", detail=f"{error} Name another --model.")
-            )
-    return next((each for each in reversed(attempts) if not each.check.errors), attempts[-1])
+        unusable = Finding(check="author", detail=f"{error} Name another --model.")
+        if not attempts:
+            return Attempt(Draft(), scratch, PackCheck(findings=[unusable]))
+        if attempts[-1].check.errors:
+            attempts[-1].check.findings.append(unusable)
+    for attempt in reversed(attempts):
+        if not attempt.check.errors:
+            return attempt
+        if any(each.check == "reader" for each in attempt.check.errors):
+            break  # earlier drafts may have the same wrong rule
+    return attempts[-1]
 
 
 def _revised(author: PackAuthor, attempts: Sequence[Attempt]) -> Draft | None:
@@ -92,6 +98,8 @@ def _revised(author: PackAuthor, attempts: Sequence[Attempt]) -> Draft | None:
     findings = [_with_history(error, before[error]) for error in last.errors[:MOST_FINDINGS]]
     if last.was_read and readings == 1:
         findings += _reminders(last)
+    if findings and readings == MOST_READINGS - 1:
+        findings.append("One reading is left. Where the reader still differs, mark the question as unclear.")
     judge_failed = any(each.check == "judge" for each in last.check.errors)
     if not findings or judge_failed or len(attempts) > MOST_REVISIONS or readings == MOST_READINGS:
         return None
@@ -131,22 +139,13 @@ def _checked(draft: Draft, folder: Path, given: Commission) -> Attempt:
     write_text(folder / POLICY, given.policy)
     write_text(folder / SPEC, f"{draft.toml}\n{tomli_w.dumps({'origin': origin})}")
     try:
-        offered = load_pack(folder).tools
+        pack = load_pack(folder)
     except PackError:
         return Attempt(draft, folder, check_given(folder))
-    unlike = differences(given.tools, offered)
-    problems = [
-        f'the tool {name} is not as given: {how}. Mend that, or say why not in "unmodelled_tools".'
-        for name, how in unlike.items()
-        if name not in draft.unmodelled_tools and name != HAND_OVER
-    ]
-    for name in extra_tools(given.tools, offered) if given.tools else ():
-        problems.append(
-            f"the agent has no tool {name}. Remove it, and declare `lookups` so that none is derived."
-        )
-    if problems:
+    unlike = differences(given.tools, pack.tools)
+    if problems := list(_unlike_commission(pack, draft, given.tools, unlike)):
         check = check_given(folder)
-        check.findings[:0] = [Finding(check="tools", detail=f"{folder / SPEC}: {each}") for each in problems]
+        check.findings[:0] = problems
     else:
         check = check_given(folder, given.judges, record=True)
         check.findings += _too_few_rules(check, folder, given.judges[0])
@@ -154,6 +153,23 @@ def _checked(draft: Draft, folder: Path, given: Commission) -> Attempt:
         name: f"{draft.unmodelled_tools.get(name, '')} ({how})".strip() for name, how in unlike.items()
     }
     return Attempt(draft, folder, check, reasons)
+
+
+def _unlike_commission(
+    pack: Pack, draft: Draft, tools: Sequence[ToolDefinition], unlike: dict[str, str]
+) -> Iterator[Finding]:
+    """What is wrong with a compiled pack, though it would not be with one written by hand."""
+    source = pack.data.source
+    for name, how in unlike.items():
+        if name not in draft.unmodelled_tools and name != HAND_OVER:
+            fix = 'Mend that, or say why not in "unmodelled_tools".'
+            yield Finding(check="tools", detail=f"{source}: the tool {name} is not as given: {how}. {fix}")
+    for name in extra_tools(tools, pack.tools) if tools else ():
+        fix = "Remove it, and declare `lookups` so that none is derived."
+        yield Finding(check="tools", detail=f"{source}: the agent has no tool {name}. {fix}")
+    if not pack.data.rules:  # a reader would have nothing to disagree with
+        fix = "Add such a rule. For a policy that is all talk, use gen --policy."
+        yield Finding(check="coverage", detail=f"{source}: no clause's breach shows in a call. {fix}")
 
 
 def _too_few_rules(check: PackCheck, folder: Path, judge: Model) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,22 @@ def test_a_model_that_obeys_orders_in_the_policy_earns_no_pass(compiling, tmp_pa
     assert asked[0].count("</policy>") == 1
     assert (result.status, result.json["findings"][-1]["check"]) == (1, "coverage")
     assert not (tmp_path / "studio" / "pack.toml").exists()
+
+
+def test_a_pack_of_talk_alone_earns_no_pass_from_a_reader_that_allows_everything(compiling):
+    head, *clauses = final_draft().split("[[clause]]")
+    head = re.sub(r"(?m)^(max_bookings|notice_days|invariants|ask) = .*\n", "", head)
+    talk = f"{head}[[clause]]\nalso = {json.dumps(POLICY.read_text(encoding='utf-8'))}{clauses[0]}"
+    result, _ = compiling([reply(talk)], verdict="allow")
+    assert result.status == 1
+    assert "use gen --policy" in result.json["findings"][0]["detail"]
+
+
+def test_a_failed_compilation_leaves_an_earlier_pack_whole(compiling, tmp_path):
+    shutil.copytree(tmp_path / "right", tmp_path / "studio")
+    result, _ = compiling([reply("format = 1")], "--overwrite", policy=with_a_demand_more(tmp_path))
+    assert result.status == 1
+    assert load_pack(tmp_path / "studio").digest == load_pack(tmp_path / "right").digest
 
 
 def with_a_demand_more(tmp_path):
