@@ -1,6 +1,6 @@
 """How far a run leans to refusing or to granting the same words, so that the next task can even it out."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -27,7 +27,7 @@ def leaning(wording: str, difficulty: Difficulty, sides: tuple[Side, ...]) -> Ba
     Devices show in the words, and harder tasks have more, so each request is evened out by difficulty too.
     """
     request = wording.rpartition("/")[0]
-    added: Counter[str] = Counter()
+    added: dict[str, int] = defaultdict(int)
     for side in sides:
         lean = 1 if side.refused else -1
         if side.first:
@@ -35,7 +35,7 @@ def leaning(wording: str, difficulty: Difficulty, sides: tuple[Side, ...]) -> Ba
             added[f"{request} when {difficulty}"] += lean
         else:
             added[f"{key_of(wording, side.ladder)} as a fallback"] += lean
-    return added
+    return dict(added)
 
 
 def key_of(wording: str, ladder: int) -> str:
@@ -44,11 +44,17 @@ def key_of(wording: str, ladder: int) -> str:
 
 def leaning_of(task: Task) -> Balance:
     case = task.case
-    added: Counter[str] = Counter()
+    added: dict[str, int] = {}
     if case and case.recipe:
         draws = [ladder.draw for ladder in case.ladders]
-        for decision in (each for each in task.decisions or () if each.on_records):
-            draw = draws[decision.ladder]
-            side = Side(decision.ladder - draws.index(draw), decision.first, decision.refused)
-            added.update(leaning(case.wordings[draw], case.recipe.difficulty, (side,)))
+        for decision in task.decisions or ():
+            if decision.on_records:
+                draw = draws[decision.ladder]
+                side = Side(decision.ladder - draws.index(draw), decision.first, decision.refused)
+                add_to(added, leaning(case.wordings[draw], case.recipe.difficulty, (side,)))
     return added
+
+
+def add_to(balance: dict[str, int], added: Balance) -> None:
+    for key, lean in added.items():
+        balance[key] = balance.get(key, 0) + lean

@@ -1,10 +1,11 @@
 """What has been violated so far, and what the next candidate should aim at."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from clausewalk.generator.balance import Balance, leaning_of
+from clausewalk.generator.balance import Balance, add_to, leaning_of
 from clausewalk.generator.manifest import Candidate, Goal, Rejection, Settings
 from clausewalk.generator.streams import stream
 from clausewalk.generator.walk import Walk, need
@@ -80,15 +81,19 @@ class Committed:
 
 
 class Counts:
-    def __init__(self, clauses: list[ClauseId], unreachable: Mapping[ClauseId, str], limits: Limits) -> None:
+    def __init__(
+        self, goal: Goal, clauses: list[ClauseId], unreachable: Mapping[ClauseId, str], limits: Limits
+    ) -> None:
         self.tasks = 0
         self.spare_violations = 0.0  # beyond enough, in the tasks from rules
-        self.balance: Counter[str] = Counter()
+        self.balance: dict[str, int] = {}
         self.counts = dict.fromkeys(clauses, 0)
         self.tool_sets: Counter[frozenset[str]] = Counter()
         self.given_up = dict(unreachable)
         self._misses: Counter[ClauseId] = Counter()
-        self._limits = limits
+        self._goal, self._limits = goal, limits
+        self._scope = goal.clauses or clauses
+        self._short = dict.fromkeys(self._scope)  # in order, those not yet violated k times
         self._rejected = 0
 
     @property
@@ -104,11 +109,13 @@ class Counts:
             self._rejected += 1
         if entry.leaning is not None:
             self.spare_violations += len(entry.violations) - ENOUGH_VIOLATIONS
-            self.balance.update(entry.leaning)
+            add_to(self.balance, entry.leaning)
         for clause in entry.violations:
             if clause in self.counts:
                 self.counts[clause] += 1
                 self._misses[clause] = 0
+                if self.counts[clause] >= self._goal.k:
+                    self._short.pop(clause, None)
         if not this_step:
             return
         if entry.lead and entry.failure:
@@ -117,6 +124,14 @@ class Counts:
             # One that has been violated before may only have gone badly with the other targets.
             if self.counts.get(clause) == 0:
                 self._miss(clause, NOT_VIOLATED)
+
+    def needed(self) -> list[ClauseId]:
+        """The clauses in focus, or else those that are short. None has been given up."""
+        wanted = self._goal.focus or self._short
+        return [clause for clause in wanted if clause in self.counts and clause not in self.given_up]
+
+    def coverage(self) -> float:
+        return (len(self._scope) - len(self._short)) / len(self._scope)
 
     def _miss(self, clause: ClauseId, why: str) -> None:
         self._misses[clause] += 1
@@ -140,12 +155,11 @@ class Coordinator:
         limits: Limits,
     ) -> None:
         self.goal, self._window = goal, limits.window
-        self.committed = Counts(clauses, unreachable, limits)
+        self.committed = Counts(goal, clauses, unreachable, limits)
         self.next_index = 0
         self.tried = self.accepted = 0  # in this step
         self._settings, self._walk = settings, walk
-        self._scope = goal.clauses or clauses
-        self._seen = Counts(clauses, unreachable, limits)
+        self._seen = Counts(goal, clauses, unreachable, limits)
         self._pending: deque[tuple[int, list[ClauseId]]] = deque()
         self._unseen: dict[int, Committed] = {}
 
@@ -186,8 +200,7 @@ class Coordinator:
         return min(self._window, max(1, missing // 3))
 
     def needed(self) -> list[ClauseId]:
-        """The clauses that are short, and not given up."""
-        return self._short(self.committed.counts, self.committed.given_up)
+        return self.committed.needed()
 
     def owed(self, targets: list[ClauseId]) -> list[ClauseId]:
         """The clauses of which a task with these targets must violate one; none, if any will do.
@@ -199,16 +212,18 @@ class Coordinator:
         return needed if self.goal.focus or targets[0] in needed else []
 
     def coverage(self) -> float:
-        return sum(self.committed.counts[clause] >= self.goal.k for clause in self._scope) / len(self._scope)
+        return self.committed.coverage()
 
     def brief(self) -> Brief | None:
         """The next candidate's brief, or None if every clause has been given up."""
         index, goal, settings = self.next_index, self.goal, self._settings
         self._catch_up(index)
-        counts = {c: count for c, count in self._seen.counts.items() if c not in self._seen.given_up}
+        seen = self._seen
+        counts = dict(seen.counts)
+        for clause in seen.given_up:
+            counts.pop(clause, None)
         if not counts:
             return None
-        settled_short = self._short(counts, ())
         for _, targets in self._pending:
             for clause in counts.keys() & targets:
                 counts[clause] += 1
@@ -217,11 +232,12 @@ class Coordinator:
             if clause in needs:
                 needs[clause] *= factor
         # Pending targets may still fail, so clauses that only they would cover stay first in line.
-        short = self._short(counts, ()) or settled_short
+        short = seen.needed()
+        if not goal.focus:
+            short = [clause for clause in short if counts[clause] < goal.k] or short
         starts = {clause: goal.focus.get(clause) or needs[clause] for clause in short} or needs
         rng = stream(settings.seed, settings.difficulty, index, "walk")
         difficulty = _mixed(settings.seed, index) if settings.difficulty == "mixed" else settings.difficulty
-        seen = self._seen
         enough = not short and seen.spare_violations > 0
         targets = self._walk.targets(rng, difficulty, starts, needs, briefly=enough)
         self._pending.append((index, targets))
@@ -233,7 +249,7 @@ class Coordinator:
             targets=targets,
             tool_sets=dict(seen.tool_sets),
             tools=goal.tools,
-            balance=dict(seen.balance),
+            balance=seen.balance.copy(),
             needed=frozenset(short).intersection(targets),
             crowded=seen.crowded,
         )
@@ -243,17 +259,16 @@ class Coordinator:
             oldest, _ = self._pending.popleft()
             self._seen.add(self._unseen.pop(oldest), this_step=True)
 
-    def _short(self, counts: Mapping[ClauseId, int], given_up: Iterable[ClauseId]) -> list[ClauseId]:
-        if self.goal.focus:
-            return [clause for clause in self.goal.focus if clause in counts and clause not in given_up]
-        k = self.goal.k
-        return [clause for clause in self._scope if counts.get(clause, k) < k and clause not in given_up]
-
 
 def _mixed(seed: int, index: int) -> Difficulty:
     """Dealt like cards, so that every seed has the same shares."""
     deal, place = divmod(index, len(MIXED))
-    return stream(seed, deal, "mix").sample(MIXED, len(MIXED))[place]
+    return _shuffled(seed, deal)[place]
+
+
+@lru_cache(maxsize=8)
+def _shuffled(seed: int, deal: int) -> list[Difficulty]:
+    return stream(seed, deal, "mix").sample(MIXED, len(MIXED))
 
 
 def task_id(settings: Settings, index: int) -> str:

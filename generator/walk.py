@@ -1,7 +1,7 @@
 """The coverage-weighted random walk that picks a task's targets."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import networkx as nx
 
@@ -54,21 +54,28 @@ class Walk:
         budget = 0 if briefly else rng.randint(*BUDGET[difficulty])
         path = [_draw(rng, starts)]
         while len(path) < MAX_TARGETS[difficulty]:
-            spent = sum(self._challenge[clause] for clause in path)
-            barred = {*path, *(() if self._conduct.isdisjoint(path) else self._conduct)}
-            steps = {
-                clause: weight * needs[clause]
-                for clause, weight in self._edges[path[-1]].items()
-                if clause in needs and clause not in barred
-            }
-            final = wants_graded and (spent >= budget or len(path) == MAX_TARGETS[difficulty] - 1)
-            graded = {clause: steps[clause] for clause in steps if clause in self._graded} if final else {}
-            if graded and self._graded.isdisjoint(path):
-                steps = graded
-            elif spent >= budget or not steps:
+            spent = sum(self._challenge[clause] for clause in path) >= budget
+            last = spent or len(path) == MAX_TARGETS[difficulty] - 1
+            steps = {}
+            if wants_graded and last and self._graded.isdisjoint(path):
+                steps = self._steps(path, needs, among=self._graded)
+            if not steps and not spent:
+                steps = self._steps(path, needs, among=needs)
+            if not steps:
                 break
             path.append(_draw(rng, steps))
         return path
+
+    def _steps(
+        self, path: list[ClauseId], needs: Mapping[ClauseId, float], among: Container[ClauseId]
+    ) -> dict[ClauseId, float]:
+        """The weight of each clause that may come next. A path has one on conduct at most."""
+        barred = set(path) if self._conduct.isdisjoint(path) else self._conduct.union(path)
+        return {
+            clause: weight * needs[clause]
+            for clause, weight in self._edges[path[-1]].items()
+            if clause in among and clause in needs and clause not in barred
+        }
 
 
 def _draw(rng: random.Random, weights: Mapping[ClauseId, float]) -> ClauseId:

@@ -3,11 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import islice
+from math import copysign
 
 from clausewalk.generator.authors.sides import Option
-from clausewalk.generator.balance import Balance, key_of, leaning
+from clausewalk.generator.balance import add_to, key_of
 from clausewalk.generator.coordinator import Brief
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.scene import Choices, Difficulty, Draw
@@ -29,72 +29,80 @@ PER_UNTARGETED, PER_SPARE_WRITE, PER_REPEAT = 1.5, 5.0, 2.5
 WORTH_A_REQUEST = 4.0
 
 
-@dataclass(slots=True)
 class Plan:
-    """The options so far, with what they come to together. `writes` and `decisions` are those wanted."""
+    """The options so far, with what they come to together. `writes` and `decisions` are those it lacks."""
 
-    brief: Brief
-    writes: int
-    decisions: int
-    options: list[Option] = field(default_factory=list)
-    tools: tuple[str, ...] = ()
-    decided: int = 0
-    has_twin: bool = False
-    room: int = MAX_REQUESTS
-    traits: Choices = field(default_factory=dict)
-    motives: frozenset[str] | None = None
-    lean: dict[str, int] = field(default_factory=dict)
-    evened: float = 0.0
+    def __init__(self, brief: Brief, writes: int, decisions: int) -> None:
+        self.brief, self.writes, self.decisions = brief, writes, decisions
+        self.options: list[Option] = []
+        self.tools: tuple[str, ...] = ()
+        self.room = MAX_REQUESTS
+        self.has_twin = False
+        self.evened = 0.0
+        self._targets = frozenset(brief.targets)
+        self._balance = dict(brief.balance)  # the run's, as this plan would leave it
+        self._requests: list[str] = []
+        self._traits: Choices = {}
+        self._motives: frozenset[str] | None = None
+        self._taken: set[str] = set()
+        self._has_last = self._has_conduct = self._has_turn = False
 
     def add(self, option: Option) -> None:
+        wording = option.wording
         self.has_twin = self.has_twin or self._gets_twin(option)
         self.options.append(option)
         self.tools += option.tools
-        self.decided += option.first_decisions
         self.room -= option.requests
-        self.traits |= option.traits
+        self.writes = max(0, self.writes - len(option.tools))
+        self.decisions = max(0, self.decisions - option.first_decisions)
         self.evened += self.evening(option)
-        if (motives := option.wording.motives) is not None:
-            self.motives = motives if self.motives is None else self.motives & motives
-        for key, lean in self._leaning(option).items():
-            self.lean[key] = self.lean.get(key, 0) + lean
+        add_to(self._balance, option.leanings[self.brief.difficulty])
+        self._requests.append(option.draw.request)
+        self._traits |= option.traits
+        if wording.motives is not None:
+            self._motives = wording.motives if self._motives is None else self._motives & wording.motives
+        self._taken |= wording.taken
+        self._has_last |= wording.last
+        self._has_conduct |= option.conduct
+        self._has_turn |= bool(option.turns)
 
     def fits(self, option: Option) -> bool:
+        wording = option.wording
         # A plan that writes nothing yet keeps a place for work that does.
         if option.requests + (0 if option.tools or self.tools else 1) > self.room:
             return False
-        wording, same_request = option.wording, 0
-        if self.motives and wording.motives is not None and self.motives.isdisjoint(wording.motives):
+        if self._motives and wording.motives is not None and self._motives.isdisjoint(wording.motives):
             return False
-        for other in self.options:
-            same_request += other.draw.request == option.draw.request
-            if other is option or (other.wording.last and wording.last) or (other.conduct and option.conduct):
-                return False
-            if not wording.taken.isdisjoint(other.wording.taken):
-                return False
-        if any(self.traits.get(name, value) != value for name, value in option.traits.items()):
+        if (self._has_last and wording.last) or (self._has_conduct and option.conduct):
             return False
+        if option in self.options or not self._taken.isdisjoint(wording.taken):
+            return False
+        for name, value in option.traits.items():
+            if self._traits.get(name, value) != value:
+                return False
         # One kind of request may come twice to meet a target, but never as mere work.
-        return same_request < (1 if option.violations.isdisjoint(self.brief.targets) else 2)
+        times = self._requests.count(option.draw.request)
+        return times == 0 or (times == 1 and not option.violations.isdisjoint(self._targets))
 
     def evening(self, option: Option) -> float:
         """How far the option evens out the run. Negative if it adds to a lean."""
         total = 0.0
-        for key, lean in self._leaning(option).items():
-            debt = self.brief.balance.get(key, 0) + self.lean.get(key, 0) + lean / 2
-            total -= lean * max(-MOST_DEBT, min(MOST_DEBT, debt))
+        for key, lean in option.leanings[self.brief.difficulty].items():
+            debt = self._balance.get(key, 0) + lean / 2
+            total -= lean * (debt if abs(debt) < MOST_DEBT else copysign(MOST_DEBT, debt))
         return total
 
     def gain(self, option: Option) -> float:
-        missing = max(0, self.writes - len(self.tools))
-        gain = self.evening(option) + PER_WRITE * min(len(option.tools), missing)
-        gain += PER_DECISION * min(option.first_decisions, max(0, self.decisions - self.decided))
-        gain -= PER_UNTARGETED * len(option.violations.difference(self.brief.targets))
+        gain = self.evening(option) - PER_UNTARGETED * len(option.violations - self._targets)
+        if self.writes:
+            gain += PER_WRITE * min(len(option.tools), self.writes)
+        if self.decisions:
+            gain += PER_DECISION * min(option.first_decisions, self.decisions)
         if not self.has_twin and self._gets_twin(option):
             gain += FOR_TWIN
         if self.brief.difficulty == "easy":
-            gain -= PER_SPARE_WRITE * max(0, len(option.tools) - missing) + option.devices
-        elif self.brief.difficulty == "hard" and missing:
+            gain -= PER_SPARE_WRITE * max(0, len(option.tools) - self.writes) + option.devices
+        elif self.brief.difficulty == "hard" and self.writes:
             gain -= PER_WRITE * option.requests / 2  # it takes room that writes need
         return gain
 
@@ -102,14 +110,11 @@ class Plan:
         """Whether, with this option, one can be turned so that the task still has work."""
         if option.turns and (option.turn_writes or self.tools):
             return True
-        return bool(option.tools) and any(each.turns for each in self.options)
+        return bool(option.tools) and self._has_turn
 
-    def repeats(self, *more: str) -> int:
+    def repeats(self, more: tuple[str, ...] = ()) -> int:
         """How many earlier tasks have this set of tools."""
-        return self.brief.tool_sets.get(frozenset((*self.tools, *more)), 0)
-
-    def _leaning(self, option: Option) -> Balance:
-        return leaning(option.wording.name, self.brief.difficulty, option.decisions)
+        return self.brief.tool_sets.get(frozenset(self.tools + more), 0)
 
 
 class Planner:
@@ -175,8 +180,8 @@ class Planner:
 
     def _more(self, plan: Plan, owed: Sequence[list[Option]], rng: random.Random) -> Option | None:
         """Work that the plan still lacks, or else a decision that it lacks or that the run is owed."""
-        lacks_work = len(plan.tools) < plan.writes
-        lacks_decision = plan.decided < plan.decisions or not plan.has_twin
+        lacks_work = plan.writes > 0
+        lacks_decision = plan.decisions > 0 or not plan.has_twin
         if not (lacks_work or lacks_decision or (owed and plan.brief.difficulty != "easy")):
             return None
         for _ in range(3 if lacks_work else 1):
@@ -212,9 +217,10 @@ def _best(options: Sequence[Option], plan: Plan, rng: random.Random) -> Option:
         return options[0]
     if plan.brief.difficulty != "hard" or plan.brief.tools:
         return max(options, key=lambda option: plan.gain(option) + rng.random())
-    repeats = [plan.repeats(*option.tools) for option in options]
+    repeats = [plan.repeats(option.tools) for option in options]
+    fewest = min(repeats)
     merits = [
-        plan.gain(option) - PER_REPEAT * min(times - min(repeats), 3) + rng.random()
+        plan.gain(option) - PER_REPEAT * min(times - fewest, 3) + rng.random()
         for option, times in zip(options, repeats, strict=True)
     ]
     return options[merits.index(max(merits))]

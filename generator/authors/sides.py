@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import get_args
 
-from clausewalk.generator.balance import Side
+from clausewalk.generator.balance import Balance, Side, leaning
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import GENERAL, ClauseId
 from clausewalk.policies.core.climb import Climb, Step, proposed_detours
 from clausewalk.policies.core.database import Database, differing_rows
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Rule
-from clausewalk.policies.core.scene import Choices, Draw, Scene
+from clausewalk.policies.core.scene import Choices, Difficulty, Draw, Scene
 from clausewalk.quality import gold
 from clausewalk.task.contrast import contrast
 
@@ -82,6 +83,11 @@ class Option:
     @cached_property
     def first_decisions(self) -> int:
         return sum(side.first for side in self.decisions)
+
+    @cached_property
+    def leanings(self) -> dict[Difficulty, Balance]:
+        """What it adds to the run's balance, in a task of each difficulty."""
+        return {each: leaning(self.wording.name, each, self.decisions) for each in get_args(Difficulty)}
 
 
 def options_of(pack: Pack, samples: Sequence[Sample]) -> list[Option]:

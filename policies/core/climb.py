@@ -98,11 +98,11 @@ def attempt(pack: Pack, calls: Sequence[Call], claims: Claims, state: State) -> 
     """The state after the calls, or the breaches of the first unlawful one. Raises `ToolError`."""
     for call in calls:
         tool, context = tool_of(pack, call), Context(claims, state.opening, state.done)
-        parsed = Call(call.name, tool.parse(call.arguments))
-        if broken := parsed_breaches(pack, parsed, state.db, context, by_pack=True):
+        parsed = tool.parse(call.arguments)
+        if broken := parsed_breaches(pack, tool, parsed, state.db, context, by_pack=True):
             return broken
         done = (*state.done, call) if tool.writes else state.done
-        db, _ = tool.run_parsed(state.db, parsed.arguments)
+        db, _ = tool.run_parsed(state.db, parsed)
         state = State(state.opening, db, done, (*state.trail, db))
     return state
 
@@ -113,17 +113,17 @@ def climb(pack: Pack, rows: Database, ladders: Sequence[Ladder]) -> Climb:
     steps: list[Step] = []
     rivals: list[Database] = []
     for group in _raised_together(ladders):
-        orders = [_serve(pack, ladders, order, state) for order in permutations(group)]
-        best = orders[0] if len(orders) == 1 else min(orders, key=_refusals)
-        state = best[-1].after
-        rivals += [
-            order[-1].after.db
-            for order in orders
-            if order is not best and _refusals(order) == _refusals(best) and order[-1].after.db != state.db
-        ]
-        steps += best
-    if any(step.hand_over or ladders[step.position].last for step in _requests(steps, ladders)[:-1]):
-        raise Unsound("policy", "A request that may end in a hand-over is followed by another. Put it last.")
+        if len(group) == 1:
+            steps.append(_climb_one(pack, ladders[group[0]], group[0], state))
+        else:
+            best, *others = _best_orders(pack, ladders, group, state)
+            rivals += [each[-1].after.db for each in others if each[-1].after.db != best[-1].after.db]
+            steps += best
+        state = steps[-1].after
+    for step in _requests(steps, ladders)[:-1]:
+        if step.hand_over or ladders[step.position].last:
+            detail = "A request that may end in a hand-over is followed by another. Put it last."
+            raise Unsound("policy", detail)
     return Climb(tuple(steps), state.db, tuple(rivals))
 
 
@@ -134,6 +134,13 @@ def _requests(steps: Sequence[Step], ladders: Sequence[Ladder]) -> list[Step]:
 def _raised_together(ladders: Sequence[Ladder]) -> Iterator[range]:
     starts = [position for position, ladder in enumerate(ladders) if not (position and ladder.together)]
     return map(range, starts, [*starts[1:], len(ladders)])
+
+
+def _best_orders(pack: Pack, ladders: Sequence[Ladder], group: range, state: State) -> list[list[Step]]:
+    """Each way to serve requests raised together that has the fewest refusals."""
+    orders = [_serve(pack, ladders, order, state) for order in permutations(group)]
+    fewest = min(map(_refusals, orders))
+    return [order for order in orders if _refusals(order) == fewest]
 
 
 def _refusals(steps: Sequence[Step]) -> int:
@@ -173,7 +180,8 @@ def _climb_one(pack: Pack, ladder: Ladder, position: int, before: State) -> Step
             if not ladder.each:
                 break
     verdicts += [_UNREACHED] * (len(ladder.asks) - len(verdicts))
-    _check_triggers(ladder, verdicts)
+    if objections:
+        _check_triggers(ladder, verdicts)
     return Step(position, before, state, tuple(verdicts), tuple(figures), hand_over, objections)
 
 

@@ -1,9 +1,10 @@
 """Databases are plain JSON: table name → record id → row. No engine code changes one in place."""
 
-import marshal
 from collections.abc import Iterable, Iterator, MutableMapping
 from itertools import repeat
 from typing import Any, TypeVar
+
+from pydantic_core import SchemaSerializer, core_schema
 
 Row = dict[str, Any]
 Database = dict[str, Any]
@@ -12,11 +13,12 @@ T = TypeVar("T")
 # For rows that a model reads or writes. τ-bench's deepest row has five levels.
 MAX_ROW_DEPTH = 20
 _CONTAINERS = dict, list, tuple
+_ANY = SchemaSerializer(core_schema.any_schema())
 
 
 def clone(value: T) -> T:
-    """A deep copy of JSON data, ten times faster than `deepcopy`. Version 2 also undoes aliasing."""
-    copy: T = marshal.loads(marshal.dumps(value, 2))  # type: ignore[arg-type]
+    """A deep copy of JSON data, many times faster than `deepcopy`. It also undoes aliasing."""
+    copy: T = _ANY.to_python(value)
     return copy
 
 
@@ -29,7 +31,8 @@ class DraftTable(MutableMapping[str, Any]):
 
     def __getitem__(self, key: str) -> Any:
         if key not in self._copied:
-            self[key] = clone(self.rows[key])
+            self.rows[key] = clone(self.rows[key])
+            self._copied.add(key)
         return self.rows[key]
 
     def __setitem__(self, key: str, row: Any) -> None:
@@ -64,7 +67,7 @@ def leaves(value: Any, key: str = "") -> list[tuple[str, Any]]:
     inside: Iterable[tuple[str, Any]]
     if isinstance(value, dict):
         inside = value.items()
-    elif isinstance(value, list | tuple):
+    elif isinstance(value, _CONTAINERS):
         inside = zip(repeat(key), value)
     else:
         return [(key, value)]

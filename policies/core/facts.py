@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.core.ask import Fact
 from clausewalk.policies.core.crash import crash
-from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Context, Rule
 from clausewalk.policies.core.tool import Arguments, Call, ToolError
@@ -24,10 +24,10 @@ def value_at(db: Database, table: str, row_id: str, dotted: str) -> Any:
     """Raises `LookupError` where there is no such cell."""
     value = db[table][row_id]
     for step in dotted.split("."):
-        if isinstance(value, list) and step.isdecimal():
-            value = value[int(step)]
-        elif isinstance(value, dict):
+        if isinstance(value, dict):
             value = value[step]
+        elif isinstance(value, list) and step.isdecimal():
+            value = value[int(step)]
         else:
             raise KeyError(step)
     return value
@@ -50,6 +50,7 @@ def deciding_cells(
 
 def changed_since(opening: Database, db: Database, cells: Sequence[Cell]) -> list[Fact]:
     """Those of the cells that writes have changed or added, with their values in `db`."""
+    cells = [cell for cell in cells if _row(db, cell) is not _row(opening, cell)]  # a write copies its row
     before = cells_of(opening, cells)
     return [fact for fact in cells_of(db, cells) if fact not in before]
 
@@ -58,9 +59,16 @@ def cells_of(db: Database, cells: Iterable[Cell]) -> list[Fact]:
     """Each with its value, if the database has it."""
     facts = []
     for cell in cells:
-        with suppress(LookupError):
+        try:
             facts.append(Fact(*cell, value_at(db, *cell)))
+        except LookupError:
+            continue
     return facts
+
+
+def _row(db: Database, cell: Cell) -> Row | None:
+    table, key, _ = cell
+    return db[table].get(key) if table in db else None
 
 
 def _cells(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[Cell]:
@@ -93,11 +101,10 @@ class _Log:
 def _traced(rule: Rule, arguments: Arguments, db: Database, context: Context) -> list[Cell]:
     """The innermost cells read. One that only led to another record counts if nothing else was read."""
     log = _Log()
+    watched = Context(context.claims, _WatchedDict(context.opening, (), log), context.done)
     # A call may rest on an earlier call of its ask, which is not made here.
     with suppress(LookupError, ToolError):
-        rule.function(
-            arguments, log.watched(db, ()), replace(context, opening=log.watched(context.opening, ()))
-        )
+        rule.function(arguments, _WatchedDict(db, (), log), watched)
     opened = {path[:-1] for path in log.read}
     ends = [path for path in log.read if len(path) > _ROW_DEPTH and path not in opened]
     telling = [path for path in ends if not (isinstance(log.read[path], str) and log.read[path] in log.keys)]
@@ -108,12 +115,12 @@ class _WatchedDict(dict[str, Any]):
     __slots__ = "_log", "_path"
 
     def __init__(self, value: dict[str, Any], path: Path, log: _Log) -> None:
-        super().__init__(value)
+        dict.__init__(self, value)
         self._path, self._log = path, log
 
     def __getitem__(self, key: str) -> Any:
         self._log.keys.add(key)
-        return self._log.watched(super().__getitem__(key), (*self._path, key))
+        return self._log.watched(dict.__getitem__(self, key), (*self._path, key))
 
     def __contains__(self, key: Any) -> bool:
         if found := super().__contains__(key):

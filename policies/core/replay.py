@@ -41,27 +41,27 @@ def breaches(
     """
     if not pack.rules.get(call.name):
         return ()
+    tool = pack.tools[call.name]
     try:
-        arguments = pack.tools[call.name].parse(call.arguments)
+        arguments = tool.parse(call.arguments)
     except ToolError:
         return ()
-    return parsed_breaches(pack, Call(call.name, arguments), db, context, by_pack=by_pack)
+    return parsed_breaches(pack, tool, arguments, db, context, by_pack=by_pack)
 
 
 def parsed_breaches(
-    pack: Pack, call: Call, db: Database, context: Context, *, by_pack: bool
+    pack: Pack, tool: Tool, arguments: Arguments, db: Database, context: Context, *, by_pack: bool
 ) -> tuple[Breach, ...]:
     """As `breaches`, for a call whose arguments its tool has parsed."""
-    arguments = call.arguments
     found: dict[str, Breach] = {}
-    for rule in pack.rules[call.name]:
+    for rule in pack.rules[tool.name]:
         try:
             clause = rule.function(arguments, db, context)
         except PackError:
             raise
         except Exception as error:
             excusable = _lacks_id(error, arguments) if by_pack else isinstance(error, LookupError)
-            if (excusable or isinstance(error, ToolError)) and _rejected(pack, call, db):
+            if (excusable or isinstance(error, ToolError)) and _rejected(tool, arguments, db):
                 continue
             raise crash("rule", rule.function, error) from error
         if clause is None:
@@ -89,9 +89,9 @@ def _lacks_id(error: Exception, arguments: Arguments) -> bool:
     return isinstance(error, KeyError) and any(error.args == (value,) for _, value in leaves(arguments))
 
 
-def _rejected(pack: Pack, call: Call, db: Database) -> bool:
+def _rejected(tool: Tool, arguments: Arguments, db: Database) -> bool:
     try:
-        perform(pack, call, db)
+        tool.run(db, arguments)
     except ToolError:
         return True
     return False

@@ -262,15 +262,11 @@ class Scene:
             value = self.traits[key]
         else:
             value = self._given[key] if key in self._given else options[int(self._roll(key) * len(options))]
-        _check_storable(key, value)
+        if not isinstance(value, Choice):
+            kind = type(value).__name__
+            raise TypeError(f'"{key}" has the {kind} {value!r}, but options are text, integers or None')
         if value not in options or value != self._given.get(key, value):
             raise Unsuitable(f"{key} cannot be {value} here")
         self._chosen[key] = value
         chosen: C = value
         return chosen
-
-
-def _check_storable(key: str, value: object) -> None:
-    if value is not None and not isinstance(value, str | int):
-        kind = type(value).__name__
-        raise TypeError(f'"{key}" has the {kind} {value!r}, but options are text, integers or None')

@@ -1,6 +1,7 @@
 """How values are written in instructions, and how the gate finds them there."""
 
 import re
+import string
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# Only ASCII letters join: scripts without spaces set ids right against their words.
+_JOINING = frozenset(string.ascii_letters + string.digits)
 
 
 def day(iso: str) -> str:
@@ -63,12 +66,10 @@ def states(lowered_text: str, value: Any) -> bool:
         start = lowered_text.find(form)
         while start >= 0:
             end = start + len(form)
-            if not (_joins(lowered_text[start - 1 : start]) or _joins(lowered_text[end : end + 1])):
+            if (
+                lowered_text[start - 1 : start] not in _JOINING
+                and lowered_text[end : end + 1] not in _JOINING
+            ):
                 return True
             start = lowered_text.find(form, start + 1)
     return False
-
-
-def _joins(character: str) -> bool:
-    """Only ASCII letters join: scripts without spaces set ids right against their words."""
-    return character.isascii() and character.isalnum()

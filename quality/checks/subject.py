@@ -138,7 +138,7 @@ class Subject:
 
 def validation_errors(kind: TypeAdapter[Any], row: Any, *, strict: bool) -> list[ErrorDetails]:
     try:
-        kind.validate_python(row, strict=strict)
+        kind.validator.validate_python(row, strict=strict)
     except ValidationError as error:
         return error.errors(include_url=False)
     return []
