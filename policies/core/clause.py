@@ -142,7 +142,9 @@ def _letters(text: str) -> str:
     return re.sub(r"^(?:\w{1,4}[、)）．]|第\w+?[条條章节節]|[\d.]+\s)|[\W_]", "", text)
 
 
-_SENTENCE = re.compile(r"[^\W_].*?(?:[.!?](?=\s|$)|[。！？]|$)", re.DOTALL)
+# A stop inside a quotation ends nothing: a closing quote follows it, with no opening one between.
+_OUTSIDE_QUOTES = r"""(?!\s[^'"“‘«„\n]{0,120}[.!?]['"”’»](?:\W|$))"""
+_SENTENCE = re.compile(rf"[^\W_].*?(?:[.!?](?=\s|$){_OUTSIDE_QUOTES}|[。！？]|$)", re.DOTALL)
 # A short line that no lower-case one continues is a rule or a heading, with or without a stop.
 _LINE_OF_ITS_OWN = re.compile(r"^.{1,60}\n(?=[ \t]*[^\sa-zà-ÿа-я])", re.MULTILINE)
 
