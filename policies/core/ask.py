@@ -1,15 +1,16 @@
 """Asks and ladders: what a customer wants, in words and as calls. A task stores them in its case."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, field, replace
 from typing import Any
 
 from clausewalk.policies.core.clause import ClauseId
+from clausewalk.policies.core.immutable import immutable
 from clausewalk.policies.core.query import Query
 from clausewalk.policies.core.rule import Claims
 from clausewalk.policies.core.tool import Call
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Fact:
     """A cell of the rows. `field` is a dotted path inside the row."""
 
@@ -19,7 +20,7 @@ class Fact:
     value: Any
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Source:
     """Words in the instructions that supply a value without spelling it.
 
@@ -35,7 +36,7 @@ class Source:
     vague: Query | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Figure:
     """An amount of money that the agent must state. `what` completes "tell the customer that … is $x"."""
 
@@ -43,7 +44,7 @@ class Figure:
     query: Query
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Limit:
     """The customer goes ahead only if the query, run after the ask's calls, gives less than `under`."""
 
@@ -51,7 +52,7 @@ class Limit:
     under: float
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@immutable
 class Ask:
     """One thing that the customer wants.
 
@@ -62,6 +63,7 @@ class Ask:
     to confirm. `figures` are computed after the calls, if the ask is granted.
     """
 
+    _: KW_ONLY
     words: str
     act: str
     point: str | None = None
@@ -73,7 +75,7 @@ class Ask:
     figures: tuple[Figure, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Ladder:
     """One request: its asks in order of preference. Below the last rung the customer gives up.
 
@@ -115,7 +117,7 @@ class Ladder:
         return replace(self, asks=tuple(asks))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Detour:
     """A way round a refusal, which the customer is told to decline if it is open.
 

@@ -1,5 +1,6 @@
 """Chance that stays in step when a task is built again with one fact turned."""
 
+import codecs
 import random
 from collections.abc import Sequence
 from functools import cache
@@ -36,14 +37,15 @@ class Streams:
     def next_id(self, prefix: str, length: int, alphabet: str) -> str:
         """Each kind of id is counted apart. None starts with the alphabet's first character."""
         number = self._ids[prefix, length] = self._ids.get((prefix, length), 0) + 1
-        noise = shake_128(f"{self._key}/{prefix}/{length}/{number}".encode()).digest(length).decode("latin-1")
-        return prefix + noise[0].translate(_by_byte(alphabet[1:])) + noise[1:].translate(_by_byte(alphabet))
+        noise = shake_128(f"{self._key}/{prefix}/{length}/{number}".encode()).digest(length)
+        first, others = _by_byte(alphabet)
+        return prefix + first[noise[0]] + codecs.charmap_decode(noise[1:], "strict", others)[0]
 
 
 @cache
-def _by_byte(alphabet: str) -> str:
-    """The alphabet, repeated until it has a character for every byte."""
-    return alphabet * (256 // len(alphabet) + 1)
+def _by_byte(alphabet: str) -> tuple[str, str]:
+    """The character that each byte stands for: at the start of an id, and elsewhere."""
+    return (alphabet[1:] * 256)[:256], (alphabet * 256)[:256]
 
 
 def roll(key: str) -> float:

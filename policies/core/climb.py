@@ -1,7 +1,6 @@
 """The first ask of a ladder that breaks no rule is the gold; what the earlier ones broke is violated."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal, NamedTuple
 
@@ -9,6 +8,7 @@ from clausewalk.plumbing.errors import PackError, suggestion
 from clausewalk.policies.core.ask import Ask, Detour, Figure, Ladder
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.immutable import immutable
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
 from clausewalk.policies.core.replay import parsed_breaches, tool_of
@@ -28,7 +28,7 @@ class Unsound(Exception):
         self.check = check
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Verdict:
     result: Result
     clauses: tuple[ClauseId, ...] = ()
@@ -61,7 +61,7 @@ class Step(NamedTuple):
     objections: dict[int, list[Rule]]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Climb:
     """All ladders, climbed, in the order in which a good agent serves them.
 

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from functools import cache
 
 from clausewalk.policies.core.database import Row
+from clausewalk.policies.core.immutable import immutable
 
 # Locales whose names Faker has in Latin letters, or romanised.
 CULTURES = (
@@ -30,7 +31,7 @@ _SECOND_LINES = ("", "", "", "", "", "", "Apt {0}", "Apt {0}{1}", "Unit {0}", "S
 _OLDEST, _AGE_SPAN_DAYS = date(1950, 1, 1), 53 * 365
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Person:
     first_name: str
     last_name: str

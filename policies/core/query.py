@@ -2,10 +2,11 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.immutable import immutable
 
 # A view is a pack's function `(db, **arguments)` that lists candidates as flat rows, each with an "id".
 View = Callable[..., list[Row]]
@@ -26,7 +27,7 @@ class NoSingleAnswer(Exception):
     """A query fits no row or several, or its ranking has a tie."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Query:
     """The field `take` of the view's rows that meet `where`: of the `one` row, of `all`, or their `sum`.
 

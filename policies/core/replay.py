@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from clausewalk.plumbing.errors import PackError, defined_at, suggestion
 from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database, leaves
+from clausewalk.policies.core.immutable import immutable
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.rule import Breach, Claims, Context
 from clausewalk.policies.core.tool import Arguments, Call, Tool, ToolError
@@ -97,7 +97,7 @@ def _rejected(tool: Tool, arguments: Arguments, db: Database) -> bool:
     return False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Played:
     """One call in a replay. `error` is the tool's message if it rejected the call."""
 

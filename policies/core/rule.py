@@ -6,12 +6,13 @@ from typing import Any
 
 from clausewalk.policies.core.clause import ClauseId
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.immutable import immutable
 from clausewalk.policies.core.tool import Arguments, Call, Tool
 
 Claims = dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Context:
     """What a rule knows of the conversation.
 
@@ -37,7 +38,7 @@ class Rule:
     facts: FactsFunction | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Breach:
     clause: ClauseId
     hand_over: bool = False

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from clausewalk.plumbing.errors import ClausewalkError, PackError, defined_at
@@ -12,6 +12,7 @@ from clausewalk.policies.core.chance import Streams, roll
 from clausewalk.policies.core.climb import Unsound, climb
 from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.immutable import immutable
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.query import NoSingleAnswer, Query, answer
@@ -41,7 +42,7 @@ class Undecided(Exception):
         self.name, self.options = name, options
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Draw:
     """A request with values for its facts and, once built, for its details."""
 

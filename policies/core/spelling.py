@@ -66,10 +66,8 @@ def states(lowered_text: str, value: Any) -> bool:
         start = lowered_text.find(form)
         while start >= 0:
             end = start + len(form)
-            if (
-                lowered_text[start - 1 : start] not in _JOINING
-                and lowered_text[end : end + 1] not in _JOINING
-            ):
+            before, after = lowered_text[start - 1 : start], lowered_text[end : end + 1]
+            if before not in _JOINING and after not in _JOINING:
                 return True
             start = lowered_text.find(form, start + 1)
     return False

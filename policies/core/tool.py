@@ -12,6 +12,7 @@ from clausewalk.plumbing.errors import PackError
 from clausewalk.plumbing.files import first_problem
 from clausewalk.policies.core.crash import crash
 from clausewalk.policies.core.database import Database, DraftTable, clone
+from clausewalk.policies.core.immutable import immutable
 
 Arguments = dict[str, Any]
 # Every τ-bench domain hands over through a tool of this name.
@@ -22,7 +23,7 @@ class ToolError(Exception):
     """Raised by a tool that rejects a call. The agent sees the message, and nothing is written."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Call:
     name: str
     arguments: Arguments

@@ -127,8 +127,9 @@ def test_unique_rejects_an_order_left_open(airline, tasks):
 
 
 def test_unique_rejects_an_open_detour(airline, tasks):
-    task = first(tasks, lambda task: task.case.declined)
-    task.scenario.task_instructions = task.scenario.task_instructions.replace(task.case.declined[0], "")
+    task = first(tasks, lambda task: "modify.passenger-count" in task.violations)
+    told = task.scenario.task_instructions
+    task.scenario.task_instructions = told.replace("a booking you did not request", "")
     assert "can be got round" in said(airline, task, "unique")
 
 
