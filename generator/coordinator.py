@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from clausewalk.generator.balance import Balance, add_to, leaning_of
+from clausewalk.generator.crowding import Crowding
 from clausewalk.generator.manifest import Candidate, Goal, Rejection, Settings
 from clausewalk.generator.streams import stream
 from clausewalk.generator.walk import Walk, need
@@ -18,8 +19,6 @@ MIXED: tuple[Difficulty, ...] = ("easy",) * 2 + ("medium",) * 5 + ("hard",) * 3
 # Once every clause is covered, walks are cut short while tasks have more violations than this. τ³'s
 # hand-written tasks have 1.66, and many more would teach an agent to refuse.
 ENOUGH_VIOLATIONS = 1.75
-# Beyond so many rejections and this share of the tasks, most are repeats of small cases.
-FEW_REJECTED, CROWDED_SHARE = 50, 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +32,8 @@ class Limits:
 class Brief:
     """What an author is asked for. `tool_sets` counts the sets of writing tools in earlier tasks.
 
-    `needed` are the targets that the run is still short of. It is `crowded` where the run has so many tasks
-    that a small one would probably repeat an earlier case.
+    `needed` are the targets that the run is still short of. `extra` is how many more requests the task
+    should have than it otherwise would, since smaller cases are being used up.
     """
 
     index: int
@@ -45,7 +44,7 @@ class Brief:
     tools: Mapping[str, float] = field(default_factory=dict)
     balance: Balance = field(default_factory=dict)
     needed: frozenset[ClauseId] = frozenset()
-    crowded: bool = False
+    extra: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +62,7 @@ class Committed:
     failure: str | None = None
     missed: tuple[ClauseId, ...] = ()
     leaning: Balance | None = None
+    duplicate: bool = False
 
     @classmethod
     def of(cls, record: Candidate, *, withdrawn: bool = False) -> "Committed":
@@ -70,7 +70,7 @@ class Committed:
         if isinstance(record, Rejection):
             first = record.findings[0]
             why = NOT_VIOLATED if first.check == "coverage" else f"{first.check}: {first.detail}"
-            return cls(record.index, lead, failure=why)
+            return cls(record.index, lead, failure=why, duplicate=first.check == "duplicate")
         if withdrawn:
             return cls(record.index, None)
         tools = frozenset(call.name for call in record.actions or ()) - {HAND_OVER}
@@ -94,19 +94,12 @@ class Counts:
         self._goal, self._limits = goal, limits
         self._scope = goal.clauses or clauses
         self._short = dict.fromkeys(self._scope)  # in order, those not yet violated k times
-        self._rejected = 0
-
-    @property
-    def crowded(self) -> bool:
-        return self._rejected > FEW_REJECTED + CROWDED_SHARE * self.tasks
 
     def add(self, entry: Committed, *, this_step: bool) -> None:
         """Only this step's failures count, so that a later fill tries a clause afresh."""
         if entry.tools is not None:
             self.tasks += 1
             self.tool_sets[entry.tools] += 1
-        else:
-            self._rejected += 1
         if entry.leaning is not None:
             self.spare_violations += len(entry.violations) - ENOUGH_VIOLATIONS
             add_to(self.balance, entry.leaning)
@@ -160,6 +153,7 @@ class Coordinator:
         self.tried = self.accepted = 0  # in this step
         self._settings, self._walk = settings, walk
         self._seen = Counts(goal, clauses, unreachable, limits)
+        self._crowding = Crowding()
         self._pending: deque[tuple[int, list[ClauseId]]] = deque()
         self._unseen: dict[int, Committed] = {}
 
@@ -168,7 +162,7 @@ class Coordinator:
         entry = Committed.of(record, withdrawn=withdrawn)
         if record.index < self.goal.start:
             self.committed.add(entry, this_step=False)
-            self._seen.add(entry, this_step=False)
+            self._see(entry, this_step=False)
         else:
             self._catch_up(record.index)
             self._pending.append((record.index, record.targets))
@@ -237,7 +231,7 @@ class Coordinator:
             short = [clause for clause in short if counts[clause] < goal.k] or short
         starts = {clause: goal.focus.get(clause) or needs[clause] for clause in short} or needs
         rng = stream(settings.seed, settings.difficulty, index, "walk")
-        difficulty = _mixed(settings.seed, index) if settings.difficulty == "mixed" else settings.difficulty
+        difficulty = _difficulty(settings, index)
         enough = not short and seen.spare_violations > 0
         targets = self._walk.targets(rng, difficulty, starts, needs, briefly=enough)
         self._pending.append((index, targets))
@@ -251,19 +245,26 @@ class Coordinator:
             tools=goal.tools,
             balance=seen.balance.copy(),
             needed=frozenset(short).intersection(targets),
-            crowded=seen.crowded,
+            extra=self._crowding.extra(targets[0], difficulty),
         )
 
     def _catch_up(self, index: int) -> None:
         while self._pending and self._pending[0][0] <= index - self._window:
             oldest, _ = self._pending.popleft()
-            self._seen.add(self._unseen.pop(oldest), this_step=True)
+            self._see(self._unseen.pop(oldest), this_step=True)
+
+    def _see(self, entry: Committed, *, this_step: bool) -> None:
+        self._seen.add(entry, this_step=this_step)
+        if entry.lead:
+            self._crowding.add(entry.lead, _difficulty(self._settings, entry.index), repeated=entry.duplicate)
 
 
-def _mixed(seed: int, index: int) -> Difficulty:
-    """Dealt like cards, so that every seed has the same shares."""
+def _difficulty(settings: Settings, index: int) -> Difficulty:
+    """A mix is dealt like cards, so that every seed has the same shares."""
+    if settings.difficulty != "mixed":
+        return settings.difficulty
     deal, place = divmod(index, len(MIXED))
-    return _shuffled(seed, deal)[place]
+    return _shuffled(settings.seed, deal)[place]
 
 
 @lru_cache(maxsize=8)

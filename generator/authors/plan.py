@@ -16,7 +16,6 @@ from clausewalk.quality.checks.policy import MAX_REQUESTS
 # Draws are added until the task has so many writes and so many first asks on the records, or no room.
 WRITES: dict[Difficulty, tuple[int, ...]] = {"easy": (1,), "medium": (1,), "hard": (3, 4, 4)}
 DECISIONS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 2}
-DECISIONS_WHEN_CROWDED = 2
 # How many plans are compared, and how many draws of each kind for a place in one.
 PLANS: dict[Difficulty, int] = {"easy": 1, "medium": 1, "hard": 3}
 SAMPLE = 4
@@ -150,8 +149,7 @@ class Planner:
         return [option.draw for option in sorted(chosen, key=lambda each: (each.aside, each.wording.last))]
 
     def _one(self, brief: Brief, owed: Sequence[list[Option]], rng: random.Random) -> Plan:
-        decisions = max(DECISIONS[brief.difficulty], DECISIONS_WHEN_CROWDED if brief.crowded else 0)
-        plan = Plan(brief, rng.choice(WRITES[brief.difficulty]), decisions)
+        plan = Plan(brief, rng.choice(WRITES[brief.difficulty]), DECISIONS[brief.difficulty])
         unmet = set(brief.targets)
         for target in brief.targets:
             if target not in unmet or not (option := self._violator(target, unmet, plan, rng)):
@@ -162,6 +160,9 @@ class Planner:
                 unmet -= option.violations
         while plan.room and (option := self._more(plan, owed, rng)):
             plan.add(option)
+        for _ in range(brief.extra):
+            if plan.room and (option := self._extra(plan, rng)):
+                plan.add(option)
         return plan
 
     def _violator(
@@ -196,6 +197,12 @@ class Planner:
                 enough = 0 if lacks_decision else WORTH_A_REQUEST
                 return best if lacks_work or plan.gain(best) > enough else None
         return None
+
+    def _extra(self, plan: Plan, rng: random.Random) -> Option | None:
+        """A request that makes this another case, and that leans the run as little as possible."""
+        drawn = _draw(self._decided, plan, rng) + _draw(self._permitted, plan, rng)
+        fitting = list(filter(plan.fits, drawn))
+        return _best(fitting, plan, rng) if fitting else None
 
 
 def _draw(groups: Sequence[list[Option]], plan: Plan, rng: random.Random) -> list[Option]:

@@ -40,10 +40,9 @@ class RulesAuthor:
         return self.draw(brief, len(failures))
 
     def draw(self, brief: Brief, attempt: int) -> Task | Finding:
-        key = self._pack.name, self._settings.seed, self._settings.difficulty, brief.index, attempt
-        structure = stream(*key, "structure")
-        draws = self._planner.plan(_lesser(brief, attempt), structure)
-        return compose(self._pack, brief, draws, structure, stream(*key, "surface"))
+        rng = stream(self._pack.name, self._settings.seed, self._settings.difficulty, brief.index, attempt)
+        draws = self._planner.plan(_lesser(brief, attempt), rng)
+        return compose(self._pack, brief, draws, rng, rng)
 
 
 def _lesser(brief: Brief, attempt: int) -> Brief:

@@ -4,7 +4,7 @@ import codecs
 import random
 from collections.abc import Sequence
 from functools import cache
-from hashlib import blake2b, shake_128
+from hashlib import blake2b
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -31,15 +31,21 @@ class Streams:
     def __init__(self, key: str) -> None:
         self._key = key
         self._ids: dict[tuple[str, int], int] = {}
-        seed = _number(key) * 2
-        self.values, self.phrases = Stream(seed), Stream(seed + 1)
+        self._phrases = 0
+        self.values = Stream(_number(key))
+
+    def next_phrase(self, wordings: Sequence[T]) -> T:
+        self._phrases += 1
+        return wordings[int(roll(f"{self._key}/phrase/{self._phrases}") * len(wordings))]
 
     def next_id(self, prefix: str, length: int, alphabet: str) -> str:
         """Each kind of id is counted apart. None starts with the alphabet's first character."""
         number = self._ids[prefix, length] = self._ids.get((prefix, length), 0) + 1
-        noise = shake_128(f"{self._key}/{prefix}/{length}/{number}".encode()).digest(length)
+        noise = blake2b(f"{self._key}/{prefix}/{length}/{number}".encode()).digest()
+        while len(noise) < length:
+            noise += blake2b(noise).digest()
         first, others = _by_byte(alphabet)
-        return prefix + first[noise[0]] + codecs.charmap_decode(noise[1:], "strict", others)[0]
+        return prefix + first[noise[0]] + codecs.charmap_decode(noise[1:length], "strict", others)[0]
 
 
 @cache

@@ -154,7 +154,7 @@ class Scene:
 
     def phrase(self, *wordings: T) -> T:
         """One of several ways to say the same thing."""
-        return self._streams.phrases.choice(wordings)
+        return self._streams.next_phrase(wordings)
 
     def new_id(self, prefix: str = "", length: int = 7, alphabet: str = "0123456789") -> str:
         """An id that this task has not used. It never starts with the alphabet's first character."""
