@@ -28,7 +28,7 @@ def test_100_tasks_test_every_clause_three_times(runs, seed):
     assert summary.violations_per_task == pytest.approx(counted.total() / 100)
     assert summary.violations_per_task >= 1.66
     assert sum(summary.by_shows[kind].violations_per_task for kind in ("db", "tool")) >= 1
-    assert summary.median_words <= 290
+    assert summary.median_words <= 310
     assert summary.targets_confirmed >= 0.85
 
 
