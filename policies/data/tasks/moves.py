@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.data.actions import Action
@@ -51,6 +51,14 @@ def named_rows(action: Action, values: Values) -> list[RowKey]:
     return named
 
 
+class Move(NamedTuple):
+    """A turn of a knob, and the point to which it leads."""
+
+    knob: Knob
+    turn: Turn
+    point: Point
+
+
 class Moves:
     def __init__(self, rows: Rows, action: Action) -> None:
         self.rows, self.action = rows, action
@@ -60,6 +68,10 @@ class Moves:
         # All that the conditions read, with the columns from which any of that is worked out.
         self.columns = rows.with_sources({cell for each in conditions(action) for cell in each.reads})
         self.needed = {column for need in action.needs.values() for column in need.reads}
+        # A condition may ask for another row than the one to which a column refers.
+        referred = [rows.tables[t].columns[c].table for t, c in self.columns if c in rows.links.get(t, ())]
+        named = [value.table for value in self.values.values()]
+        self._chosen_among = [table for table in rows.tables if table in named and table in referred]
         self.loose_arguments = [
             name
             for name, value in self.values.items()
@@ -86,6 +98,8 @@ class Moves:
             if (drawn := self.draw(value, Point(db, values), rng)) is None:
                 return None
             values[name] = drawn
+        for table in self._chosen_among:
+            db = self._with_rows(db, table, rng.randint(1, 3) - len(db[table]), rng, ids)
         for table in crowded:
             db = self._with_rows(db, table, rng.randint(0, self.rows.count(table)[1]), rng, ids)
         return Point(db, values)
@@ -153,16 +167,14 @@ class Moves:
         others = [cell for cell in dict.fromkeys(cells) if cell != (table, key, column)]
         return [knob for cell in others for knob in self._cell_knobs(db, *cell)]
 
-    def move(
-        self, point: Point, knob: Knob, rng: random.Random, ids: NewId
-    ) -> tuple[Knob, Turn, Point] | None:
+    def move(self, point: Point, knob: Knob, rng: random.Random, ids: NewId) -> Move | None:
         """A random turn of the knob, and where it leads. A new row comes back with a knob of its own."""
         if not knob.table:
             value = self.draw(self.values[knob.name], point, rng)
             if value is None or value == point.values[knob.name]:
                 return None
             turn = Turn(values={knob.name: value})
-            return knob, turn, Point(point.db, point.values | turn.values)
+            return Move(knob, turn, Point(point.db, point.values | turn.values))
         if knob.name:
             value = self.draw(self.value_of(knob), point, rng)
             if value is None or value == point.db[knob.table][knob.key][knob.name]:
@@ -170,12 +182,12 @@ class Moves:
             return self.set_cell(point, knob, value, rng)
         if knob.key and rng.random() < 0.5:
             moved = point.turned(self.rows, knob, Turn(None))
-            return (knob, Turn(None), moved) if moved else None
+            return Move(knob, Turn(None), moved) if moved else None
         grown = self.rows.grown(point.db, knob.table, rng, ids, self._model(point.db, knob.table, rng))
         if grown is None:
             return None
         db, key = grown
-        return Knob(knob.table, key), Turn(db[knob.table][key]), Point(db, point.values)
+        return Move(Knob(knob.table, key), Turn(db[knob.table][key]), Point(db, point.values))
 
     def jumped(self, point: Point, expression: Expression, rng: random.Random) -> Point:
         """The point with a new value in a cell that other rows' conditions read, and those rows mended.
@@ -194,9 +206,7 @@ class Moves:
         db = mended(self.rows, forced, suspects, lambda cell: HELD if cell == turned else FREE, rng)
         return Point(db, point.values) if db else point
 
-    def set_cell(
-        self, point: Point, knob: Knob, value: Any, rng: random.Random
-    ) -> tuple[Knob, Turn, Point] | None:
+    def set_cell(self, point: Point, knob: Knob, value: Any, rng: random.Random) -> Move | None:
         """A status and its date often go together, so other cells of the row may have to change too."""
         table = self.rows.tables[knob.table]
         tied: dict[str, None] = {}
@@ -207,7 +217,7 @@ class Moves:
         cells = {knob.name: value}
         for _ in range(1 + MENDS if tied else 1):
             if moved := point.turned(self.rows, knob, Turn(cells)):
-                return knob, Turn(cells), moved
+                return Move(knob, Turn(cells), moved)
             if tied:
                 mended = rng.sample(list(tied), rng.randint(1, min(2, len(tied))))
                 cells = (self.rows.drawn(point.db, knob.table, mended, rng) or {}) | {knob.name: value}

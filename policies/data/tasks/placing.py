@@ -1,9 +1,8 @@
 """Putting one more pair into a task, so that it and all before it hold."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 from typing import TypeVar
 
 from clausewalk.policies.core.database import Database, Row
@@ -14,13 +13,14 @@ from clausewalk.policies.data.tasks.graft import Graft, NoRoom
 from clausewalk.policies.data.tasks.mend import FREE, HELD, READ, mended
 from clausewalk.policies.data.tasks.moves import Moves
 from clausewalk.policies.data.tasks.pairs import Pair, Point, granted
+from clausewalk.policies.data.tasks.repair import Repair
 from clausewalk.policies.data.tasks.rows import NewId, RowKey
 from clausewalk.policies.data.tasks.stage import Placed, Stage, edited_cells
 
 T = TypeVar("T")
 
-# So many pairs are tried, each with so many other values for an argument.
-TRIES, OTHER_ARGUMENTS = 6, 2
+# So many pairs are tried for one request.
+TRIES = 4
 # How often a first try draws one of the arguments anew, and the cells that only `plausible` ties down.
 NEW_ARGUMENT, NEW_TIED_CELLS = 0.5, 0.3
 # How often a row of the task stands in for one of the pair's. One more row could upset a count.
@@ -93,12 +93,18 @@ class Placing:
         db = self._believable(placed, graft) if stage.placed or with_tied else pair.point.db
         if db is None:
             return None
-        points = self._points(pair, Point(db, pair.point.values), is_first=is_first)
-        point = next((each for each in points if pair.holds(rows, each)), None)
-        if point is None:
+        point, loose = Point(db, pair.point.values), self._loose(pair)
+        if loose and is_first and self._rng.random() < NEW_ARGUMENT:
+            point = self._varied(pair, point, self._rng.choice(loose))
+        # The case records the shape of the first request, so that one stays as it is.
+        if stage.placed:
+            settled = Repair(stage, placed, loose, self._rng, self._ids).settled(point)
+        else:
+            settled = point if pair.holds(rows, point) else None
+        if settled is None:
             return None
-        placed.pair = pair._replace(point=point)
-        return placed if self._is_possible_in_turn(placed.pair) and stage.accept(db, placed) else None
+        placed.pair = pair._replace(point=settled)
+        return placed if self._is_possible_in_turn(placed.pair) and stage.take(settled.db, placed) else None
 
     def _unread(self, with_tied: bool, table: str) -> list[str]:
         columns = self._rows.plain[table] if with_tied else self._rows.untied[table]
@@ -169,23 +175,19 @@ class Placing:
             return True
         return bool(self._rows.children[table]) and all(m.action.is_tool for m in (*users, *self._moves))
 
-    def _points(self, pair: Pair, point: Point, *, is_first: bool) -> Iterator[Point]:
-        """The point, and some with another value for an argument: for variety, or to suit the other rows."""
-        moves, rng = self._moves[0], self._rng
+    def _loose(self, pair: Pair) -> list[str]:
+        """The arguments that may take other values."""
         held = [name for each in (*pair.fallbacks, *(turn.values for turn in pair.refused)) for name in each]
-        names = [] if pair.before else [name for name in moves.loose_arguments if name not in held]
-        others = (
-            Point(point.db, point.values | {name: moves.draw(moves.values[name], point, rng)})
-            for name in (rng.choices(names, k=OTHER_ARGUMENTS) if names else ())
-        )
-        if not self._stage.placed:  # the case records the shape of its first request
-            shape = asked_shape(moves, pair.knob, point.values)
-            others = (each for each in others if asked_shape(moves, pair.knob, each.values) == shape)
-        if is_first and rng.random() < NEW_ARGUMENT:
-            yield from islice(others, 1)
-        yield point
-        if not is_first:
-            yield from others
+        return [] if pair.before else [name for name in self._moves[0].loose_arguments if name not in held]
+
+    def _varied(self, pair: Pair, point: Point, name: str) -> Point:
+        """The point with another value for this argument, if that leaves it the same case."""
+        moves = self._moves[0]
+        values = point.values | {name: moves.draw(moves.values[name], point, self._rng)}
+        shapes = [asked_shape(moves, pair.knob, each) for each in (point.values, values)]
+        varied = Point(point.db, values)
+        is_alike = bool(self._stage.placed) or shapes[0] == shapes[1]
+        return varied if is_alike and pair.holds(self._rows, varied) else point
 
     def _is_possible_in_turn(self, pair: Pair) -> bool:
         """Whether the tool would still take the call once the earlier requests are granted."""

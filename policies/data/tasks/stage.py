@@ -35,6 +35,9 @@ class Placed:
         turns = self.pair.refused if knob.table else ()
         return [(knob.table, knob.key, name) for turn in turns for name in turn.cells or ["id"]]
 
+    def holds(self, rows: Rows, db: Database) -> bool:
+        return self.pair.holds(rows, Point(db, self.pair.point.values))
+
     def is_affected(self, grown: Sequence[str], edited: Sequence[Cell]) -> bool:
         """Whether new rows in these tables, or new values in these cells, could change its answer."""
         for moves in self.moves:
@@ -57,21 +60,21 @@ class Stage:
     pinned: set[Cell] = field(default_factory=set)
     said: Values = field(default_factory=dict)
 
-    def accept(self, db: Database, new: Placed | None = None) -> bool:
-        """Take these believable rows, if every description and every earlier pair still holds on them."""
+    def spoiled(self, db: Database) -> Placed | None:
+        """The first pair that would no longer hold on these rows."""
+        grown = [table for table in self.rows.tables if db[table].keys() != self.db[table].keys()]
+        edited = edited_cells(self.db, db)
+        affected = (each for each in self.placed if each.is_affected(grown, edited))
+        return next((each for each in affected if not each.holds(self.rows, db)), None)
+
+    def take(self, db: Database, new: Placed | None = None) -> bool:
+        """Take these believable rows, which spoil no pair, if every description still holds on them."""
         placed = [*self.placed, new] if new else self.placed
         beyond = self.turned(db, placed)
         if not all(mark.holds(db) and mark.holds(beyond) for mark in self.marks):
             return False
         if not all(key in beyond[table] for each in placed for table, key in each.subjects):
             return False
-        grown = [table for table in self.rows.tables if len(db[table]) != len(self.db[table])]
-        edited = edited_cells(self.db, db)
-        for each in self.placed:
-            if each.is_affected(grown, edited) and not each.pair.holds(
-                self.rows, Point(db, each.pair.point.values)
-            ):
-                return False
         self.db, self.beyond, self.placed = db, beyond, placed
         return True
 
@@ -121,7 +124,7 @@ class Stage:
         return db is self.db or self.take_new_rows(db)
 
     def take_new_rows(self, db: Database) -> bool:
-        """As `accept`, for rows that were drawn with no regard to the refused sides."""
+        """As `take`, for rows that were drawn with no regard to the refused sides."""
         if self.rows.is_watched(cell for each in self.placed for cell in each.turned):
             beyond = self.turned(db, self.placed)
             new = [
@@ -132,7 +135,7 @@ class Stage:
             ]
             if any(self.rows.faults(beyond, new)):
                 return False
-        return self.accept(db)
+        return not self.spoiled(db) and self.take(db)
 
 
 def edited_cells(old: Database, new: Database) -> list[Cell]:

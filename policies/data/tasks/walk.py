@@ -97,10 +97,10 @@ class Walk:
                 break
             knob = self._rng.choice(self._rng.choice(list(knobs.values())))
             moved = self._moves.move(point, knob, self._rng, self._ids)
-            if moved and self._moves.names_its_rows(moved[2]):
-                new_cost, new_left = self._in_the_way(moved[2], breaking)
+            if moved and self._moves.names_its_rows(moved.point):
+                new_cost, new_left = self._in_the_way(moved.point, breaking)
                 if new_cost <= cost:
-                    point, cost, left = moved[2], new_cost, new_left
+                    point, cost, left = moved.point, new_cost, new_left
         return point, left
 
     def _in_the_way(self, point: Point, breaking: bool) -> tuple[tuple[int, int], list[Expression]]:
@@ -135,7 +135,7 @@ class Walk:
                 return
             self._steps += 1
             moved = self._moves.move(point, self._next_knob(knobs), self._rng, self._ids)
-            if not (moved and self._moves.names_its_rows(moved[2])):
+            if not (moved and self._moves.names_its_rows(moved.point)):
                 continue
             knob, turn, beyond = moved
             there = read(self._action, rule, beyond)
