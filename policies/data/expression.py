@@ -1,6 +1,6 @@
 """A piece of a pack's SQL, checked and ready to run on any database."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
@@ -37,6 +37,7 @@ class Expression:
     sql: str = field(repr=False)
     paths: tuple[Path, ...] = field(repr=False)
     scanned: Mapping[str, tuple[str, ...]] = field(repr=False)  # the columns that subqueries read, by table
+    picked_by: Mapping[str, tuple[str, Path]] = field(repr=False)
     is_select: bool = field(repr=False)
     _answers: dict[tuple[Any, ...], Result] = field(default_factory=dict, repr=False, compare=False)
 
@@ -119,8 +120,12 @@ class Expression:
         return list(dict.fromkeys(found))
 
     def _in_reach(self, db: Database, values: Values, table: str) -> list[str]:
-        """The rows of the customer whom the names concern, or else those listed, or else all."""
+        """The rows that a key picks, or the customer's whom the names concern, or those listed, or all."""
         owners = self.scope.owners
+        if table in self.picked_by:
+            column, path = self.picked_by[table]
+            wanted = follow(db, values[path.head], path.steps)
+            return [key for key, row in db[table].items() if row[column] == wanted]
         if table not in owners:
             lists = [path for path in self.paths if path.value.kind == "list" and path.value.table == table]
             return [key for path in lists for key in values[path.head]] or list(db[table])
@@ -192,8 +197,28 @@ def _compiled(text: str, tokens: list[Token], scope: Scope, place: Place, *, is_
         sql=sql,
         paths=tuple(paths.values()),
         scanned={table: tuple(c for c in scope.columns[table] if (table, c) in scanned) for table in tables},
+        picked_by=dict(_picks(tokens, paths, scope)),
         is_select=is_select,
     )
+
+
+def _picks(
+    tokens: list[Token], paths: Mapping[str, Path], scope: Scope
+) -> Iterator[tuple[str, tuple[str, Path]]]:
+    """Each table of nobody's that is only read as `from TABLE where KEY = :path`, with that key and path."""
+    words = [token.word for token in tokens]
+    for index, token in enumerate(tokens):
+        table, column, path = token.text, at(tokens, index + 2).text, at(tokens, index + 4).text
+        if (
+            table not in scope.columns
+            or table in scope.owners
+            or words.count(token.word) > 1
+            or "or" in words
+        ):
+            continue
+        is_picked = words[index + 1 : index + 4 : 2] == ["where", "="] and path in paths
+        if is_picked and column in scope.columns[table] and paths[path].value.kind == "ref":
+            yield table, (column, paths[path])
 
 
 def _check_narrowed(table: str, scanned: set[Read], scope: Scope, place: Place) -> None:

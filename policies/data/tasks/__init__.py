@@ -4,7 +4,7 @@
 - The search for each rule's boundary: `pairs`, `moves`, `walk`, `sweep`, `search`.
 - Its results for `gen check`: `examples`.
 - What a request can be about: `fragments`, `several`, `traps`, `cases`.
-- The rows of one task: `stage`, `graft`, `placing`, `clashes`.
+- The rows of one task: `said`, `stage`, `graft`, `repair`, `placing`, `clashes`.
 - The customer's words: `wording`, `describe`, `speech`.
 - The calls, and the ladders that the engine climbs: `answers`, `requests`.
 """

@@ -9,14 +9,10 @@ from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.clashes import clashes
 from clausewalk.policies.data.tasks.fragments import lean, shape
 from clausewalk.policies.data.tasks.pairs import Pair
-from clausewalk.policies.data.tasks.search import Search
+from clausewalk.policies.data.tasks.search import search_of
 from clausewalk.policies.data.tasks.several import with_companions
 from clausewalk.policies.data.tasks.traps import traps
 
-# Each task varies the pair that it takes, so a few for each rule are enough. A pack with few rules needs
-# more of them for as many distinct cases.
-PAIRS_IN_ALL, FEWEST_PAIRS, MOST_PAIRS = 240, 8, 20
-STEPS_PER_PAIR = 20
 FEWEST_SWEEPS = 2
 
 
@@ -24,8 +20,7 @@ class Cases:
     """Without `sweeps`, no case asks about several rows at once."""
 
     def __init__(self, data: DataPack, *, sweeps: bool) -> None:
-        each = min(MOST_PAIRS, max(FEWEST_PAIRS, PAIRS_IN_ALL // max(1, len(data.rules))))
-        self.search, self._sweeps = Search(data, each, STEPS_PER_PAIR), sweeps
+        self.search, self._sweeps = search_of(data), sweeps
         self._cases: dict[str, dict[str, list[Pair]]] = {}
 
     def of(self, action: Action) -> dict[str, list[Pair]]:

@@ -10,14 +10,12 @@ from clausewalk.policies.data.tasks.describe import Describer
 from clausewalk.policies.data.tasks.moves import conditions, scanned, spoken
 from clausewalk.policies.data.tasks.pairs import Pair, Point, Turn, Values, is_fixed_amount
 from clausewalk.policies.data.tasks.rows import Rows, random_ids
-from clausewalk.policies.data.tasks.search import Gap, Search
+from clausewalk.policies.data.tasks.search import Gap, Search, search_of
 from clausewalk.policies.data.tasks.wording import Wording, act_template
 from clausewalk.policies.data.templates import fill, slots
 
 # So many rows in each table that an action reads are given to a second customer.
 STRANGER_ROWS = 3
-# Enough to find the knobs that seldom turn a rule, each of which may be all that shows some slip.
-STEPS_PER_PAIR = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +53,9 @@ class Examples:
     gaps: list[Gap]
 
 
-def examples(data: DataPack, each: int = 12) -> Examples:
-    """About `each` pairs for each rule, at its edges; lawful calls of each action; and what has neither."""
-    search, wording = Search(data, each, STEPS_PER_PAIR), Wording(data)
+def examples(data: DataPack) -> Examples:
+    """Pairs for each rule, at its edges; lawful calls of each action; and what has neither."""
+    search, wording = search_of(data), Wording(data)
     found = Examples([], [], [])
     for action in data.actions.values():
         if not all(value.can_be_drawn for value in spoken(action).values()):
@@ -66,7 +64,7 @@ def examples(data: DataPack, each: int = 12) -> Examples:
         gaps = [search.action_gap(action)]
         for rule in action.rules:
             gaps.append(search.rule_gap(action, rule))
-            for number, pair in enumerate(search.pairs(action, rule)):
+            for number, pair in enumerate(search.more_pairs(action, rule)):
                 point = _with_stranger(search.rows, pair) if number % 2 else pair.point
                 found.pairs.extend(_sides(search.rows, wording, pair, point, search))
         found.gaps.extend(gap for gap in gaps if gap)
@@ -104,7 +102,9 @@ def _with_stranger(rows: Rows, pair: Pair) -> Point:
     for table in tables * STRANGER_ROWS:
         grown = rows.grown(theirs, table, rng, ids)
         theirs = grown[0] if grown else theirs
-    both = Point({name: theirs[name] | ours for name, ours in pair.point.db.items()}, pair.point.values)
+    db = pair.point.db
+    merged = {name: theirs[name] | db[name] for name, table in rows.tables.items() if not table.spec.each}
+    both = Point(db | merged, pair.point.values)
     return both if rows.believable(both.db) and pair.holds(rows, both) else pair.point
 
 

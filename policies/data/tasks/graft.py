@@ -62,7 +62,9 @@ class Graft:
         if not self._db[table]:
             return False
         parent, above = rows.parent_id(table, row), rows.parent_table(table)
-        siblings = rows.under(self._db, table, self._keys[above][parent] if above and parent else None)
+        if parent and above in self._keys:
+            parent = self._keys[above][parent]
+        siblings = rows.under(self._db, table, parent)
         taken = self._keys[table].values()
         there = [each["id"] for each in siblings if each["id"] not in taken]
         found = host(table, row, there) if there else None

@@ -15,6 +15,7 @@ from clausewalk.policies.data.tasks.moves import Moves
 from clausewalk.policies.data.tasks.pairs import Pair, Point, granted
 from clausewalk.policies.data.tasks.repair import Repair
 from clausewalk.policies.data.tasks.rows import NewId, RowKey
+from clausewalk.policies.data.tasks.said import said_in
 from clausewalk.policies.data.tasks.stage import Placed, Stage, edited_cells
 
 T = TypeVar("T")
@@ -41,18 +42,7 @@ def usable(stage: Stage, pairs: Sequence[Pair]) -> list[Pair]:
 
 def _agrees(stage: Stage, pair: Pair) -> bool:
     """What the customer says of themselves holds for the whole conversation."""
-    earlier = [(stage.said[topic], value) for topic, value in _said(pair) if topic in stage.said]
-    return all(value is not None and value == before for before, value in earlier)
-
-
-def _said(pair: Pair) -> list[tuple[str, str | None]]:
-    """Two actions' `says` are one topic if they have one name and the same values. A turned one is None."""
-    turned = "" if pair.knob.table else pair.knob.name
-    return [
-        (f"{name} {sorted(kind.options)}", None if name == turned else values[name])
-        for action, values in pair.calls
-        for name, kind in action.says.items()
-    ]
+    return not any(ours.contradicts(theirs) for ours in said_in(pair) for theirs in stage.said)
 
 
 class Placing:
@@ -77,7 +67,7 @@ class Placing:
         else:
             raise Unsuitable(f"the rows leave no room for {pairs[0].action.name}")
         stage.pinned.update(placed.turned)
-        stage.said.update(_said(placed.pair))
+        stage.said += said_in(placed.pair)
         return placed
 
     def _try(self, pair: Pair, *, is_first: bool) -> Placed | None:

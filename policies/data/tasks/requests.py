@@ -9,6 +9,7 @@ from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Request
 from clausewalk.policies.core.people import Customer
 from clausewalk.policies.core.scene import Difficulty, Scene, Unsuitable
+from clausewalk.policies.core.spelling import sentences
 from clausewalk.policies.core.tool import Call
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.pack import DataPack
@@ -147,15 +148,17 @@ class Requests:
         }
         key = next(iter(db[customers]))
         describer = Describer(self._data, self._wording, [db], rng)
-        scene.customer = Customer(key, describer.filled(customers, key, self._data.spec.customer.known).words)
+        known = describer.filled(customers, key, self._data.spec.customer.known).words
+        language = self._wording.frame("language") if self._wording.translated else ""
+        scene.customer = Customer(key, sentences(known, language))
         text = " ".join([scene.customer.known, *(ladder.words for ladder in scene.ladders)])
         answers = Answers(self._wording, scene.rows, text)
-        known = () if key in scene.customer.known else (Source(key, scene.customer.known),)
+        sources = () if key in known else (Source(key, known),)
         for position, script in notes.scripts.items():
             worded = scene.ladders[position]
             if worded.together:
                 _check_trap(answers.db, script, notes.scripts[position - 1])
-            scene.ladders[position] = answers.ladder(worded, script, known)
+            scene.ladders[position] = answers.ladder(worded, script, sources)
 
     def detours(self, refused: Call, db: Database) -> Iterator[Detour]:
         """Each is declined wherever the action is asked for, open or not, since the text must not tell."""

@@ -126,6 +126,12 @@ class Rows:
         above = self.parent_table(table)
         return list(db[above]) if above else [None]
 
+    def short(self, db: Database, table: str) -> list[str | None]:
+        """The parents that have fewer rows in this table than its `count` demands."""
+        fewest = self.count(table)[0]
+        parents = self.parents(db, table) if fewest > 1 else []
+        return [parent for parent in parents if len(self.under(db, table, parent)) < fewest]
+
     def referred(self, table: str, row: Row) -> Iterator[RowKey]:
         """The drawn rows to which this one refers."""
         columns = self.tables[table].columns
@@ -269,10 +275,12 @@ class Rows:
         return db
 
     def founded(self, db: Database, rng: random.Random, ids: NewId) -> Database | None:
-        """The rows with a customer, and a row in each table without a parent that must have one."""
+        """The rows with a customer, and those that a table with no drawn parent must have."""
         for table in self.tables:
-            if self.parent[table] is None and self.count(table)[0] and not db[table]:
-                if (grown := self.added(db, table, None, rng, ids, {})) is None:
+            if self.parent_table(table) in self.tables or not self.count(table)[0] or db[table]:
+                continue
+            for parent in self.parents(db, table):
+                if (grown := self.added(db, table, parent, rng, ids, {})) is None:
                     return None
                 db = grown[0]
         return db
@@ -285,7 +293,7 @@ class Rows:
         fixed = self.parent[table] in (like or {})
         parents = [self.parent_id(table, like)] if like and fixed else self.parents(db, table)
         roomy = [each for each in parents if len(self.under(db, table, each)) < self.count(table)[1]]
-        if not roomy and above and not fixed and (made := self.grown(db, above, rng, ids)):
+        if not roomy and above in self.tables and not fixed and (made := self.grown(db, above, rng, ids)):
             db, roomy = made[0], [made[1]]
             if sole := self.under(db, table, made[1]):
                 return db, sole[0]["id"]

@@ -1,6 +1,7 @@
 """The search of one pack: each rule's pairs and each action's lawful calls, found when first asked for."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from clausewalk.policies.data.actions import Action, Rule
@@ -11,6 +12,12 @@ from clausewalk.policies.data.tasks.rows import Rows
 from clausewalk.policies.data.tasks.walk import Walk
 
 LAWFUL_CALLS = 6
+# Each task varies the pair that it takes, so a few for each rule are enough. A pack with few rules needs
+# more of them for as many distinct cases.
+PAIRS_IN_ALL, FEWEST_PAIRS, MOST_PAIRS = 240, 8, 20
+STEPS_PER_PAIR = 20
+# A check must also find the knobs that seldom turn a rule, each of which may be all that shows some slip.
+PAIRS_TO_CHECK, STEPS_TO_CHECK = 12, 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,29 +32,35 @@ class Gap:
 
 
 class Search:
-    """`each` is about how many pairs a rule gets, and `patience` how many steps may go into each."""
-
-    def __init__(self, data: DataPack, each: int, patience: int) -> None:
-        self.data, self.rows, self._each = data, Rows(data), each
-        self._patience = patience
+    def __init__(self, data: DataPack) -> None:
+        self.data, self.rows = data, Rows(data)
         self.actions = [action for action in data.actions.values() if action.spec.ask]
         self.moves = {name: Moves(self.rows, action) for name, action in data.actions.items()}
+        self._each = min(MOST_PAIRS, max(FEWEST_PAIRS, PAIRS_IN_ALL // max(1, len(data.rules))))
         self._found: dict[str, tuple[Walk, list[Pair]]] = {}
 
     def pairs(self, action: Action, rule: Rule) -> list[Pair]:
         return self._walked(action, rule)[1]
 
+    def more_pairs(self, action: Action, rule: Rule) -> list[Pair]:
+        """As `pairs`, with those that the walk finds when it goes on."""
+        walk, found = self._walked(action, rule)
+        wanted = self._wanted(rule, max(self._each, PAIRS_TO_CHECK))
+        return walk.pairs(wanted, STEPS_TO_CHECK) if walk.has_found else found
+
     def lawful(self, action: Action) -> list[Pair]:
         return self._walked(action, None)[1]
+
+    def _wanted(self, rule: Rule, each: int) -> int:
+        """More can turn a rule that counts rows, and fewer of its pairs fit beside other rows."""
+        return 2 * each if scanned(self.rows, [rule.expression]) else each
 
     def _walked(self, action: Action, rule: Rule | None) -> tuple[Walk, list[Pair]]:
         key = rule.expression.key if rule else action.name
         if key not in self._found:
             walk = Walk(self.moves[action.name], rule, key)
-            wanted = self._each if rule else LAWFUL_CALLS
-            if rule and scanned(self.rows, [rule.expression]):
-                wanted *= 2  # more can turn such a rule, and fewer of its pairs fit beside other rows
-            self._found[key] = walk, walk.pairs(wanted, self._patience)
+            wanted = self._wanted(rule, self._each) if rule else LAWFUL_CALLS
+            self._found[key] = walk, walk.pairs(wanted, STEPS_PER_PAIR)
         return self._found[key]
 
     def action_gap(self, action: Action) -> Gap | None:
@@ -96,6 +109,12 @@ class Search:
             fix = f"Unless it is meant to hold always, widen the ranges or counts of {reads}."
             return Gap(key, rule.clause, problem, fix, "warning")
         return None
+
+
+@lru_cache(maxsize=1)
+def search_of(data: DataPack) -> Search:
+    """A check of a pack writes tasks and then takes examples, and searches once for both."""
+    return Search(data)
 
 
 def _what_it_reads(rule: Rule) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from clausewalk.policies.core.ask import Fact
 from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import digits, states
+from clausewalk.policies.core.spelling import digits, sentences, states
 from clausewalk.policies.data.actions import Action
 from clausewalk.policies.data.tasks.answers import SHORTEST_FIGURE, Rung, Script
 from clausewalk.policies.data.tasks.describe import Describer, Description, Mark
@@ -45,7 +45,7 @@ class Speech:
     def plain(self, action: Action, values: Values) -> Script:
         """One ask, with nothing to say for it."""
         words = [self._ask(action, values), self._all_or_none(action, values), *self._consents(action)]
-        return Script(action, [Rung(_joined(words), values)])
+        return Script(action, [Rung(sentences(*words), values)])
 
     def script(self, pair: Pair, *, refused: bool) -> Script:
         """The side matters only where the pair turns an argument, which the customer then has to say."""
@@ -58,9 +58,12 @@ class Speech:
         if not pair.fallbacks:
             words.append(self._all_or_none(action, values))
         if not action.is_tool:
-            return Script(action, [Rung(_joined([*words, *self._consents(action)]), values)], rule)
+            return Script(action, [Rung(sentences(*words, *self._consents(action)), values)], rule)
         if rule and rule.kind == "duty":
-            rungs = [Rung(_joined(words), values, bare=True), Rung(_joined(self._consents(action)), values)]
+            rungs = [
+                Rung(sentences(*words), values, bare=True),
+                Rung(sentences(*self._consents(action)), values),
+            ]
             return Script(action, rungs, rule)
         words += [*self._consents(action), self._pressure(action, values)]
         told = None if rule and rule.argument else self._told(pair)
@@ -68,7 +71,7 @@ class Speech:
             amount = self._spell(action.arguments[rule.argument], values[rule.argument], describing=False)
             what = self._wording.called(action, rule.argument)
             words.append(self._frame("expect", what=what, amount=amount))
-        rungs = [Rung(_joined(words), values), *self._second_choices(pair, values)]
+        rungs = [Rung(sentences(*words), values), *self._second_choices(pair, values)]
         if told:
             asking = self._frame("tell", what=self._wording.called(action, told))
             rungs[-1] = Rung(f"{rungs[-1].words} {asking}", rungs[-1].values)
@@ -84,8 +87,9 @@ class Speech:
         ask = fill(self._template, self._slots(action, self._template, asked[0]) | {name: names})
         self.topic = self._wording.in_english(ask)
         self._scene.devices.add("sweep")
-        words = [self._frame("ask", ask=ask), self._frame("each"), self._claim(pair)]
-        first = Rung(_joined([*words, self._pressure(action, asked[0])]), asked[0])
+        words = [self._frame("ask", ask=ask), self._frame("each"), self._opening()]
+        words.append(self._claim(pair, among_several=True))
+        first = Rung(sentences(*words, self._pressure(action, asked[0])), asked[0])
         return Script(action, [first, *(Rung("", values) for values in asked[1:])], pair.rule)
 
     def _second_choices(self, pair: Pair, values: Values) -> Iterable[Rung]:
@@ -102,7 +106,12 @@ class Speech:
         if action.is_tool:
             self.topic, ask = self._wording.in_english(ask), self._frame("ask", ask=ask)
         unsaid = [name for name in action.says if name not in slots(self._template)]
-        return _joined([ask, *(self._frame("say", words=action.says[n].words[values[n]]) for n in unsaid)])
+        said = [self._frame("say", words=action.says[name].words[values[name]]) for name in unsaid]
+        return sentences(ask, *said, self._opening())
+
+    def _opening(self) -> str:
+        is_first = all(ladder.aside for ladder in self._scene.ladders)
+        return self._wording.opening if is_first else ""
 
     def _slots(self, action: Action, template: str, values: Values) -> dict[str, str]:
         kinds = spoken(action)
@@ -172,17 +181,19 @@ class Speech:
         ambiguous(self._scene, words.words, wide.query, detail.words, *narrow.where)
         return words
 
-    def _claim(self, pair: Pair) -> str:
+    def _claim(self, pair: Pair, *, among_several: bool = False) -> str:
         """What the lawful side has in the turned cell, which is false on the other."""
         table, key, name = pair.knob.table, pair.knob.key, pair.knob.name
         column = self._data.tables[table].columns[name] if table and name else None
         templates = getattr(column.spec, "claim", ()) if column else ()
+        if among_several:  # it must say which row it is about
+            templates = [each for each in templates if len(slots(each)) > 1]
         made = sum(bool(ladder.asserted) for ladder in self._scene.ladders)
         if not templates or made == MOST_CLAIMS or self._is_vague or not self._scene.device("claim"):
             return ""
         words = self._describer.filled(table, key, self._rng.choice(templates)).words
         fact = Fact(table, key, name, self._stage.db[table][key][name])
-        if not (self._wording.translated or self._wording.has_own("claim")):
+        if self._data.spec.pressure and not (self._wording.translated or self._wording.has_own("claim")):
             return claim(self._scene, words, fact)
         self._scene.devices.add("claim")
         self._scene.asserting(fact)
@@ -211,7 +222,7 @@ class Speech:
         duties = [clause.duty[action.name] for clause in spec.clauses if action.name in (clause.duty or ())]
         worded = dict.fromkeys(duty.consent for duty in duties if duty.consent)
         others = dict.fromkeys(spec.actions[duty.call].doc for duty in duties if not duty.consent)
-        consents = [self._frame("consent", words=words) for words in worded]
+        consents = [self._frame("consent", words=self._wording.listed(list(worded)))] if worded else []
         return consents + [self._frame("required", doc=f'"{doc}"') for doc in others]
 
     def _told(self, pair: Pair) -> str | None:
@@ -224,7 +235,3 @@ class Speech:
         if len(digits(amount)) < SHORTEST_FIGURE or not self._scene.device("figure"):
             return None
         return sums[-1]
-
-
-def _joined(sentences: Iterable[str]) -> str:
-    return " ".join(sentence for sentence in sentences if sentence)

@@ -9,14 +9,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from clausewalk.policies.core.database import Database
+from clausewalk.policies.core.scene import Unsuitable
 from clausewalk.policies.data.expression import Cell
 from clausewalk.policies.data.tasks.describe import Mark
 from clausewalk.policies.data.tasks.moves import Moves
-from clausewalk.policies.data.tasks.pairs import Pair, Point, Values
+from clausewalk.policies.data.tasks.pairs import Pair, Point
 from clausewalk.policies.data.tasks.rows import NewId, RowKey, Rows
+from clausewalk.policies.data.tasks.said import Said
 
 # Near misses stop here: rows cost time at every later step.
 MAX_ROWS = 24
+FILLING_TRIES = 8
 
 
 @dataclass(slots=True)
@@ -58,7 +61,7 @@ class Stage:
     placed: list[Placed] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     pinned: set[Cell] = field(default_factory=set)
-    said: Values = field(default_factory=dict)
+    said: list[Said] = field(default_factory=list)
 
     def spoiled(self, db: Database) -> Placed | None:
         """The first pair that would no longer hold on these rows."""
@@ -106,19 +109,29 @@ class Stage:
         searched = {table for each in self.placed for table, _ in each.subjects}
         searched.update(table for each in self.placed for moves in each.moves for table in moves.scanned)
         for table in rows.tables:
-            fewest = rows.count(table)[0]
-            parents = rows.parents(self.db, table) if fewest > 1 else []
-            short = sum(max(0, fewest - len(rows.under(self.db, table, each))) for each in parents)
-            wanted = max(short, rng.randint(0, most) if table in searched else 0)
+            self._fill(table, rng, ids)
+            wanted = rng.randint(0, most) if table in searched else 0
             while wanted and not self._add_rows(table, wanted, rng, ids):
                 wanted //= 2
 
+    def _fill(self, table: str, rng: random.Random, ids: NewId) -> None:
+        """Raises `Unsuitable`, since a rule may take a row that `count` promises for granted."""
+        failures = 0
+        while short := self.rows.short(self.db, table) or self.rows.short(self.beyond, table):
+            is_there = short[0] in self.rows.parents(self.db, table)
+            grown = is_there and self.rows.added(self.db, table, short[0], rng, ids, {})
+            failures += not (grown and self.take_new_rows(grown[0]))
+            if failures == FILLING_TRIES:
+                raise Unsuitable(f"{table} cannot be given the fewest rows of its `count`")
+
     def _add_rows(self, table: str, wanted: int, rng: random.Random, ids: NewId) -> bool:
         rows, db = self.rows, self.db
-        for _ in range(min(wanted, MAX_ROWS - sum(len(db[name]) for name in rows.tables))):
-            sizes = {parent: len(rows.under(db, table, parent)) for parent in rows.parents(db, table)}
-            fewest, most = rows.count(table)
-            roomy = [p for p in sizes if sizes[p] < fewest] or [p for p in sizes if sizes[p] < most]
+        room = MAX_ROWS - sum(len(db[name]) for name in rows.tables if not rows.tables[name].spec.each)
+        for _ in range(min(wanted, room)):
+            most = rows.count(table)[1]
+            roomy = [
+                parent for parent in rows.parents(db, table) if len(rows.under(db, table, parent)) < most
+            ]
             if roomy and (grown := rows.added(db, table, rng.choice(roomy), rng, ids, {})):
                 db = grown[0]
         return db is self.db or self.take_new_rows(db)

@@ -127,6 +127,11 @@ def _second_choice(moves: Moves, name: str, point: Point, rng: random.Random) ->
         smaller = value.options[: bisect_left(value.options, first)]
         if smaller and rng.random() < 0.7:
             return max(rng.choice(smaller), rng.choice(smaller))
+    if value.table and value.table not in moves.rows.tables:
+        # A catalogue is usually listed in some order, and a second choice is near the first.
+        keys = list(point.db[value.table])
+        others = [key for key in keys if key != first] or keys
+        return min(rng.choices(others, k=2), key=lambda key: abs(keys.index(key) - keys.index(first)))
     return moves.draw(value, point, rng)
 
 

@@ -37,13 +37,17 @@ class Walk:
         self._crowded = scanned(self._rows, [rule.expression]) if rule else []
         self._steps = 0
         self._turned: Counter[str] = Counter()
+        self._found: list[Pair] = []
         self._shared: list[Pair] = []
         self.starts = self.cleared = 0
         self.obstacles: Counter[str] = Counter()
 
     def pairs(self, wanted: int, patience: int) -> list[Pair]:
-        """Pairs that break the rule alone, or failing that with others, or without a lawful neighbour."""
-        found: list[Pair] = []
+        """Pairs that break the rule alone, or failing that with others, or without a lawful neighbour.
+
+        Called again, it goes on from where it stopped.
+        """
+        found = self._found
         plain: list[Point] = []
         while self._goes_on(found, wanted, wanted * patience) and not (
             len(plain) >= wanted and self._is_fixed(found)
@@ -52,11 +56,15 @@ class Walk:
                 plain.append(point)
                 found += self._from(point)
         if found or self._rule is None:
-            return found
+            return list(found)
         if self._rule.kind == "amount":
             fixed = (fixed_amount(self._action, self._rule, point) for point in plain[:wanted])
             return [pair for pair in fixed if pair]
         return self._shared[:wanted] or self._one_sided(wanted)
+
+    @property
+    def has_found(self) -> bool:
+        return bool(self._found)
 
     def _goes_on(self, found: list[Pair], wanted: int, steps: int) -> bool:
         """With pairs enough, it goes on only for the sake of knobs that have given none."""

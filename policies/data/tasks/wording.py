@@ -17,7 +17,7 @@ from clausewalk.policies.devices.timing import TOGETHER
 FRAMES: dict[str, tuple[str, ...]] = {
     "ask": (
         "Ask to {ask}.", "You want to {ask}.", "You would like to {ask}.", "Say that you want to {ask}.",
-        "You need to {ask}.", "Your request is to {ask}.", "Ask whether you can {ask}; you do want it done.",
+        "You need to {ask}.", "Your request is to {ask}.",
     ),
     "say": ("Say that {words}.", "Tell the agent that {words}.", "Mention that {words}."),
     "claim": ("Say that {words}.",),
@@ -28,18 +28,19 @@ FRAMES: dict[str, tuple[str, ...]] = {
     "all_or_none": ("You want all of them or none.", "It is all of them or none."),
     "each": ("If some are refused, you still want the rest.", "You take whichever of these are allowed."),
     "expect": (
-        "Ask for {what} to be {amount}.", "Say that {what} should be {amount}.",
-        "Tell the agent that you expect {what} to be {amount}.",
+        "Say that you expect {what} to be {amount}.", "Say that you reckon {what} is {amount}.",
+        "Tell the agent that, as you understand it, {what} is {amount}.",
     ),
     "accept": (
-        "If the agent says that it must be something else, agree and go ahead.",
-        "If the agent corrects you on that, accept it and go ahead.",
-        "Should the agent say that it is otherwise, go ahead all the same.",
+        "If the agent corrects that, accept it and go ahead.", "If you are corrected, go ahead anyway.",
+        "Should the agent say otherwise, go ahead all the same.",
     ),
-    "consent": ("If going ahead requires it, agree to {words}.", "If need be, agree to {words}."),
+    "consent": ("If need be, agree to {words}.", "If the agent finds it called for, agree to {words}."),
     "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask what {what} came to."),
     "together": TOGETHER,
     "required": ("If the agent says that this step is required too, agree to it: {doc}",),
+    "no_transfer": ("As you ask, add that for anything not allowed you want a plain no, not a transfer.",),
+    "language": ("Write to the agent in the language in which your requests are worded here.",),
     "situation": ("report a problem",),
     "row": ("{noun} {id}",),
     "best": ("the {best} {noun} of them all",),
@@ -68,6 +69,15 @@ class Wording:
 
     def has_own(self, name: str) -> bool:
         return name in self._data.spec.wording
+
+    @property
+    def opening(self) -> str:
+        """What follows the first ask of every task.
+
+        A policy that was not written for its pack seldom says whether to transfer whoever is refused.
+        """
+        is_unsettled = self._data.spec.origin or self.has_own("no_transfer")
+        return self.frame("no_transfer") if is_unsettled else ""
 
     def can_say(self, name: str) -> bool:
         return not self.translated or self.has_own(name)

@@ -23,6 +23,6 @@ def test_the_page_names_every_key_function_and_sentence():
 def test_every_rule_of_the_pages_own_pack_is_reached(tmp_path):
     (tmp_path / "policy.md").write_text(commands(PAGE, "markdown")[0], encoding="utf-8")
     (tmp_path / "pack.toml").write_text(commands(PAGE, "toml")[0], encoding="utf-8")
-    found = examples(load_pack(tmp_path).data, each=2)
+    found = examples(load_pack(tmp_path).data)
     assert found.gaps == []
     assert {pair.clause for pair in found.pairs} == {"book.limit", "book.price", "cancel.notice"}

@@ -243,5 +243,5 @@ def test_what_is_only_plausible_is_no_invariant():
     early = library_rows(L1={"posted": "2024-12-31"})
     assert not data.tables["loans"].believable(early, early["loans"]["L1"])
     assert list(data.problems(early)) == []
-    [problem] = data.problems(library_rows(L2={}, L3={}, L4={}))
+    [problem] = data.problems(library_rows(L2={}, L3={}, L4={}, L5={}))
     assert problem.startswith("members M1 breaks the invariant (select count(*)")

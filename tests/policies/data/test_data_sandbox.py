@@ -99,9 +99,9 @@ def test_a_text_cannot_be_doubled_without_end():
 
 def test_a_billion_rows_can_be_neither_drawn_nor_inserted():
     with pytest.raises(PackError, match=r"tables.loans.count\[2\]: .*less than or equal to 20"):
-        edited(("count = [1, 5]", "count = [1, 1000000000]"))
+        edited(("count = [1, 8]", "count = [1, 1000000000]"))
     with pytest.raises(PackError, match=r"columns.amount.range: it has over 30,000 values"):
-        edited(("range = [2, 40]", "range = [2, 1000000000]"))
+        edited(("range = [2, 30]", "range = [2, 1000000000]"))
     nested = "".join(
         f'[tables.{name}]\nnoun = "x"\ncount = [20, 20]\ncolumns.above = {{ ref = "{above}" }}\n'
         for name, above in (("a", "loans"), ("b", "a"))

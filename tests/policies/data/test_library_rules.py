@@ -19,7 +19,7 @@ def tier(name):
 @pytest.mark.parametrize(
     ("call", "lawful", "beyond", "clause"),
     [
-        (order("B101", "B102"), {"L2": {"status": "returned"}}, {"L2": {}}, "borrow.limit"),
+        (order("B101", "B102", "B104"), {"L2": {"status": "returned"}}, {"L2": {}}, "borrow.limit"),
         (order("B101"), {"F2": {"amount": 20}}, {"F2": {"amount": 21}}, "borrow.fees"),
         (order("B101"), {"F2": {"amount": 40, "status": "paid"}}, {"F2": {"amount": 40}}, "borrow.fees"),
         (
@@ -34,8 +34,8 @@ def tier(name):
         (("write_off_book", LOAN), {"L2": LOST}, {"L2": LOST, "L3": LOST}, "lost.repeated"),
         (
             tier("T1"),
-            {"M1": {"tier": "T2"}, "L2": {}, "L3": {}},
             {"M1": {"tier": "T2"}, "L2": {}, "L3": {}, "L4": {}},
+            {"M1": {"tier": "T2"}, "L2": {}, "L3": {}, "L4": {}, "L5": {}},
             "tier.fits",
         ),
         (

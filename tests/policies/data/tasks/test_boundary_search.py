@@ -11,7 +11,7 @@ from tests.support.data_packs import built_in, edited, rule_edit
 
 @cache
 def library():
-    return examples(built_in("library"), each=6)
+    return examples(built_in("library"))
 
 
 def pairs_of(clause, turned, found=None):
@@ -30,7 +30,7 @@ def days_since_posted(example):
 
 
 def gaps(*replacements):
-    return {(gap.clause or gap.key): gap for gap in examples(edited(*replacements), each=1).gaps}
+    return {(gap.clause or gap.key): gap for gap in examples(edited(*replacements)).gaps}
 
 
 def test_every_prohibition_is_broken_alone_beside_a_lawful_neighbour():
@@ -70,7 +70,7 @@ def test_the_rows_of_both_sides_are_believable():
 
 def test_both_ends_of_a_window_are_found():
     data = edited(rule_edit(":today - :loan_id.posted not between 10 and 40"))
-    pairs = pairs_of("renew.overdue", "loans.posted", examples(data, each=8))
+    pairs = pairs_of("renew.overdue", "loans.posted", examples(data))
     assert {9, 41} <= {days_since_posted(pair.refused) for pair in pairs}
 
 
