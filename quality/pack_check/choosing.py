@@ -55,12 +55,17 @@ def _covering(sets: dict[int, frozenset[Any]], most: int) -> Iterator[int]:
 
 
 def _traits(pack: Pack, case: Example) -> Iterator[Any]:
-    """What the customer says, and the kinds of value in the call and in the rows that it leads to."""
+    """What the customer says, and the kinds of value in the call, the rows it leads to and those counted."""
     yield case.action
     yield from leaves(case.says)
     if pack.data is None:
         return
     action = pack.data.actions[case.action]
+    rules = [rule for rule in action.rules if rule.clause == case.about]
+    for table in case.rows.keys() & {name for rule in rules for name in rule.expression.scanned}:
+        for name, each in pack.data.tables[table].columns.items():
+            if each.kind in ("choice", "bool"):
+                yield from ((table, name, row[name]) for row in case.rows[table].values())
     waiting = [(action.arguments[name], value) for name, value in case.arguments.items()]
     while waiting:
         column, value = waiting.pop()
