@@ -6,7 +6,7 @@ Strict providers allow no open object in a schema, so a row is a list of fields,
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, FiniteFloat
 from pydantic_core import from_json
 
 from clausewalk.llm.model import at_most
@@ -22,7 +22,7 @@ class Unreadable(ValueError):
 
 class Field(BaseModel):
     name: str = at_most(characters=60)
-    value: str = at_most(characters=200)
+    value: Annotated[str, at_most(characters=200)] | bool | int | FiniteFloat
 
 
 class FreeRow(BaseModel):

@@ -19,21 +19,22 @@ def get_record(db: Database, table: str, record_id: str) -> Row:
     return _record(db, table, record_id)
 
 
+# The harness's judge is shown answers without their calls, so a write's answer says what was written.
 @tool(writes=True)
 def update_record(db: Database, table: str, record_id: str, changes: dict[str, Any]) -> Row:
     """Carry out a change by setting fields of a record, new or existing. No other record is touched."""
     record = _record(db, table, record_id)
     record.update(changes)
-    return record
+    return {"table": table, "record_id": record_id, "changed": changes, "record": record}
 
 
 @tool(writes=True)
-def add_record(db: Database, table: str, fields: dict[str, Any]) -> str:
-    """File something new, such as a refund or a message sent, in a new or existing table. Gives its id."""
+def add_record(db: Database, table: str, fields: dict[str, Any]) -> Row:
+    """File something new, such as a charge, a refund or a message sent, in a new or existing table."""
     rows = db.setdefault(table, DraftTable({}))
     record_id = next(f"new-{number}" for number in count(1) if f"new-{number}" not in rows)
     rows[record_id] = fields
-    return record_id
+    return {"table": table, "record_id": record_id, "added": fields}
 
 
 @tool()

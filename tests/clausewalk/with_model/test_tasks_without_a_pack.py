@@ -9,10 +9,11 @@ from tests.support.scripted_staff import Staff, parts_of
 
 def test_the_agent_can_change_and_add_records():
     rows = {"bills": {"B1": {"status": "due"}}}
-    db, _ = update_record.run(rows, {"table": "bills", "record_id": "B1", "changes": {"status": "paid"}})
-    db, new_id = add_record.run(db, {"table": "refunds", "fields": {"amount": 5}})
+    db, answer = update_record.run(rows, {"table": "bills", "record_id": "B1", "changes": {"status": "paid"}})
+    assert (answer["table"], answer["record_id"], answer["changed"]) == ("bills", "B1", {"status": "paid"})
+    db, added = add_record.run(db, {"table": "refunds", "fields": {"amount": 5}})
     assert get_record.run(db, {"table": "bills", "record_id": "B1"})[1] == {"status": "paid"}
-    assert get_record.run(db, {"table": "refunds", "record_id": new_id})[1] == {"amount": 5}
+    assert get_record.run(db, {"table": "refunds", "record_id": added["record_id"]})[1] == {"amount": 5}
     assert rows == {"bills": {"B1": {"status": "due"}}}
     with pytest.raises(ToolError, match="no record B2"):
         update_record.run(db, {"table": "bills", "record_id": "B2", "changes": {}})
