@@ -72,7 +72,7 @@ def side_request(scene: Scene, ladder: Ladder, question: str, figure: Figure, *,
     `when` opens the sentence, and must name a moment that comes whatever the agent decides.
     """
     scene.devices.add("side-request")
-    moment = scene.phrase("As you first raise this", "In your first message about this")
+    moment = scene.phrase("As you first raise this request", "In the message that opens this request")
     demand = scene.phrase(", and get a figure", "; you want one number")
     ladder = ladder.ending_with(f"{when or moment}, also ask {question}{demand}.")
     return replace(ladder, figures=(*ladder.figures, figure))
