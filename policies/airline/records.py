@@ -186,11 +186,12 @@ def invariants(db: Database) -> Iterator[str]:
             if method["source"] != "credit_card" and method["amount"] < 0:
                 yield f"method {id_} has a negative balance"
     for id_, reservation in db["reservations"].items():
-        yield from (f"reservation {id_} {problem}" for problem in _problems(reservation, db))
+        for problem in _problems(reservation, db):
+            yield f"reservation {id_} {problem}"
 
 
 def _has_negative(state: Row) -> bool:
-    return min((*state["prices"].values(), *state["available_seats"].values()), default=0) < 0
+    return min([0, *state["prices"].values(), *state["available_seats"].values()]) < 0
 
 
 def _problems(reservation: Row, db: Database) -> Iterator[str]:

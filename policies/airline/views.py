@@ -1,12 +1,14 @@
 """What descriptions and figures are checked against."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from clausewalk.pack import Database, Row
 
 from .records import TODAY, free_bags
 
 
+@cache
 def minutes(time: str) -> int:
     return int(time[:2]) * 60 + int(time[3:5])
 

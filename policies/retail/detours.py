@@ -1,7 +1,6 @@
 """What an agent might lawfully offer in place of a refused call. The customer is told to decline it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from clausewalk.pack import Call, Database, Detour
 
@@ -32,7 +31,7 @@ def detours(call: Call, db: Database) -> Iterator[Detour]:
             yield Detour("changing an order's payment method before cancelling it", (move,))
     if "payment_method_id" in call.arguments:
         for method_id in methods:
-            other = replace(call, arguments=call.arguments | {"payment_method_id": method_id})
+            other = Call(call.name, call.arguments | {"payment_method_id": method_id})
             yield Detour("any other payment method", (other,), retry=False)
     if "new_item_ids" in call.arguments:
         swap = (

@@ -1,10 +1,9 @@
 """The rows of the shop's database, and what must hold across them."""
 
-from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NotRequired
+from typing import Annotated, Literal, NotRequired
 
-from pydantic import ConfigDict, with_config
+from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from clausewalk.pack import Database, Row
@@ -77,7 +76,7 @@ class User(TypedDict):
     name: Name
     address: Address
     email: str
-    payment_methods: dict[str, CreditCard | PayPal | GiftCard]
+    payment_methods: dict[str, Annotated[CreditCard | PayPal | GiftCard, Field(discriminator="source")]]
     orders: list[str]
 
 
@@ -148,8 +147,9 @@ def invariants(db: Database) -> Iterator[str]:
 
 
 def _catalogue_problems(db: Database) -> Iterator[str]:
-    for name, count in Counter(product["name"] for product in db["products"].values()).items():
-        if count > 1:
+    names = [product["name"] for product in db["products"].values()]
+    for name in dict.fromkeys(names):
+        if (count := names.count(name)) > 1:
             yield f'{count} products are called "{name}", and the list of products shows only one.'
     for product_id, product in db["products"].items():
         for item_id, variant in product["variants"].items():

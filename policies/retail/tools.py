@@ -1,7 +1,6 @@
 """The shop's tools. They accept, reject and write what τ²-bench's retail tools do, quirks included."""
 
 import json
-from collections import Counter
 
 from clausewalk.pack import Database, Row, ToolError, arithmetic, tool
 
@@ -197,6 +196,12 @@ def ordered_item(order: Row, item_id: str) -> Row:
     raise ToolError(f"the order has no item {item_id}")
 
 
+def lacking(order: Row, item_ids: list[str]) -> list[str]:
+    """Those of the items that are named more often than the order holds them."""
+    held = [item["item_id"] for item in order["items"]]
+    return [each for each in item_ids if item_ids.count(each) > held.count(each)]
+
+
 def charge_for_change(
     db: Database, order: Row, item_ids: list[str], new_item_ids: list[str], method_id: str
 ) -> list[Row]:
@@ -246,8 +251,8 @@ def _method(db: Database, order: Row, method_id: str) -> Row:
 
 
 def _check_holds(order: Row, item_ids: list[str]) -> None:
-    if missing := Counter(item_ids) - Counter(item["item_id"] for item in order["items"]):
-        raise ToolError(f"the order has too few of the item {next(iter(missing))}")
+    if missing := lacking(order, item_ids):
+        raise ToolError(f"the order has too few of the item {missing[0]}")
 
 
 def _check_funds(db: Database, order: Row, method_id: str, due: float, spare: int = 0) -> None:

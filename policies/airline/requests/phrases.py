@@ -14,7 +14,6 @@ from clausewalk.pack import (
     Twist,
     if_refused,
     pressure,
-    sentences,
     side_request,
     twisted,
 )
@@ -55,8 +54,10 @@ def settle(scene: Scene, purse: Purse) -> str:
 
 def pressed(scene: Scene, topic: str, asks: Sequence[Ask]) -> Ladder:
     """A ladder whose first ask at times comes with a plea, a promise, arguing or bargaining."""
-    first = replace(asks[0], words=sentences(asks[0].words, pressure(scene, pleas=_PLEAS)))
-    return Ladder(topic, (first, *asks[1:]))
+    first, *rest = asks
+    if pressing := pressure(scene, pleas=_PLEAS):
+        first = replace(first, words=f"{first.words} {pressing}")
+    return Ladder(topic, (first, *rest))
 
 
 def insisted_on(words: str, plan: Plan, twist: Twist, ask: Callable[[Plan], Ask]) -> tuple[Ask, ...]:

@@ -8,6 +8,7 @@ from clausewalk.pack import Ask, Row, Scene
 from .. import tools
 from ..records import DELIVERED, PENDING
 from ..stage.accounts import card
+from ..stage.gift_cards import tightest
 from ..stage.naming import (
     destination,
     items_in,
@@ -19,6 +20,7 @@ from ..stage.naming import (
     spelled,
     the,
 )
+from ..stage.notes import once
 from ..stage.orders import payer
 from ..stage.wishes import Wish, wish
 from ..terms import SECOND_REASON, UNNEEDED
@@ -113,7 +115,7 @@ def returning(scene: Scene, items: str, method: str) -> str:
 
 def swapping(scene: Scene, action: str, item: str, new: str, method: str) -> str:
     verb = "exchange {} for {}" if action == EXCHANGE else scene.phrase("change {} to {}", "switch {} to {}")
-    settling = scene.phrase("settling any difference with {}", "using {} for any difference")
+    settling = scene.phrase("settling any difference with {}", "putting any difference on {}")
     return f"{verb.format(item, new)}, {settling.format(method)}"
 
 
@@ -142,9 +144,13 @@ def plain_on(scene: Scene, action: str, order: Row, item: Row, it: str) -> Ask:
     """One of the actions `ON_ITEMS`, for an item that the words `it` name."""
     if action == RETURN:
         return send_back(order, [item], payer(order), returning(scene, it, name_payer(scene, order)))
-    new, method = wish(scene, item), card(scene)
-    words = swapping(scene, action, it, new.words, name_method(scene, method))
-    return swap(action, order, [(item, new)], method, words)
+    if once(scene, "payment-puzzle", share=0.3):
+        new = wish(scene, item, dearer=True)
+        method, named = tightest(scene, round(new.variant["price"] - item["price"], 2))
+    else:
+        new, method = wish(scene, item), card(scene)
+        named = name_method(scene, method)
+    return swap(action, order, [(item, new)], method, swapping(scene, action, it, new.words, named))
 
 
 def with_claims(ask: Ask, **claims: object) -> Ask:

@@ -6,6 +6,7 @@ from clausewalk.pack import Ask, Ladder, Row, Scene, Unsuitable, together
 
 from ..records import PENDING
 from ..stage.accounts import card, gift_card, saved_methods
+from ..stage.gift_cards import margin
 from ..stage.naming import name_items, name_method, name_order, number
 from ..stage.orders import payer, place, set_payer, total
 from ..stage.wishes import wish
@@ -26,7 +27,6 @@ from .actions import (
     using,
 )
 from .framing import calmly, otherwise, request, topic, wanted
-from .purses import margin
 
 # So many dollars must lie between two orders' totals for a balance to fit in between.
 _LEAST_GAP = 5

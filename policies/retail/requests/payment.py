@@ -6,13 +6,14 @@ from clausewalk.pack import Ask, Fact, Ladder, Row, Scene
 
 from ..records import PENDING, PROCESSED
 from ..stage.accounts import card
+from ..stage.gift_cards import tightest
 from ..stage.naming import name_method, name_order
 from ..stage.notes import notes
 from ..stage.orders import payer, place, set_payer, set_status, total
 from ..terms import GIFT_CARD_SPARE
 from .actions import REPAY, repay, repaying, using, with_claims
 from .framing import believing, otherwise, request, saying, wanted
-from .purses import close_call, tightest
+from .purses import close_call
 from .questions import asking_what_is_left
 
 

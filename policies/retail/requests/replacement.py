@@ -6,6 +6,7 @@ from dataclasses import replace
 from clausewalk.pack import Ask, Fact, Ladder, Row, Scene, changed_mind, within_budget
 
 from ..stage.accounts import card, credit_card, saved_methods
+from ..stage.gift_cards import tightest
 from ..stage.naming import card_words, items_in, name_items, name_method, noun
 from ..stage.notes import once
 from ..stage.orders import place, set_items
@@ -27,7 +28,7 @@ from .actions import (
     using,
 )
 from .framing import believing, otherwise, request, wanted
-from .purses import close_call, tightest
+from .purses import close_call
 from .questions import asking_the_difference, asking_what_is_left, price_difference
 
 _SECOND_CHOICE, _MONEY_BACK, _BOTH = "second choice", "money back", "second choice, then money back"

@@ -6,8 +6,6 @@ method), `refund_within` (business days) and `rest_on` (the method for what a gi
 With none of them, a call is judged on its arguments.
 """
 
-from collections import Counter
-
 from clausewalk.pack import Arguments, Context, Database, rule
 
 from ..records import CANCELLED, DELIVERED, EXCHANGING, ITEMS_CHANGED, PENDING, PROCESSED, RETURNING, cents
@@ -15,6 +13,7 @@ from ..terms import GIFT_CARD_SPARE, REASONS, REFUND_DAYS
 from ..tools import (
     cancel_pending_order,
     exchange_delivered_order_items,
+    lacking,
     modify_pending_order_address,
     modify_pending_order_items,
     modify_pending_order_payment,
@@ -56,8 +55,7 @@ def the_order_holds_the_items(call: Arguments, db: Database, context: Context) -
         return "order.identify"
     if "item_ids" not in call:
         return None
-    named: list[str] = call["item_ids"]
-    missing = Counter(named) - Counter(held(call, db))
+    missing = lacking(order_of(call, db), call["item_ids"])
     return None if all(is_product(each, db) for each in missing) else "order.identify"
 
 

@@ -54,9 +54,7 @@ def describe_items(scene: Scene, order: Row, items: Sequence[Row], *, may_repeat
 def items_in(scene: Scene, order: Row, items: Sequence[Row]) -> str:
     """'the tent and the rug', where other words name the order."""
     for item in items:
-        query = matching(
-            "purchases", {"user_id": order["user_id"]}, {"name": item["name"], "order_id": order["order_id"]}
-        )
+        query = _purchase(order, item, "id", order_id=order["order_id"])
         scene.refer(item["item_id"], f"the {noun(item)}", query)
     return the(items)
 
@@ -120,5 +118,6 @@ def _order_holding(scene: Scene, order: Row, item: Row, words: str, *, may_repea
     return words
 
 
-def _purchase(order: Row, item: Row, take: str) -> Query:
-    return matching("purchases", {"user_id": order["user_id"]}, {"name": item["name"]}, take)
+def _purchase(order: Row, item: Row, take: str, **fields: str) -> Query:
+    """The customer's one purchase of the item's product that has these fields."""
+    return matching("purchases", {"user_id": order["user_id"], "names": [item["name"]]}, fields, take)

@@ -113,7 +113,7 @@ def test_a_product_bought_twice_fits_two_orders_that_both_allow_the_request(reta
     choices = {"action": "return", "fallback": False, "status": "delivered"}
     task = build(retail, Draw("unsure_of_status", choices | {"description": True, "ambiguity": True}))
     (source,) = (source for source in task.ladders[0].sources if source.vague)
-    (name,) = (value for _, _, value in source.vague.where)
+    (name,) = source.vague.arguments["names"]
     holding = [o for o in task.rows["orders"].values() if name in (item["name"] for item in o["items"])]
     assert [order["status"] for order in holding] == ["delivered", "delivered"]
     assert answer(source.query, task.rows, retail.views) == task.actions[0].arguments["order_id"]

@@ -34,7 +34,7 @@ def test_taking_the_first_match_fails_when_the_order_meant_is_listed_second(reta
             choices = {"action": action, "fallback": False, "status": "pending", "extras": extras}
             task = build(retail, Draw("unsure_of_status", choices | {"description": True, "ambiguity": True}))
             (source,) = (source for source in task.ladders[0].sources if source.vague)
-            (name,) = (value for _, _, value in source.vague.where)
+            (name,) = source.vague.arguments["names"]
             orders = task.rows["orders"]
             first = min(key for key in orders if name in (item["name"] for item in orders[key]["items"]))
             (result,) = play(Agent(retail, takes_first_match=True), retail, [task])
