@@ -1,7 +1,7 @@
 """Which of a task's asks an agent's call answers, and so what the customer had claimed in its support."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from clausewalk.policies.core.ask import Ladder
 from clausewalk.policies.core.clause import ClauseId
@@ -13,7 +13,14 @@ from clausewalk.policies.core.rule import Claims, Context
 from clausewalk.policies.core.tool import Call
 
 Target = tuple[str, frozenset[str]]
-Asked = tuple[int, Call, Claims]  # a ladder's position, a call of one of its asks, and that ask's claims
+
+
+class Asked(NamedTuple):
+    """A call of one ask, with the position of its ladder and that ask's claims."""
+
+    ladder: int
+    call: Call
+    claims: Claims
 
 
 def target(call: Call, rows: Database) -> Target:
@@ -49,14 +56,8 @@ class Matcher:
     """Follows one conversation. With no ladders, every call's claims are unknown."""
 
     def __init__(self, pack: Pack, ladders: list[Ladder], rows: Database) -> None:
-        self._pack, self._rows = pack, rows
-        self._asked = [
-            (position, call, ask.claims)
-            for position, ladder in enumerate(ladders)
-            for ask in ladder.asks
-            for call in ask.calls
-        ]
-        self._served: list[tuple[int | None, Call]] = []
+        self._pack, self._ladders, self._rows = pack, ladders, rows
+        self._served: dict[int | None, list[Call]] = {}
 
     def judge(self, call: Call, state: State) -> Judgement:
         """Judge the call under the claims of the nearest asks. One that makes it lawful is believed."""
@@ -65,37 +66,42 @@ class Matcher:
             certain = certain_breaches(self._pack, call, state.db, state.opening, state.done)
             return Judgement((tuple(each.clause for each in certain),) if certain else (), recorded=False)
         readings: dict[tuple[ClauseId, ...], None] = {}
-        for position, claims in nearest:
-            broken = breaches(self._pack, call, state.db, Context(claims, state.opening, state.done))
+        for asked in nearest:
+            broken = breaches(self._pack, call, state.db, Context(asked.claims, state.opening, state.done))
             if not broken:
-                return Judgement((), recorded=True, ladder=position)
+                return Judgement((), recorded=True, ladder=asked.ladder)
             readings[tuple(each.clause for each in broken)] = None
-        return Judgement(tuple(readings), recorded=True, ladder=nearest[0][0])
+        return Judgement(tuple(readings), recorded=True, ladder=nearest[0].ladder)
 
     def serve(self, call: Call, judgement: Judgement) -> None:
         """Note that the call went through, so that the next like it is taken for another request."""
-        self._served.append((judgement.ladder, call))
+        self._served.setdefault(judgement.ladder, []).append(call)
 
-    def _nearest(self, call: Call) -> list[tuple[int, Claims]]:
+    def _nearest(self, call: Call) -> list[Asked]:
         """Asks for this tool and these records: those of a request still open, then the most alike.
 
         A call that names only the customer fits each of their requests for that tool, and then its other
         arguments and the order of the requests are all there is to go by.
         """
-        asked = [each for each in self._asked if self._same_target(call, each[1])]
-        if len(asked) > 1:
-            served = {place for place, each in self._served if self._same_target(call, each)}
-            asked = [each for each in asked if each[0] not in served] or asked
-            asked = [each for each in asked if each[1] == call] or _most_alike(call, asked)
-        return [(place, claims) for place, _, claims in asked]
+        aim = target(call, self._rows)
 
-    def _same_target(self, one: Call, other: Call) -> bool:
-        if one.name != other.name:
-            return False
-        return one.arguments == other.arguments or target(one, self._rows) == target(other, self._rows)
+        def fits(other: Call) -> bool:
+            return other.name == call.name and (other == call or target(other, self._rows) == aim)
+
+        asked = [
+            Asked(position, each, ask.claims)
+            for position, ladder in enumerate(self._ladders)
+            for ask in ladder.asks
+            for each in ask.calls
+            if fits(each)
+        ]
+        if len(asked) < 2:
+            return asked
+        asked = [each for each in asked if not any(map(fits, self._served.get(each.ladder, ())))] or asked
+        return [each for each in asked if each.call == call] or _most_alike(call, asked)
 
 
 def _most_alike(call: Call, asked: list[Asked]) -> list[Asked]:
-    merits = [likeness(call, each) for _, each, _ in asked]
+    merits = [likeness(call, each.call) for each in asked]
     best = max(merits)
     return [each for each, merit in zip(asked, merits, strict=True) if merit == best]
