@@ -14,6 +14,7 @@ import warnings
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import clausewalk
 from clausewalk.harnesses.run_tasks import RunTasks
@@ -22,12 +23,13 @@ from clausewalk.quality.episode.grade import may_hand_over
 from tests.support.harness import Harness, Script, gold
 from tests.support.scripted_agents import breaks_a_rule, handing_over, lawless, listing, play, slipped
 
-TIMED_TASKS, TIMED_ROUNDS = 50, 3
+TIMED_TASKS, TIMED_ROUNDS = 150, 5
 
 
 def report_agreement(run, slips):
     """Whether every reward is the harness's."""
     harness = Harness(run.path, keep_rows=True)
+    gc.freeze()  # or the collector walks the harness's modules and tasks again and again
     played, passed, differing = Counter(), Counter(), 0
     for task in run.tasks():
         kinds = ["gold", "idle", *["slips"] * slips]
@@ -82,17 +84,14 @@ def milliseconds(work, tasks):
     return (time.process_time() - start) * 1000 / len(tasks)
 
 
-def timed_round(path, harness):
-    run = clausewalk.open_run(path)
-    warm_up, *tasks = islice(run.tasks(), TIMED_TASKS + 1)
-    play(run.episode(warm_up.id), gold(warm_up))
-    environment = harness.environment(warm_up.id)
+def timed_round(run, harness, tasks):
+    environment = harness.environment(tasks[0].id)
     return {
         "first": milliseconds(lambda task: play(run.episode(task.id), gold(task)), tasks),
         "again": milliseconds(lambda task: play(run.episode(task.id), gold(task)), tasks),
         "theirs": milliseconds(lambda task: harness.play(task.id, task.actions, task.statements), tasks),
         "our tools": milliseconds(lambda task: run.episode(task.id).tools, tasks),
-        "their tools": milliseconds(lambda _: [t.openai_schema for t in environment.get_tools()], tasks[:5]),
+        "their tools": milliseconds(lambda _: [t.openai_schema for t in environment.get_tools()], tasks[:2]),
     }
 
 
@@ -100,16 +99,19 @@ def report_speed(path):
     """Starting a task, playing its gold and grading it. No agent, customer or orchestrator is timed.
 
     τ²-bench has read all its tasks before the clock starts, and a run reads each at its first start.
-    It builds the tools' schemas at the start of every conversation. Each figure is that of its best round.
+    It builds the tools' schemas at the start of every conversation. Each round has other tasks, and each
+    figure is the median of the rounds, so that the first round's loading of the pack does not count.
     """
-    harness = Harness(path)
-    rounds = [timed_round(path, harness) for _ in range(TIMED_ROUNDS)]
-    best = {name: min(each[name] for each in rounds) for name in rounds[0]}
-    for what, our_tools, their_tools in (("with", best["our tools"], best["their tools"]), ("without", 0, 0)):
+    run, harness = clausewalk.open_run(path), Harness(path)
+    tasks = list(islice(run.tasks(), TIMED_TASKS))
+    shares = [tasks[start::TIMED_ROUNDS] for start in range(TIMED_ROUNDS)]
+    rounds = [timed_round(run, harness, share) for share in shares if share]
+    ms = {name: median(each[name] for each in rounds) for name in rounds[0]}
+    for what, our_tools, their_tools in (("with", ms["our tools"], ms["their tools"]), ("without", 0, 0)):
         first, again, theirs = (
-            best["first"] + our_tools,
-            best["again"] + our_tools,
-            best["theirs"] + their_tools,
+            ms["first"] + our_tools,
+            ms["again"] + our_tools,
+            ms["theirs"] + their_tools,
         )
         print(
             f"  {what} schemas: τ²-bench {theirs:.1f} ms; "
@@ -136,7 +138,6 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     warnings.filterwarnings("ignore", "Pydantic serializer warnings")  # the harness's, on a mistyped count
-    gc.set_threshold(100_000)  # or Python walks the harness's modules and tasks again and again
     with tempfile.TemporaryDirectory() as folder:
         paths = options.run or (
             clausewalk.generate(domain, n=options.n, seed=options.seed, out=Path(folder, str(number))).path

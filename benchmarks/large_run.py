@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import clausewalk
+from clausewalk.plumbing.errors import notices
 from tests.support.harness import gold
 from tests.support.scripted_agents import play
 
@@ -30,6 +31,7 @@ def main():
     parser.add_argument("--domain", default="airline")
     parser.add_argument("--n", type=int, default=100_000)
     options = parser.parse_args()
+    notices.disabled = True  # the export is left as it was, and so is out of date
     with tempfile.TemporaryDirectory() as folder:
         small = clausewalk.generate(options.domain, n=10, out=Path(folder, "run"))
         small.episode(next(small.tasks()).id)  # so that no import is counted
