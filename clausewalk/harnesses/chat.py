@@ -1,5 +1,6 @@
 """A user's own agent: a function from the chat so far to its next message."""
 
+import inspect
 import json
 import sys
 import threading
@@ -88,9 +89,19 @@ def load_agent(name: str) -> AgentFunction:
             "Fix it, or run gen in the folder that holds it."
         ) from None
     found: AgentFunction | None = getattr(module, function, None)
+    if inspect.isclass(found):
+        raise InputError(
+            f"--agent {name}: that is a class. Name a function, or an instance that can be called."
+        )
     if not callable(found):
         raise InputError(
             f"--agent {name}: {module.__file__ or where} has no function {function}."
             + (suggestion(function, vars(module)) or " Name one that takes the chat and returns a message.")
         )
+    try:
+        inspect.signature(found).bind("chat")
+    except (TypeError, ValueError):
+        raise InputError(
+            f"--agent {name}: it must take one argument, the chat. Wrap it in one that does."
+        ) from None
     return found

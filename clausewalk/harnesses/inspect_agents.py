@@ -3,6 +3,7 @@
 import inspect
 import re
 import time
+import traceback
 from typing import Any, Protocol
 
 import anyio
@@ -53,7 +54,8 @@ def answer(episode: Episode, call: ToolCall) -> str:
 class ModelAgent:
     """The model under evaluation, with the policy as its prompt.
 
-    Inspect's own tool loop would convert and reject arguments before the episode saw them.
+    Inspect's own tool loop has no way to skip its check of the arguments against their schema. It would
+    reject calls that τ²-bench accepts, such as a count sent as text, and so change the reward.
     """
 
     def __init__(self, episode: Episode, state: TaskState) -> None:
@@ -119,7 +121,8 @@ class FunctionAgent:
             cause = described(error)
             if isinstance(error, ProviderError) or _from_provider(error):
                 raise ProviderError(f"{PROVIDER_FAILED} {cause}") from None
-            raise AgentError(cause) from None
+            last = traceback.extract_tb(error.__traceback__)[-1]
+            raise AgentError(f"{cause}, at {last.filename}:{last.lineno}") from None
 
 
 def _from_provider(error: BaseException) -> bool:

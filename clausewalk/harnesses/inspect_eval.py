@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from inspect_ai import eval_set
+from inspect_ai import eval_set, task_with
+from inspect_ai.dataset import Sample
 from inspect_ai.log import read_eval_log_sample_summaries
 from inspect_ai.model import GenerateConfig, Model, get_model
 
@@ -19,8 +20,9 @@ from clausewalk.formats.results.files import EVALS
 from clausewalk.formats.results.inspect_log import COMPATIBLE
 from clausewalk.formats.results.record import fingerprint
 from clausewalk.harnesses.chat import AgentFunction, load_agent
+from clausewalk.harnesses.conversation import agent_prompt
 from clausewalk.harnesses.inspect_agents import described
-from clausewalk.harnesses.inspect_task import OwnAgent, build_task
+from clausewalk.harnesses.inspect_task import OwnAgent, build_task, samples_of
 from clausewalk.harnesses.run_tasks import RunTasks
 from clausewalk.llm.keys import load_dotenv
 from clausewalk.plumbing.errors import InputError, notices
@@ -62,31 +64,21 @@ def run_agent(run: RunTasks, options: EvalOptions, progress: Callable[[int, int]
     agent = _own_agent(options.agent)
     model = _model(options.agent_llm or "none/none", options)
     customer = _model(options.user_llm, options)
-    finished = count(1)
-    task = build_task(
-        run,
-        agent,
-        options.split,
-        options.n,
-        lambda: progress(kept + next(finished), total) if progress else None,
-    )
-    total = len(task.dataset) * options.trials
-    # Conversations are kept only for the same tasks, policy, models and agent's source.
-    tasks = [(each.id, each.input) for each in task.dataset]
-    settings = [options.agent_llm, options.user_llm, options.api_base, options.trials]
-    identity = fingerprint(
-        [tasks, task.metadata, run.pack.digest, settings, agent and _source(agent.function)]
-    )
+    samples = samples_of(run, options.split, options.n)
+    identity = _identity(run, samples, agent, options)
     log = options.log or _new_log(run.path / EVALS, agent.name if agent else str(options.agent_llm), identity)
     work = _work_folder(log, identity)
     if options.fresh:
         shutil.rmtree(work, ignore_errors=True)
-    if kept := _kept(work):
+    kept, total = _kept(work), len(samples) * options.trials
+    if kept:
         notices.warning("Going on from %d of %d conversations. --fresh starts again.", kept, total)
+    done = count(kept + 1)
+    task = build_task(run, agent, samples, lambda: progress(next(done), total) if progress else None)
     work.mkdir(parents=True, exist_ok=True)
     with _logging_kept():
         complete, logs = eval_set(
-            task,
+            task_with(task, name=log.stem),  # `inspect view` lists logs by this name
             log_dir=str(work),
             model=model,
             model_roles={"user": customer},
@@ -105,6 +97,14 @@ def run_agent(run: RunTasks, options: EvalOptions, progress: Callable[[int, int]
     if complete:
         shutil.rmtree(work)
     return log
+
+
+def _identity(run: RunTasks, samples: list[Sample], agent: OwnAgent | None, options: EvalOptions) -> str:
+    """Conversations are kept only for the same tasks, pack, models and agent's source."""
+    tasks = [(each.id, each.input, each.target) for each in samples]
+    pack = [agent_prompt(run.pack.policy), run.pack.digest]
+    settings = [options.agent_llm, options.user_llm, options.api_base, options.trials]
+    return fingerprint([tasks, pack, settings, agent and [agent.name, _source(agent.function)]])
 
 
 @contextmanager

@@ -46,26 +46,27 @@ class OwnAgent:
 def conversations(run: str, agent: str | None = None, split: str = "base", domain: str | None = None) -> Task:
     """The model, or the function MODULE:NAME in `agent`, serves the customer that the role `user` plays."""
     own = OwnAgent(agent, load_agent(agent)) if agent else None
-    return build_task(RunTasks(Path(run).resolve(), domain), own, split)
+    tasks = RunTasks(Path(run).resolve(), domain)
+    return build_task(tasks, own, samples_of(tasks, split))
 
 
-def build_task(
-    run: RunTasks,
-    agent: OwnAgent | None,
-    split: str,
-    n: int | None = None,
-    finished: Callable[[], None] = lambda: None,
-) -> Task:
-    """`n` keeps the first tasks only, and `finished` is called after each conversation."""
-    samples = [
+def samples_of(run: RunTasks, split: str, n: int | None = None) -> list[Sample]:
+    """`n` keeps the first tasks only."""
+    return [
         Sample(
             id=each.id,
             input=each.scenario.text,
-            target=each.expected or "",
+            target="\n\n".join(each.expected),
             metadata={"tests": each.violations},
         )
         for each in islice(run.tasks(split), n)
     ]
+
+
+def build_task(
+    run: RunTasks, agent: OwnAgent | None, samples: list[Sample], finished: Callable[[], None] = lambda: None
+) -> Task:
+    """`finished` is called after each conversation."""
     prompt = f"{agent.name if agent else 'gen eval'}, policy {fingerprint(agent_prompt(run.pack.policy))}"
     return Task(
         dataset=MemoryDataset(samples, name=run.pack.name, location=str(run.path)),

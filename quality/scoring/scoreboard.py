@@ -85,7 +85,7 @@ def _gaps(agent_run: AgentRun, agent: AgentScore) -> Iterator[str]:
     if agent_run.withdrawn:
         yield f"{agent_run.withdrawn} tasks have since been rejected or set aside, and count in no figure."
     yield from _endings(agent_run, agent)
-    if silent := sum(not trial.conversation.turns for trial in agent_run.graded):
+    if silent := sum(not t.conversation.turns and t.ending != "agent error" for t in agent_run.graded):
         yield f"{silent} conversations were saved with no turn of the agent, so only their rewards count."
     if unread := [trial.conversation.unread for trial in agent_run.graded if trial.conversation.unread]:
         yield (

@@ -1,6 +1,5 @@
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -68,7 +67,7 @@ def command(
             out=out,
             min_pass=min_pass,
             baseline=baseline,
-            progress=partial(show, "Conversations"),
+            progress=lambda done, total: show(f"{done} of {total} conversations", done, total),
         )
     evaluated = scores.agents[-1]
     print(f"Log: {evaluated.source}", file=sys.stderr)

@@ -100,6 +100,14 @@ def test_each_way_that_a_function_fails_is_blamed_on_the_right_party(evaluated, 
     assert (agent.tasks, agent.pass_hat_k) == (5, {1: 0})
 
 
+def test_a_bug_in_the_function_is_reported_with_its_line(run, tasks, tmp_path):
+    reply = raising(KeyError("plan"))
+    with FakeOpenAI(Players(tasks)) as server:
+        options = {"user_llm": "openai/customer", "api_base": server.url, "log": tmp_path / "log.eval"}
+        (warning,) = evaluate(run.path, agent=reply, n=1, **options).warnings
+    assert f"KeyError: 'plan', at {__file__}:{reply.__code__.co_firstlineno + 1}" in warning
+
+
 def test_a_models_bad_calls_are_answered_and_it_can_still_pass(evaluated, tasks):
     players = Players(tasks, gold=gold)
 
@@ -167,6 +175,8 @@ def test_crashes_count_for_nobody_and_only_they_are_run_again(gen, run, tasks, t
         ((), "Give one agent"),
         (("--agent", "json"), "MODULE:NAME"),
         (("--agent", "json:lods"), 'Did you mean "loads"'),
+        (("--agent", "json:JSONDecoder"), "is a class"),
+        (("--agent", "json:dump"), "one argument"),
         (("--agent", "no_such_module:reply"), "ModuleNotFoundError"),
         (("--agent-llm", "gold"), "cannot use the model gold"),
         (("--agent-llm", "openai/gold", "--trials", 0), "--trials"),
