@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import Any
 
-from clausewalk.policies.core.database import Database, Row
+from clausewalk.policies.core.database import Database
 from clausewalk.policies.data.place import Place
 from clausewalk.policies.data.rewriting import SEPARATOR, for_sqlite
 from clausewalk.policies.data.sandbox import Read, Result, SqlError
@@ -18,6 +18,9 @@ from clausewalk.policies.data.values import Value
 # The values of the :names: a call's arguments with what the customer says, or a row.
 Values = Mapping[str, Any]
 Cell = tuple[str, str, str]
+# A name that holds an id, and the table in which to find it.
+Hop = tuple[str, str]
+Reader = Callable[[Values], Any]
 
 # The search, the author and the gate ask the same many times over. So each expression keeps this many
 # answers, under all that it read, unless it scans a table of more rows than a task has.
@@ -48,35 +51,47 @@ class Expression:
     def rows(self, db: Database, values: Values, paths_in: Database | None = None) -> Result:
         """The result as SQL has it. Raises `PackError`, or `KeyError` for an id that is not in `db`."""
         followed = paths_in or db
-        given = []
-        for head, steps, is_list in self._ways:
-            value = values[head]
-            for table, column in steps:
-                value = followed[table][value][column]
-            given.append(tuple(value) if is_list else value)
-        question = tuple(given)
-        for table, cells_of in self._readers:
+        read = []
+        for steps, cells_of in self._row_readers:
+            row = values
+            for name, table in steps:
+                row = followed[table][row[name]]
+            read.append(cells_of(row))
+        for table, cells_of in self._table_readers:
             rows = db.get(table, {})
             if len(rows) > REMEMBERED_ROWS:
-                return self._run(db, given)
-            question += (tuple(map(cells_of, rows.values())),)
+                return self._run(db, values, followed)
+            read.append(tuple(map(cells_of, rows.values())))
+        question = tuple(read)
         result = self._answers.get(question)
         if result is None:
             if len(self._answers) >= REMEMBERED_ANSWERS:
                 self._answers.clear()
-            result = self._answers[question] = self._run(db, given)
+            result = self._answers[question] = self._run(db, values, followed)
         return result
 
     @cached_property
-    def _ways(self) -> list[tuple[str, tuple[Read, ...], bool]]:
-        return [(path.head, path.steps, path.value.kind == "list") for path in self.paths]
+    def _row_readers(self) -> list[tuple[tuple[Hop, ...], Reader]]:
+        """For the values, and each row at which a path ends: the way there, and what reads its cells."""
+        names: dict[tuple[Hop, ...], list[str]] = {}
+        lists: list[tuple[tuple[Hop, ...], Reader]] = []
+        for path in self.paths:
+            *refs, last = [path.head, *(column for _, column in path.steps)]
+            if path.value.kind == "list":
+                lists.append(((), partial(_listed, last)))
+            else:
+                way = tuple(zip(refs, (table for table, _ in path.steps), strict=True))
+                names.setdefault(way, []).append(last)
+        return [*lists, *((way, itemgetter(*each)) for way, each in names.items())]
 
     @cached_property
-    def _readers(self) -> list[tuple[str, Callable[[Row], Any]]]:
+    def _table_readers(self) -> list[tuple[str, Reader]]:
         return [(table, itemgetter("id", *columns)) for table, columns in self.scanned.items()]
 
-    def _run(self, db: Database, given: Sequence[Any]) -> Result:
-        parameters = list(map(_parameter, self.paths, given))
+    def _run(self, db: Database, values: Values, followed: Database) -> Result:
+        parameters = [
+            _parameter(path, follow(followed, values[path.head], path.steps)) for path in self.paths
+        ]
         try:
             rows = self.scope.sandbox.select(self.sql, parameters, db, self.scanned)
         except SqlError as error:
@@ -140,6 +155,10 @@ class Expression:
     def rewritten(self, text: str) -> "Expression":
         """Other SQL in this one's place. Raises `PackError`."""
         return (selection if self.is_select else expression)(text, self.scope, self.place)
+
+
+def _listed(name: str, values: Values) -> tuple[str, ...]:
+    return tuple(values[name])
 
 
 def _parameter(path: Path, value: Any) -> Any:

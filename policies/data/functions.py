@@ -12,6 +12,7 @@ FIRST_YEAR, LAST_YEAR = 1800, 2400
 # Enough to wipe out the error of binary fractions, so that 0.1 + 0.2 is 0.3.
 EXACT_PLACES = 8
 HOURS_A_DAY = 24
+_FIRST_DAY, _LAST_DAY = date(FIRST_YEAR, 1, 1).toordinal(), date(LAST_YEAR, 12, 31).toordinal()
 _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
@@ -21,7 +22,7 @@ def day_number(iso: str) -> int:
 
 def as_date(number: float) -> date:
     """Raises `ValueError` for a number that is no date."""
-    if not date(FIRST_YEAR, 1, 1).toordinal() <= number <= date(LAST_YEAR, 12, 31).toordinal() or number % 1:
+    if not _FIRST_DAY <= number <= _LAST_DAY or number % 1:
         raise ValueError(f"{number} is not a date")
     return date.fromordinal(int(number))
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from clausewalk.policies.data.place import Place
 
 _SLOT = re.compile(r"\{([A-Za-z][A-Za-z0-9_]*)\}")
 
 
-def slots(text: str) -> list[str]:
-    return list(dict.fromkeys(_SLOT.findall(text)))
+@lru_cache(maxsize=4096)
+def slots(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_SLOT.findall(text)))
 
 
 def fill(text: str, words: Mapping[str, str]) -> str:

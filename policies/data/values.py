@@ -90,7 +90,7 @@ class Value:
             if self.kind == "choice" and result not in self.words:
                 raise ValueError(f"one of {', '.join(self.words)}")
             return result
-        if not isinstance(result, int | float) or not abs(result) <= MAX_NUMBER:
+        if not isinstance(result, (int, float)) or not abs(result) <= MAX_NUMBER:
             raise ValueError(f"a number of at most {MAX_NUMBER:,}")
         if self.kind == "bool":
             if result not in (0, 1):

@@ -56,6 +56,10 @@ class Graft:
             before=pair.before and (pair.before[0], self._values(*pair.before)),
         )
 
+    def renamed(self, keys: list[RowKey]) -> list[RowKey]:
+        """The rows of the task that stand for these of the pair."""
+        return [(table, self._keys[table][key]) for table, key in keys]
+
     def _hosted(self, table: str, row: Row, host: Host, turned: list[str]) -> bool:
         """Whether a row of the task now stands in for this one."""
         rows = self._rows

@@ -74,12 +74,13 @@ class Placing:
         stage, rows = self._stage, self._rows
         graft = Graft(rows, stage.db, stage.pinned, self._rng, self._ids)
         with_tied = is_first and self._rng.random() < NEW_TIED_CELLS
-        host = partial(self._host, pair, rows_at_issue(rows, pair))
+        subjects = rows_at_issue(rows, pair)
+        host = partial(self._host, pair, subjects)
         try:
             pair = graft.copy(pair, host, partial(self._unread, with_tied))
         except NoRoom:
             return None
-        placed = Placed(pair, self._moves, rows_at_issue(rows, pair))
+        placed = Placed(pair, self._moves, graft.renamed(subjects))
         db = self._believable(placed, graft) if stage.placed or with_tied else pair.point.db
         if db is None:
             return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from clausewalk.policies.core.ask import Ask, Detour, Ladder, Source
+from clausewalk.policies.core.chance import Stream
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.core.pack import Request
 from clausewalk.policies.core.people import Customer
@@ -62,7 +63,7 @@ class Requests:
             case = scene.fact("case", list(cases))
             scene.exclusive(*self._cases.clashes[action.name, case])
             # Draws of different cases must not read alike by chance, or they would pass for twins.
-            rng = random.Random(f"{scene.rng.random()} {case}")
+            rng = Stream(f"{scene.rng.random()} {case}")
             yield from self._ladders(scene, cases[case], rng)
             self._finish_if_last(scene, rng)
 
@@ -72,7 +73,7 @@ class Requests:
     def _aside(self, clause: str, conduct: ConductSpec) -> Request:
         def request(scene: Scene) -> Iterator[Ladder]:
             yield aside(clause, scene.phrase(*conduct.say), conduct.act)
-            self._finish_if_last(scene, random.Random(scene.rng.random()))
+            self._finish_if_last(scene, scene.rng)
 
         request.__name__ = f"conduct {clause}"
         return request

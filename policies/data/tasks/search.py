@@ -91,8 +91,9 @@ class Search:
         walk, found = self._walked(action, rule)
         key, reads = rule.expression.key, _what_it_reads(rule)
         if not found and not walk.cleared:
+            blockers = [f": {each} stood in the way most often" for each, _ in walk.obstacles.most_common(1)]
             fix = f"Mend {action.name} first: it has no call that its other conditions let through."
-            return Gap(key, rule.clause, "no case was found", fix)
+            return Gap(key, rule.clause, f"no case was found{''.join(blockers)}", fix)
         if not found:
             problem = "it never held, on any rows that the tool accepts"
             fix = (

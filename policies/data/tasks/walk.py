@@ -5,10 +5,10 @@ and then turns what the rule reads. A move that changes the rule's answer is a p
 knob finds its edge. The work is bounded by a count of steps, so that every machine finds the same.
 """
 
-import random
 from collections import Counter
 from collections.abc import Iterator
 
+from clausewalk.policies.core.chance import Stream
 from clausewalk.policies.data.actions import Rule
 from clausewalk.policies.data.expression import Expression
 from clausewalk.policies.data.tasks.moves import Moves, scanned
@@ -32,7 +32,7 @@ class Walk:
 
     def __init__(self, moves: Moves, rule: Rule | None, seed: str) -> None:
         self._moves, self._rows, self._action, self._rule = moves, moves.rows, moves.action, rule
-        self._rng = random.Random(seed)
+        self._rng = Stream(seed)
         self._ids = random_ids(self._rng)
         self._crowded = scanned(self._rows, [rule.expression]) if rule else []
         self._steps = 0
