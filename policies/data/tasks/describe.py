@@ -3,6 +3,8 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 from clausewalk.policies.core.database import Database, Row
 from clausewalk.policies.core.query import Condition, Query
@@ -53,12 +55,8 @@ class Describer:
 
     def templates(self, table: str) -> list[str]:
         """The table's descriptions that an agent can look up, in a random order."""
-        shown = [
-            template
-            for template in self._data.tables[table].spec.called
-            if all(name == "id" or (table, name) in self._data.visible for name in slots(template))
-        ]
-        return self._rng.sample(shown, len(shown)) if shown[1:] else shown
+        shown = _visible_descriptions(self._data, table)
+        return self._rng.sample(shown, len(shown)) if shown[1:] else list(shown)
 
     def mark(self, table: str, key: str, template: str) -> Mark:
         row = self._sides[0][table][key]
@@ -93,24 +91,43 @@ class Describer:
 
     def optimum(self, table: str, key: str) -> tuple[str, Query] | None:
         """Words that rank a catalogue's row first or second by one of its columns, with no tie."""
-        catalogue = self._data.tables[table]
-        if catalogue.rows is None:
+        found = [each for each in _optima(self._data, table, key) if self._wording.can_say(each.frame)]
+        if not found:
             return None
-        ranks = ("best", "second_best") if len(catalogue.rows) > 3 else ("best",)
-        found = []
-        for name, column in catalogue.columns.items():
-            for end in ("lowest", "highest"):
-                best = getattr(column.spec, end, None)
-                if not best or (table, name) not in self._data.visible:
-                    continue
-                order = sorted((row[name] for row in catalogue.rows.values()), reverse=end == "highest")
-                rank = order.index(catalogue.rows[key][name]) + 1
-                top = order[: rank + 1]
-                if (
-                    rank <= len(ranks)
-                    and len(set(top)) == len(top)
-                    and self._wording.can_say(ranks[rank - 1])
-                ):
-                    words = self._wording.frame(ranks[rank - 1], best=best, noun=catalogue.spec.noun)
-                    found.append((words, Query(table, by=name, rank=rank, highest=end == "highest")))
-        return self._rng.choice(found) if found else None
+        frame, best, query = self._rng.choice(found)
+        return self._wording.frame(frame, best=best, noun=self._data.tables[table].spec.noun), query
+
+
+class Optimum(NamedTuple):
+    frame: str
+    best: str
+    query: Query
+
+
+@lru_cache(maxsize=64)
+def _visible_descriptions(data: DataPack, table: str) -> tuple[str, ...]:
+    return tuple(
+        template
+        for template in data.tables[table].spec.called
+        if all(name == "id" or (table, name) in data.visible for name in slots(template))
+    )
+
+
+@lru_cache(maxsize=256)
+def _optima(data: DataPack, table: str, key: str) -> tuple[Optimum, ...]:
+    catalogue = data.tables[table]
+    rows = catalogue.rows or {}
+    frames = ("best", "second_best") if len(rows) > 3 else ("best",)
+    found = []
+    for name, column in catalogue.columns.items():
+        for end in ("lowest", "highest"):
+            best = getattr(column.spec, end, None)
+            if not best or (table, name) not in data.visible:
+                continue
+            order = sorted((row[name] for row in rows.values()), reverse=end == "highest")
+            rank = order.index(rows[key][name]) + 1
+            top = order[: rank + 1]
+            if rank <= len(frames) and len(set(top)) == len(top):
+                query = Query(table, by=name, rank=rank, highest=end == "highest")
+                found.append(Optimum(frames[rank - 1], best, query))
+    return tuple(found)

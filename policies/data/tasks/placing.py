@@ -86,12 +86,12 @@ class Placing:
             return None
         point, loose = Point(db, pair.point.values), self._loose(pair)
         if loose and is_first and self._rng.random() < NEW_ARGUMENT:
-            point = self._varied(pair, point, self._rng.choice(loose))
+            point = self._varied(placed, point, self._rng.choice(loose))
         # The case records the shape of the first request, so that one stays as it is.
         if stage.placed:
             settled = Repair(stage, placed, loose, self._rng, self._ids).settled(point)
         else:
-            settled = point if pair.holds(rows, point) else None
+            settled = point if placed.holds(rows, point) else None
         if settled is None:
             return None
         placed.pair = pair._replace(point=settled)
@@ -171,14 +171,14 @@ class Placing:
         held = [name for each in (*pair.fallbacks, *(turn.values for turn in pair.refused)) for name in each]
         return [] if pair.before else [name for name in self._moves[0].loose_arguments if name not in held]
 
-    def _varied(self, pair: Pair, point: Point, name: str) -> Point:
+    def _varied(self, placed: Placed, point: Point, name: str) -> Point:
         """The point with another value for this argument, if that leaves it the same case."""
         moves = self._moves[0]
         values = point.values | {name: moves.draw(moves.values[name], point, self._rng)}
-        shapes = [asked_shape(moves, pair.knob, each) for each in (point.values, values)]
+        shapes = [asked_shape(moves, placed.pair.knob, each) for each in (point.values, values)]
         varied = Point(point.db, values)
         is_alike = bool(self._stage.placed) or shapes[0] == shapes[1]
-        return varied if is_alike and pair.holds(self._rows, varied) else point
+        return varied if is_alike and placed.holds(self._rows, varied) else point
 
     def _is_possible_in_turn(self, pair: Pair) -> bool:
         """Whether the tool would still take the call once the earlier requests are granted."""

@@ -32,7 +32,7 @@ class Repair:
         return None if self._failing(point) else point
 
     def _failing(self, point: Point) -> Placed | None:
-        return self._stage.spoiled(point.db) if self._new.pair.holds(self._rows, point) else self._new
+        return self._stage.spoiled(point.db) if self._new.holds(self._rows, point) else self._new
 
     def _cleared(self, failing: Placed, point: Point) -> Point | None:
         """The new pair's point, once the first obstacle of the failing pair is gone."""
@@ -48,7 +48,7 @@ class Repair:
             if not (moved and self._spares_what_is_held(point.db, moved.point.db)):
                 continue
             if (
-                pair.holds(self._rows, moved.point)
+                failing.holds(self._rows, moved.point)
                 or _obstacle(self._rows, pair, moved.point) is not obstacle
             ):
                 return moved.point if is_new else Point(moved.point.db, point.values)

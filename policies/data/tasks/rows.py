@@ -242,26 +242,33 @@ class Rows:
         fixed = {"id": key} | given
         if column := self.parent[table]:
             fixed[column] = parent
-        wanted = [name for name in self.free[table] if name not in fixed]
-        names = ("id", *self.tables[table].columns)
-        fault, childless = None, 0
-        for attempt in range(ROW_TRIES if wanted else 1):
-            if childless == CHILD_TRIES or (cells := self.drawn(db, table, wanted, rng)) is None:
+        free = [name for name in self.free[table] if name not in fixed]
+        cells = dict.fromkeys(("id", *self.tables[table].columns)) | fixed
+        again, fault, childless = free, None, 0
+        for attempt in range(ROW_TRIES if free else 1):
+            if childless == CHILD_TRIES or (drawn := self.drawn(db, table, again, rng)) is None:
                 return None
-            cells |= fixed
-            if attempt < DISTINCT_TRIES and wanted and self.has_namesake(db, table, cells):
+            cells, again = cells | drawn, free
+            if attempt < DISTINCT_TRIES and free and self.has_namesake(db, table, cells):
                 continue
-            row = {name: cells.get(name) for name in names}
-            grown = self.furnished(self.placed(db, table, row), table, key, rng, ids)
+            grown = self.furnished(self.placed(db, table, cells), table, key, rng, ids)
             if grown is None:
                 childless += 1
                 continue
             fault = next(self.faults(grown, self.affected(grown, [(table, key, "id")])), None)
             if fault is None:
                 return grown, key
+            again = self._to_blame(table, key, fault, free) or free
         if fault:
             self.unmet[fault[1].key] += 1
         return None
+
+    def _to_blame(self, table: str, key: str, fault: tuple[RowKey, Expression], free: list[str]) -> list[str]:
+        """The columns to draw again, if the row fails a condition of its own on drawn cells alone."""
+        at, condition = fault
+        if at != (table, key) or not condition.names.isdisjoint(self.tables[table].initial):
+            return []
+        return [name for name in free if name in condition.names]
 
     def furnished(
         self, db: Database, table: str, key: str, rng: random.Random, ids: NewId

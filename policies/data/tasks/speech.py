@@ -133,7 +133,7 @@ class Speech:
     def _new_name(self, table: str, key: str, alone: bool) -> str | None:
         """A catalogue's row is always described, since customers do not know its id. Their own, at times."""
         scene, own = self._scene, table in self._stage.rows.tables
-        best = self._describer.optimum(table, key) if alone else None
+        best = self._describer.optimum(table, key) if alone and not own else None
         if best and scene.device("optimum"):
             optimum(scene, *best)
             return best[0]

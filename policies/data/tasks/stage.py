@@ -30,6 +30,7 @@ class Placed:
     moves: Sequence[Moves]
     subjects: list[RowKey]
     refused: bool = False
+    _holds_at: Point | None = None
 
     @property
     def turned(self) -> list[Cell]:
@@ -38,8 +39,14 @@ class Placed:
         turns = self.pair.refused if knob.table else ()
         return [(knob.table, knob.key, name) for turn in turns for name in turn.cells or ["id"]]
 
-    def holds(self, rows: Rows, db: Database) -> bool:
-        return self.pair.holds(rows, Point(db, self.pair.point.values))
+    def holds(self, rows: Rows, point: Point) -> bool:
+        """As `Pair.holds`, which is too slow to ask twice of one point."""
+        known = self._holds_at
+        if not (known and known.db is point.db and known.values == point.values):
+            if not self.pair.holds(rows, point):
+                return False
+            self._holds_at = point
+        return True
 
     def is_affected(self, grown: Sequence[str], edited: Sequence[Cell]) -> bool:
         """Whether new rows in these tables, or new values in these cells, could change its answer."""
@@ -67,8 +74,12 @@ class Stage:
         """The first pair that would no longer hold on these rows."""
         grown = [table for table in self.rows.tables if db[table].keys() != self.db[table].keys()]
         edited = edited_cells(self.db, db)
-        affected = (each for each in self.placed if each.is_affected(grown, edited))
-        return next((each for each in affected if not each.holds(self.rows, db)), None)
+        for each in self.placed:
+            if each.is_affected(grown, edited) and not each.holds(
+                self.rows, Point(db, each.pair.point.values)
+            ):
+                return each
+        return None
 
     def take(self, db: Database, new: Placed | None = None) -> bool:
         """Take these believable rows, which spoil no pair, if every description still holds on them."""
