@@ -88,14 +88,27 @@ def _shrunk(pack: Pack, example: Example, mutants: Sequence[Mutant], fewest: int
         sound = _is_believable(pack.data, rows) and ruling_of(pack, smaller) == example.ruling
         return sound and all(mutant.fails(smaller, rows) for mutant in mutants)
 
+    def without(table: str, key: str) -> Example:
+        smaller = example.model_copy(update={"rows": _without(pack.data, example.rows, table, key)})
+        return smaller if _safely(holds, smaller) else example
+
+    if pack.data:  # the caller is the last of the customers, and the others only lengthen the case
+        for key in list(example.rows[pack.data.customer.name])[:-1]:
+            example = without(pack.data.customer.name, key)
     for table, key in reversed([(table, key) for table, rows in example.rows.items() for key in rows]):
-        if sum(map(len, example.rows.values())) <= fewest:
-            break
-        left = {other: row for other, row in example.rows[table].items() if other != key}
-        smaller = example.model_copy(update={"rows": example.rows | {table: left}})
-        if _safely(holds, smaller):
-            example = smaller
+        if key in example.rows[table] and sum(map(len, example.rows.values())) > fewest:
+            example = without(table, key)
     return example
+
+
+def _without(data: DataPack | None, db: Database, table: str, key: str) -> Database:
+    """In a data pack, the rows under that one go with it."""
+    db = db | {table: {other: row for other, row in db[table].items() if other != key}}
+    for name, child in data.tables.items() if data else ():
+        if child.parent and child.columns[child.parent].table == table:
+            for under in [other for other, row in db[name].items() if row[child.parent] == key]:
+                db = _without(data, db, name, under)
+    return db
 
 
 def _is_believable(data: DataPack, db: Database) -> bool:
