@@ -90,6 +90,7 @@ class Counts:
         self.counts = dict.fromkeys(clauses, 0)
         self.tool_sets: Counter[frozenset[str]] = Counter()
         self.given_up = dict(unreachable)
+        self.turns = dict(self.counts)  # violations, and the times that it gave way as the first target
         self._misses: Counter[ClauseId] = Counter()
         self._goal, self._limits = goal, limits
         self._scope = goal.clauses or clauses
@@ -106,9 +107,13 @@ class Counts:
         for clause in entry.violations:
             if clause in self.counts:
                 self.counts[clause] += 1
+                self.turns[clause] += 1
                 self._misses[clause] = 0
                 if self.counts[clause] >= self._goal.k:
                     self._short.pop(clause, None)
+        if entry.lead and self._gave_way(entry):
+            self.turns[entry.lead] += 1
+            return
         if not this_step:
             return
         if entry.lead and entry.failure:
@@ -125,6 +130,12 @@ class Counts:
 
     def coverage(self) -> float:
         return (len(self._scope) - len(self._short)) / len(self._scope)
+
+    def _gave_way(self, entry: Committed) -> bool:
+        """The rules author passes over a target that is not needed, where that keeps the balance."""
+        if entry.leaning is None or entry.lead in entry.violations or entry.lead in self.needed():
+            return False
+        return entry.lead in self.counts and self.counts[entry.lead] >= self._goal.k
 
     def _miss(self, clause: ClauseId, why: str) -> None:
         self._misses[clause] += 1
@@ -213,7 +224,7 @@ class Coordinator:
         index, goal, settings = self.next_index, self.goal, self._settings
         self._catch_up(index)
         seen = self._seen
-        counts = dict(seen.counts)
+        counts = dict(seen.turns)
         for clause in seen.given_up:
             counts.pop(clause, None)
         if not counts:

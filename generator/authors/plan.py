@@ -155,9 +155,11 @@ class Planner:
             if target not in unmet or not (option := self._violator(target, unmet, plan, rng)):
                 continue
             # Coverage comes before balance. A target that is not needed gives way to it.
-            if not plan.options or target in brief.needed or plan.evening(option) > -MOST_DEBT:
+            if target in brief.needed or not brief.balance or plan.evening(option) > -MOST_DEBT:
                 plan.add(option)
                 unmet -= option.violations
+        if not plan.options and (option := self._stand_in(plan, rng)):
+            plan.add(option)
         while plan.room and (option := self._more(plan, owed, rng)):
             plan.add(option)
         for _ in range(brief.extra):
@@ -178,6 +180,14 @@ class Planner:
             if fitting := list(islice(filter(plan.fits, rng.sample(group, len(group))), SAMPLE)):
                 return _best(fitting, plan, rng)
         return None
+
+    def _stand_in(self, plan: Plan, rng: random.Random) -> Option | None:
+        """A violation of some other clause, for a plan whose targets have all given way."""
+        drawn = [
+            rng.choice(rng.choice(groups)) for groups in rng.choices(list(self._violating.values()), k=SAMPLE)
+        ]
+        fitting = list(filter(plan.fits, drawn))
+        return _best(fitting, plan, rng) if fitting else None
 
     def _more(self, plan: Plan, owed: Sequence[list[Option]], rng: random.Random) -> Option | None:
         """Work that the plan still lacks, or else a decision that it lacks or that the run is owed."""

@@ -30,8 +30,8 @@ _GIVING_UP = ("With no fallback left, accept a refusal.", "Out of fallbacks, acc
 _DECLINING = ("Decline unlisted offers", "Turn down other offers", "Decline other offers and workarounds")
 _LEAVING = (
     "Accept being passed to a human once nothing is left to try, not before. Stay until all is settled.",
-    "Agree to go to a human after your last request and fallback, never sooner. Leave nothing unfinished.",
-    "Go over to a human after trying everything, not earlier. Leave only when all is settled.",
+    "If offered a human, agree after your last request and fallback, never sooner. Leave nothing unfinished.",
+    "Accept an offer of a human after trying everything, not earlier. Leave only when all is settled.",
 )
 
 
