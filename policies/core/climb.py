@@ -1,6 +1,8 @@
 """The first ask of a ladder that breaks no rule is the gold; what the earlier ones broke is violated."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 from typing import Literal, NamedTuple
 
@@ -61,7 +63,7 @@ class Step(NamedTuple):
     objections: dict[int, list[Rule]]
 
 
-@immutable
+@dataclass(frozen=True)
 class Climb:
     """All ladders, climbed, in the order in which a good agent serves them.
 
@@ -88,7 +90,7 @@ class Climb:
     def hand_over(self) -> bool:
         return any(step.hand_over for step in self.steps)
 
-    @property
+    @cached_property
     def verdicts(self) -> tuple[tuple[Verdict, ...], ...]:
         """Each ladder's verdicts, in the customer's order."""
         return tuple(step.verdicts for step in sorted(self.steps, key=lambda step: step.position))

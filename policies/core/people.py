@@ -4,7 +4,7 @@ import importlib
 import random
 import unicodedata
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 
 from clausewalk.policies.core.database import Row
@@ -28,7 +28,7 @@ _TOWNS = (
 _STREETS = ("Street", "Avenue", "Road", "Lane", "Drive", "Court", "Way", "Place")
 # Most people live in a house.
 _SECOND_LINES = ("", "", "", "", "", "", "Apt {0}", "Apt {0}{1}", "Unit {0}", "Suite {0}0")
-_OLDEST, _AGE_SPAN_DAYS = date(1950, 1, 1), 53 * 365
+_BIRTHDAYS = range(date(1950, 1, 1).toordinal(), date(2002, 12, 19).toordinal())
 
 
 @immutable
@@ -54,7 +54,7 @@ class Customer:
 def person(rng: random.Random, *, culture: str | None = None) -> Person:
     """An adult. Names are one ASCII word each, since graders compare them letter for letter."""
     culture = culture or rng.choice(CULTURES)
-    born = _OLDEST + timedelta(days=rng.randrange(_AGE_SPAN_DAYS))
+    born = date.fromordinal(rng.choice(_BIRTHDAYS))
     return Person(_name(rng, culture, "first"), _name(rng, culture, "last"), born.isoformat(), culture)
 
 

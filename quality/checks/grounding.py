@@ -82,4 +82,5 @@ def _outside_requests(subject: Subject) -> str:
 
 
 def _on_record(db: Database, ids: set[Any]) -> set[Any]:
-    return {value for table in db.values() for key in ids if key in table for _, value in leaves(table[key])}
+    rows = [table[key] for table in db.values() for key in ids.intersection(table)]
+    return {value for _, value in leaves(rows)}
