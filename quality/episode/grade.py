@@ -56,9 +56,8 @@ def grade(gold: Gold, play: Play, *, cut_off: bool = False) -> Grade:
     same_rows = same_database(pack, gold.final, play.db) and not (play.mistyped and toolset_of(pack).stock)
     parts = reward_parts(task, same_rows=same_rows, called=play.called, said=play.said)
     reward = not cut_off and all(parts[part] for part in reward_basis(task))
-    found = Grade(
-        int(reward), None, None, breaches, listed, _wrong_hand_over(task, play), [*play.pack_errors]
-    )
+    wrong_hand_over = _wrong_hand_over(task, play)
+    found = Grade(int(reward), None, None, breaches, listed, wrong_hand_over, list(play.pack_errors))
     strict = reward and found.faultless
     return replace(found, strict=int(strict), progress=_progress(gold, play, figures, offences, strict))
 

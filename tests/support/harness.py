@@ -9,7 +9,6 @@ Calls are anything with `name` and `arguments`. In `launch`, a task's script may
 trial, and `judge` decides each assertion of tasks that are graded by them.
 """
 
-import ast
 import importlib
 import json
 import os
@@ -17,11 +16,12 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.fake_openai import FakeOpenAI, chat, completion
+from tests.support.fake_openai import FakeOpenAI
+from tests.support.scripted_cast import Cast
 
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or importing the harness downloads a price list
 STOCK = {"airline": ("FlightDB", "AirlineTools"), "retail": ("RetailDB", "RetailTools")}
@@ -200,56 +200,6 @@ class Harness:
         if episode.database != final_database(pack, task.actions, task.rows):
             return "the final databases differ"
         return None if episode.reward == 1 else f"the gold scores {episode.reward}"
-
-
-class Cast:
-    """The customer, the agent and the judge behind one server, told apart by model name.
-
-    `marks` has, for each task, texts that the customer's prompt holds for that task alone.
-    """
-
-    def __init__(self, scripts, marks, judge=None, judge_reply=None):
-        self.scripts = {id_: each if isinstance(each, list) else [each] for id_, each in scripts.items()}
-        self.marks, self.judge, self.begun = marks, judge, Counter()
-        self.judge_reply = judge_reply or (lambda results: json.dumps({"results": results}))
-
-    def __call__(self, body):
-        return {"customer": self._customer, "agent": self._agent, "judge": self._judge}[body["model"]](
-            body["messages"]
-        )
-
-    def _customer(self, messages):
-        if any(message["role"] == "assistant" for message in messages):
-            return chat("###STOP###")
-        prompt = " ".join(messages[0]["content"].split())
-        for id_, texts in self.marks.items():
-            if all(" ".join(text.split()) in prompt for text in texts):
-                self.begun[id_] += 1
-                return chat(f"{self.begun[id_] - 1} {id_}")
-        return chat("Hello.")
-
-    def _agent(self, messages):
-        trial, id_ = next(m["content"] for m in messages if m["role"] == "user").split(" ", 1)
-        script = self.scripts[id_][int(trial) % len(self.scripts[id_])]
-        done = sum(message["role"] == "tool" for message in messages)
-        if done == len(script.calls):
-            return chat(script.last_words)
-        function = {"name": script.calls[done].name, "arguments": json.dumps(script.calls[done].arguments)}
-        call = {"id": f"call_{done}", "type": "function", "function": function}
-        message = {"role": "assistant", "content": None, "tool_calls": [call]}
-        return completion([{"index": 0, "message": message, "finish_reason": "tool_calls"}])
-
-    def _judge(self, messages):
-        conversation, assertions = messages[-1]["content"].rsplit("expectedOutcomes:", 1)
-        results = [
-            {
-                "expectedOutcome": each,
-                "reasoning": "scripted",
-                "metExpectation": self.judge(each, conversation),
-            }
-            for each in ast.literal_eval(assertions.strip())
-        ]
-        return chat(self.judge_reply(results))
 
 
 def run_launcher(launcher, cast, *arguments, python=sys.executable):
