@@ -4,7 +4,7 @@ import random
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from clausewalk.plumbing.errors import ClausewalkError, PackError, defined_at
 from clausewalk.policies.core.ask import Fact, Ladder, Source
@@ -269,5 +269,4 @@ class Scene:
         if value not in options or value != self._given.get(key, value):
             raise Unsuitable(f"{key} cannot be {value} here")
         self._chosen[key] = value
-        chosen: C = value
-        return chosen
+        return cast(C, value)
