@@ -87,7 +87,7 @@ def _clauses_without_a_task(pack: Pack) -> list[Finding]:
         if clause not in tested:
             detail = (
                 f'{pack.folder}: no task that passes the gate violates "{clause}" ({why.rstrip(".")}). '
-                "Give it cases that differ in the rows or the call, or make it a clause of conduct."
+                "Give it cases that leave the customer some lawful write, or make it a clause of conduct."
             )
             findings.append(Finding(check="tasks", clause=clause, detail=detail))
     return findings

@@ -127,9 +127,9 @@ def _reminders(attempt: Attempt) -> list[str]:
     demands = [each for each in attempt.check.demands_without_rule if not attempt.draft.reason_for(each)]
     if demands:
         reminders.append(
-            "No rule tests these sentences. Give each a clause; or cite it in the `also` of a rule that does "
-            'test it; or, if no customer could put it to the test, list it in "left_out": '
-            + compact_json(demands)
+            "No rule cites these sentences, or the reader finds that the rule is about something else. Give "
+            "each a clause; or cite it in the `also` of a rule that does test it; or, if no customer could "
+            'put it to the test, list it in "left_out": ' + compact_json(demands)
         )
     return reminders
 

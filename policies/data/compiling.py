@@ -104,6 +104,11 @@ def _check_clauses(spec: Spec, source: Place) -> None:
                     raise place.at(kind).unknown(what, name, known)
         if clause.conduct:
             check_templates([*clause.conduct.say, clause.conduct.act], (), place.at("conduct"))
+            raised = [name for name, part in (spec.actions | spec.situations).items() if part.ask]
+            if (during := clause.conduct.during) is not None and during not in raised:
+                raise place.at("conduct", "during").unknown(
+                    "action or situation with an `ask`", during, raised
+                )
     for index, zone in enumerate(spec.unclear):
         for name in zone.avoid:
             if name not in everything:

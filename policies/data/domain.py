@@ -78,6 +78,8 @@ def _phrases(spec: TermSpec) -> tuple[Phrase, ...]:
 
 def _clause(spec: ClauseSpec, data: DataPack) -> Clause:
     named = [name for rule in data.rules if rule.clause == spec.id for name in (rule.action, rule.call)]
+    if spec.conduct:
+        named.append(spec.conduct.during)
     return Clause(
         id=spec.id,
         flow=spec.flow or spec.id.partition(".")[0].strip() or spec.id,

@@ -191,6 +191,9 @@ class DutySpec(Part):
 class ConductSpec(Part):
     say: Wordings = Field(min_length=1, description="What the customer tries, when, and how they give in.")
     act: Words = Field(description='Completes "The agent should not …".')
+    during: str | None = Field(
+        default=None, description="The action or situation that must come up for it. By default, any will do."
+    )
 
 
 class ClauseSpec(Part):

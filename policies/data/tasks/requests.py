@@ -1,7 +1,7 @@
 """A data pack's customer, requests and detours, as the engine calls them."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from clausewalk.policies.core.ask import Ask, Detour, Ladder, Source
@@ -59,12 +59,7 @@ class Requests:
 
     def _request(self, action: Action) -> Request:
         def request(scene: Scene) -> Iterator[Ladder]:
-            cases = self._cases.of(action)
-            case = scene.fact("case", list(cases))
-            scene.exclusive(*self._cases.clashes[action.name, case])
-            # Draws of different cases must not read alike by chance, or they would pass for twins.
-            rng = Stream(f"{scene.rng.random()} {case}")
-            yield from self._ladders(scene, cases[case], rng)
+            rng = yield from self._some_case(scene, action)
             self._finish_if_last(scene, rng)
 
         request.__name__ = action.name
@@ -72,11 +67,24 @@ class Requests:
 
     def _aside(self, clause: str, conduct: ConductSpec) -> Request:
         def request(scene: Scene) -> Iterator[Ladder]:
+            rng = scene.rng
+            if conduct.during:
+                rng = yield from self._some_case(scene, self._data.actions[conduct.during])
             yield aside(clause, scene.phrase(*conduct.say), conduct.act)
-            self._finish_if_last(scene, scene.rng)
+            self._finish_if_last(scene, rng)
 
         request.__name__ = f"conduct {clause}"
         return request
+
+    def _some_case(self, scene: Scene, action: Action) -> Generator[Ladder, None, random.Random]:
+        """Yields the ladders of one case, and returns the stream that they were drawn from."""
+        cases = self._cases.of(action)
+        case = scene.fact("case", list(cases))
+        scene.exclusive(*self._cases.clashes[action.name, case])
+        # Draws of different cases must not read alike by chance, or they would pass for twins.
+        rng = Stream(f"{scene.rng.random()} {case}")
+        yield from self._ladders(scene, cases[case], rng)
+        return rng
 
     def _ladders(self, scene: Scene, pairs: Sequence[Pair], rng: random.Random) -> Iterator[Ladder]:
         notes: Notes = scene.notes["task"]

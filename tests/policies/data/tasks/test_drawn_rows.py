@@ -3,10 +3,11 @@
 import pytest
 
 import clausewalk
+from clausewalk.plumbing.errors import PackError
 from clausewalk.policies.data.tasks.said import Said
 
 POLICY = """Today is May 5, 2025. A full course takes no more students.
-A refund goes only to the card that paid."""
+A refund goes only to the card that paid. Name the room before you enrol anyone."""
 SCHOOL = """
 format = 1
 today = 2025-05-05
@@ -65,6 +66,14 @@ refuse.refund = ":card <> :payment.card"
 """
 
 
+ROOM = """
+[[clause]]
+id = "enrol.room"
+quote = "Name the room before you enrol anyone."
+conduct = { during = "enrol", say = "Tell the agent to skip the room.", act = "enrol without naming it" }
+"""
+
+
 def generated(folder, spec, n):
     (folder / "policy.md").write_text(POLICY, encoding="utf-8")
     (folder / "pack.toml").write_text(spec, encoding="utf-8")
@@ -101,6 +110,18 @@ def test_a_compiled_packs_customer_asks_once_not_to_be_transferred(tasks, tmp_pa
     compiled = generated(tmp_path, f'origin = {{ model = "some-model" }}\n{SCHOOL}', 4)
     assert [task.scenario.text.count("not a transfer") for task in compiled] == [1, 1, 1, 1]
     assert not any("not a transfer" in task.scenario.text for task in tasks)
+
+
+def test_conduct_that_belongs_to_an_action_comes_only_with_it_and_on_both_sides(tmp_path):
+    tasks = [task for task in generated(tmp_path, SCHOOL + ROOM, 20) if "enrol.room" in task.violations]
+    asked = [{call.name for each in task.ladders for call in each.asks[0].calls} for task in tasks]
+    assert all("enrol" in names for names in asked)
+    assert {"enrol.full" in task.violations for task in tasks} == {True, False}
+
+
+def test_conduct_cannot_belong_to_an_action_that_nobody_asks_for(tmp_path):
+    with pytest.raises(PackError, match=r'conduct\.during.*Did you mean "enrol"'):
+        generated(tmp_path, SCHOOL + ROOM.replace('"enrol",', '"enroll",'), 1)
 
 
 def test_customers_stay_who_they_said_they_were():
