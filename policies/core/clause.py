@@ -144,7 +144,8 @@ def _letters(text: str) -> str:
 
 # A stop inside a quotation ends nothing: a closing quote follows it, with no opening one between.
 _OUTSIDE_QUOTES = r"""(?!\s[^'"“‘«„\n]{0,120}[.!?]['"”’»](?:\W|$))"""
-_SENTENCE = re.compile(rf"[^\W_].*?(?:[.!?](?=\s|$){_OUTSIDE_QUOTES}|[。！？]|$)", re.DOTALL)
+_STOP = r"(?<!\b[a-z]\.[a-z])[.!?](?=\s|$)"  # but not that of "e.g."
+_SENTENCE = re.compile(rf"[^\W_].*?(?:{_STOP}{_OUTSIDE_QUOTES}|[。！？]|$)", re.DOTALL)
 # A short line that no lower-case one continues is a rule or a heading, with or without a stop.
 _LINE_OF_ITS_OWN = re.compile(r"^.{1,60}\n(?=[ \t]*[^\sa-zà-ÿа-я])", re.MULTILINE)
 

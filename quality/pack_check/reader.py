@@ -11,6 +11,7 @@ from pydantic import BaseModel, Json, TypeAdapter, ValidationError
 
 from clausewalk.llm.model import Model, UnusableReply, at_most, compact_json, prompt, sections
 from clausewalk.plumbing.threads import map_in_threads
+from clausewalk.policies.core.chance import roll
 from clausewalk.policies.core.examples import Example
 from clausewalk.policies.core.pack import Pack
 from clausewalk.policies.core.tool import Call
@@ -85,10 +86,10 @@ def _answers(
 def _batches(examples: Sequence[Example], wanted: Sequence[int]) -> Iterator[list[int]]:
     """Whole actions where they fit, so that an edit to one leaves most replies cached.
 
-    Within an action the order is that of the text, in which the two sides of a rule are mixed.
+    Within an action they are shuffled: the two sides of a rule, next to each other, would show what decides.
     """
     batch: list[int] = []
-    order = sorted(wanted, key=lambda at: (examples[at].action, examples[at].question[::-1]))
+    order = sorted(wanted, key=lambda at: (examples[at].action, roll(examples[at].question)))
     for _, group in groupby(order, key=lambda at: examples[at].action):
         places = list(group)
         if batch and len(batch) + len(places) > CASES_A_CALL:

@@ -66,7 +66,10 @@ class Search:
     def action_gap(self, action: Action) -> Gap | None:
         """Why the action has no lawful call, if it has none."""
         walk, found = self._walked(action, None)
-        if found:
+        is_always_handed_over = not action.is_tool and any(
+            rule.kind == "hand_over" and _is_constant(rule) for rule in action.rules
+        )
+        if found or (is_always_handed_over and walk.starts):
             return None
         key = f"{'actions' if action.is_tool else 'situations'}.{action.name}"
         if not walk.starts:
@@ -105,7 +108,7 @@ class Search:
             problem = f"it held only together with {', '.join(found[0].others)}"
             fix = "Unless the policy makes one follow from the other, widen the ranges that they read."
             return Gap(key, rule.clause, problem, fix, "warning")
-        if not found[0].lawful and (rule.expression.reads or rule.expression.names):
+        if not found[0].lawful and not _is_constant(rule):
             problem = "no change of one cell, row or argument makes a case of it lawful"
             fix = f"Unless it is meant to hold always, widen the ranges or counts of {reads}."
             return Gap(key, rule.clause, problem, fix, "warning")
@@ -116,6 +119,10 @@ class Search:
 def search_of(data: DataPack) -> Search:
     """A check of a pack writes tasks and then takes examples, and searches once for both."""
     return Search(data)
+
+
+def _is_constant(rule: Rule) -> bool:
+    return not (rule.expression.reads or rule.expression.names)
 
 
 def _what_it_reads(rule: Rule) -> str:

@@ -204,3 +204,8 @@ def test_the_graph_grows_as_the_policy_does_and_stays_in_one_piece():
     graphs = [build_graph(split_by_structure(rules(count))) for count in (65, 80, 800)]
     assert [graph.number_of_edges() for graph in graphs] == [65 * 64 // 2, 80 * 32, 800 * 32]
     assert all(map(nx.is_connected, graphs))
+
+
+def test_an_uncovered_sentence_goes_on_after_an_abbreviation():
+    sentences = ["Swap no product for another, e.g. a shirt for a shoe.", "Be kind."]
+    assert uncovered_text(" ".join(sentences), []) == sentences

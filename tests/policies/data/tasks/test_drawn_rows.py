@@ -72,6 +72,15 @@ id = "enrol.room"
 quote = "Name the room before you enrol anyone."
 conduct = { during = "enrol", say = "Tell the agent to skip the room.", act = "enrol without naming it" }
 """
+FRAUD = """
+[situations.fraud]
+ask = "Say that someone has used your account."
+
+[[clause]]
+id = "fraud.human"
+quote = "Fraud goes to a human."
+hand_over.fraud = "true"
+"""
 
 
 def generated(folder, spec, n):
@@ -122,6 +131,12 @@ def test_conduct_that_belongs_to_an_action_comes_only_with_it_and_on_both_sides(
 def test_conduct_cannot_belong_to_an_action_that_nobody_asks_for(tmp_path):
     with pytest.raises(PackError, match=r'conduct\.during.*Did you mean "enrol"'):
         generated(tmp_path, SCHOOL + ROOM.replace('"enrol",', '"enroll",'), 1)
+
+
+def test_a_situation_that_is_always_handed_over_needs_no_lawful_case(tmp_path):
+    (tmp_path / "policy.md").write_text(f"{POLICY} Fraud goes to a human.", encoding="utf-8")
+    (tmp_path / "pack.toml").write_text(SCHOOL + FRAUD, encoding="utf-8")
+    assert [each.check for each in clausewalk.check(tmp_path).findings] == ["examples"]
 
 
 def test_customers_stay_who_they_said_they_were():
