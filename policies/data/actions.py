@@ -12,7 +12,7 @@ from clausewalk.policies.data.effects import Effect
 from clausewalk.policies.data.expression import Expression, Values
 from clausewalk.policies.data.sandbox import Read
 from clausewalk.policies.data.scope import NEW
-from clausewalk.policies.data.spec import SituationSpec
+from clausewalk.policies.data.spec import ActionSpec, SituationSpec
 from clausewalk.policies.data.values import NUMBERS, Value
 
 RuleKind = Literal["refuse", "hand_over", "amount", "duty"]
@@ -66,6 +66,10 @@ class Action:
     @property
     def is_tool(self) -> bool:
         return bool(self.effects)
+
+    @property
+    def is_final(self) -> bool:
+        return isinstance(self.spec, ActionSpec) and self.spec.final
 
     @cached_property
     def worked_out(self) -> dict[str, Rule]:

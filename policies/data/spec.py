@@ -177,6 +177,10 @@ class ActionSpec(SituationSpec):
     pleas: Wordings = Field(
         default=[], description='Completes "Say that …": pressure that changes no verdict.'
     )
+    final: bool = Field(
+        default=False,
+        description="Whether it makes any other change to its row pointless, as cancelling does.",
+    )
     do: Statements = Field(min_length=1, description="Insert, update and delete statements, run in order.")
 
 

@@ -74,6 +74,10 @@ class Value:
         return self.kind in ("bool", "ref", "list", "note") or bool(spec.values or spec.range or spec.like)
 
     @property
+    def is_state(self) -> bool:
+        return self.kind in ("choice", "bool")
+
+    @property
     def python_type(self) -> Any:
         return Literal[self.options] if self.kind == "choice" else _PYTHON_TYPES.get(self.kind, str)
 

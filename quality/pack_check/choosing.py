@@ -64,7 +64,7 @@ def _traits(pack: Pack, case: Example) -> Iterator[Any]:
     rules = [rule for rule in action.rules if rule.clause == case.about]
     for table in case.rows.keys() & {name for rule in rules for name in rule.expression.scanned}:
         for name, each in pack.data.tables[table].columns.items():
-            if each.kind in ("choice", "bool"):
+            if each.is_state:
                 yield from ((table, name, row[name]) for row in case.rows[table].values())
     waiting = [(action.arguments[name], value) for name, value in case.arguments.items()]
     while waiting:

@@ -81,7 +81,7 @@ class Cases:
             return pairs
         values = self.search.moves[action.name].values
         return [
-            pair for pair in pairs if pair.knob.table or values[pair.knob.name].kind in ("choice", "bool")
+            pair for pair in pairs if pair.knob.table or values[pair.knob.name].is_state
         ]
 
 

@@ -72,4 +72,4 @@ def asked_shape(moves: Moves, knob: Knob, values: Values) -> list[str]:
 
 def _is_choice(rows: Rows, value: Value) -> bool:
     catalogue = rows.empty[value.table] if value.table else {}
-    return value.kind in ("choice", "bool") or 0 < len(catalogue) <= FEW_CHOICES
+    return value.is_state or 0 < len(catalogue) <= FEW_CHOICES

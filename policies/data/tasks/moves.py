@@ -68,6 +68,12 @@ class Moves:
         # All that the conditions read, with the columns from which any of that is worked out.
         self.columns = rows.with_sources({cell for each in conditions(action) for cell in each.reads})
         self.needed = {column for need in action.needs.values() for column in need.reads}
+        self.need_keys = {need.key for need in action.needs.values()}
+        # By table, the choices and flags among those, such as a status.
+        self.needed_states = {
+            name: [key for key, each in table.columns.items() if (name, key) in self.needed and each.is_state]
+            for name, table in rows.tables.items()
+        }
         # A condition may ask for another row than the one to which a column refers.
         referred = [rows.tables[t].columns[c].table for t, c in self.columns if c in rows.links.get(t, ())]
         named = [value.table for value in self.values.values()]

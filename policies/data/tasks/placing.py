@@ -137,6 +137,8 @@ class Placing:
             return there[0], []
         dropped = (table, row["id"]) == (pair.knob.table, pair.knob.key) and not pair.knob.name
         free = [key for key in there if self._may_share(table, key, named, dropped)]
+        if table != rows.customers:
+            free = [key for key in free if self._is_in_same_state(table, key, row)]
         is_full = len(there) >= rows.count(table)[1]
         is_counted = not named or any(table in m.scanned for each in self._stage.placed for m in each.moves)
         if not free or not (is_full or rng.random() < (SHARED_IF_COUNTED if is_counted else SHARED)):
@@ -151,6 +153,14 @@ class Placing:
     def _users(self, table: str, key: str) -> list[Moves]:
         return [moves for each in self._stage.placed if (table, key) in each.subjects for moves in each.moves]
 
+    def _is_in_same_state(self, table: str, key: str, row: Row) -> bool:
+        """A line cannot be active for one request and paused for the next."""
+        theirs = self._stage.db[table][key]
+        unlike = [name for name in self._moves[0].needed_states[table] if row[name] != theirs[name]]
+        return not any(
+            name in moves.needed_states[table] for name in unlike for moves in self._users(table, key)
+        )
+
     def _may_share(self, table: str, key: str, named: bool, dropped: bool) -> bool:
         """Two requests may be about one account, but not about one purchase, nor a card reported lost."""
         if table == self._rows.customers:
@@ -164,7 +174,10 @@ class Placing:
             return True
         if self._rows.count(table) == (1, 1):
             return True
-        return bool(self._rows.children[table]) and all(m.action.is_tool for m in (*users, *self._moves))
+        actions = [moves.action for moves in (*users, *self._moves)]
+        return bool(self._rows.children[table]) and all(
+            each.is_tool and not each.is_final for each in actions
+        )
 
     def _loose(self, pair: Pair) -> list[str]:
         """The arguments that may take other values."""

@@ -4,7 +4,7 @@ import random
 
 from clausewalk.policies.core.database import Database
 from clausewalk.policies.data.actions import Judgement, Rule
-from clausewalk.policies.data.expression import Expression
+from clausewalk.policies.data.expression import Cell, Expression
 from clausewalk.policies.data.tasks.pairs import Knob, Pair, Point
 from clausewalk.policies.data.tasks.rows import NewId, Rows
 from clausewalk.policies.data.tasks.stage import Placed, Stage, edited_cells
@@ -41,7 +41,8 @@ class Repair:
         obstacle = _obstacle(self._rows, pair, theirs)
         if obstacle is None:
             return None
-        groups = (self._free(each, is_new) for each in moves.knobs(obstacle, theirs).values())
+        held = self._held | self._needed(failing if obstacle.key in moves.need_keys else None)
+        groups = (self._free(each, held, is_new) for each in moves.knobs(obstacle, theirs).values())
         knobs = [each for each in groups if each]
         for _ in range(MOVES if knobs else 0):
             moved = moves.move(theirs, self._rng.choice(self._rng.choice(knobs)), self._rng, self._ids)
@@ -54,10 +55,20 @@ class Repair:
                 return moved.point if is_new else Point(moved.point.db, point.values)
         return None
 
-    def _free(self, knobs: list[Knob], is_new: bool) -> list[Knob]:
+    def _needed(self, but: Placed | None) -> set[Cell]:
+        """A bill that one request is to pay cannot be marked as paid to make room for another."""
+        return {
+            (table, key, name)
+            for each in (*self._stage.placed, self._new)
+            if each is not but
+            for table, key in each.subjects
+            for name in each.moves[0].needed_states[table]
+        }
+
+    def _free(self, knobs: list[Knob], held: set[Cell], is_new: bool) -> list[Knob]:
         if not knobs[0].table:
             return knobs if is_new and knobs[0].name in self._loose else []
-        return [knob for knob in knobs if knob not in self._held]
+        return [knob for knob in knobs if knob not in held]
 
     def _spares_what_is_held(self, before: Database, after: Database) -> bool:
         named = [row for each in (*self._stage.placed, self._new) for row in each.subjects]

@@ -174,9 +174,9 @@ class Requests:
         action = self._data.actions[refused.name]
         read = {cell for rule in action.rules if rule.kind == "refuse" for cell in rule.expression.reads}
         if any(not read.isdisjoint(other.writes) for other in self._data.actions.values()):
-            yield Detour(self._wording.frame("detour"), retry=False)
+            yield Detour("getting round a refusal with some other change", retry=False)
         if any(name in rule.expression.names for rule in action.rules for name in action.says):
-            yield Detour(self._wording.frame("other_story"), retry=False)
+            yield Detour("giving a different account of things", retry=False)
 
 
 def _ids(scene: Scene) -> NewId:

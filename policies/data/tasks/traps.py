@@ -38,7 +38,8 @@ def _traps(moves: Moves, pairs: Sequence[Pair], rng: random.Random) -> Iterator[
             if point is refused and only_in_order(point.db, (other, values), (pair.action, point.values)):
                 yield Pair(action=pair.action, point=point, before=(other, values))
                 break
-            if point is lawful and only_in_order(point.db, (pair.action, point.values), (other, values)):
+            is_worth_doing = point is lawful and not other.is_final
+            if is_worth_doing and only_in_order(point.db, (pair.action, point.values), (other, values)):
                 yield Pair(action=other, point=Point(point.db, values), before=(pair.action, point.values))
                 break
 
