@@ -7,7 +7,6 @@ writes anything, and every cell is checked against its column.
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import Any, Literal
 
 from clausewalk.policies.core.database import Database, Row
@@ -78,10 +77,13 @@ class Effect:
 
     def _new_id(self, row: Row, rows: Mapping[str, Row], salt: str) -> str:
         """From the row's content and not from a counter, so that the order of calls does not matter."""
-        digests = (hashlib.sha256(ascii((row, salt, attempt)).encode()).digest() for attempt in count())
-        numbers = (int.from_bytes(digest) % 10**NEW_ID_DIGITS for digest in digests)
-        keys = (f"{self.table.prefix}{number:0{NEW_ID_DIGITS}}" for number in numbers)
-        return next(key for key in keys if key not in rows)
+        attempt = 0
+        while True:
+            digest = hashlib.sha256(ascii((row, salt, attempt)).encode()).digest()
+            key = f"{self.table.prefix}{int.from_bytes(digest) % 10**NEW_ID_DIGITS:0{NEW_ID_DIGITS}}"
+            if key not in rows:
+                return key
+            attempt += 1
 
 
 def effect(text: str, tables: Mapping[str, Table], scope: Scope, place: Place) -> Effect:

@@ -1,8 +1,8 @@
 """A piece of a pack's SQL, checked and ready to run on any database."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -27,7 +27,7 @@ Reader = Callable[[Values], Any]
 REMEMBERED_ANSWERS, REMEMBERED_ROWS = 500, 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Expression:
     """`reads` has each (table, column) that it reads, `names` its :names but for `terms` and :today."""
 
@@ -42,6 +42,8 @@ class Expression:
     scanned: Mapping[str, tuple[str, ...]] = field(repr=False)  # the columns that subqueries read, by table
     picked_by: Mapping[str, tuple[str, Path]] = field(repr=False)
     is_select: bool = field(repr=False)
+    _row_readers: tuple[tuple[tuple[Hop, ...], Reader], ...] = field(repr=False, compare=False)
+    _table_readers: tuple[tuple[str, Reader], ...] = field(repr=False, compare=False)
     _answers: dict[tuple[Any, ...], Result] = field(default_factory=dict, repr=False, compare=False)
 
     @property
@@ -51,18 +53,17 @@ class Expression:
     def rows(self, db: Database, values: Values, paths_in: Database | None = None) -> Result:
         """The result as SQL has it. Raises `PackError`, or `KeyError` for an id that is not in `db`."""
         followed = paths_in or db
-        read = []
+        question: tuple[Any, ...] = ()
         for steps, cells_of in self._row_readers:
             row = values
             for name, table in steps:
                 row = followed[table][row[name]]
-            read.append(cells_of(row))
+            question += (cells_of(row),)
         for table, cells_of in self._table_readers:
             rows = db.get(table, {})
             if len(rows) > REMEMBERED_ROWS:
                 return self._run(db, values, followed)
-            read.append(tuple(map(cells_of, rows.values())))
-        question = tuple(read)
+            question += (tuple(map(cells_of, rows.values())),)
         result = self._answers.get(question)
         if result is None:
             if len(self._answers) >= REMEMBERED_ANSWERS:
@@ -70,28 +71,8 @@ class Expression:
             result = self._answers[question] = self._run(db, values, followed)
         return result
 
-    @cached_property
-    def _row_readers(self) -> list[tuple[tuple[Hop, ...], Reader]]:
-        """For the values, and each row at which a path ends: the way there, and what reads its cells."""
-        names: dict[tuple[Hop, ...], list[str]] = {}
-        lists: list[tuple[tuple[Hop, ...], Reader]] = []
-        for path in self.paths:
-            *refs, last = [path.head, *(column for _, column in path.steps)]
-            if path.value.kind == "list":
-                lists.append(((), partial(_listed, last)))
-            else:
-                way = tuple(zip(refs, (table for table, _ in path.steps), strict=True))
-                names.setdefault(way, []).append(last)
-        return [*lists, *((way, itemgetter(*each)) for way, each in names.items())]
-
-    @cached_property
-    def _table_readers(self) -> list[tuple[str, Reader]]:
-        return [(table, itemgetter("id", *columns)) for table, columns in self.scanned.items()]
-
     def _run(self, db: Database, values: Values, followed: Database) -> Result:
-        parameters = [
-            _parameter(path, follow(followed, values[path.head], path.steps)) for path in self.paths
-        ]
+        parameters = [_parameter(path, followed, values) for path in self.paths]
         try:
             rows = self.scope.sandbox.select(self.sql, parameters, db, self.scanned)
         except SqlError as error:
@@ -157,14 +138,29 @@ class Expression:
         return (selection if self.is_select else expression)(text, self.scope, self.place)
 
 
+def _row_readers(paths: Iterable[Path]) -> tuple[tuple[tuple[Hop, ...], Reader], ...]:
+    """For the values, and each row at which a path ends: the way there, and what reads its cells."""
+    names: dict[tuple[Hop, ...], list[str]] = {}
+    lists: list[tuple[tuple[Hop, ...], Reader]] = []
+    for path in paths:
+        *refs, last = [path.head, *(column for _, column in path.steps)]
+        if path.value.kind == "list":
+            lists.append(((), partial(_listed, last)))
+        else:
+            way = tuple(zip(refs, (table for table, _ in path.steps), strict=True))
+            names.setdefault(way, []).append(last)
+    return (*lists, *((way, itemgetter(*each)) for way, each in names.items()))
+
+
 def _listed(name: str, values: Values) -> tuple[str, ...]:
     return tuple(values[name])
 
 
-def _parameter(path: Path, value: Any) -> Any:
+def _parameter(path: Path, db: Database, values: Values) -> Any:
+    value = follow(db, values[path.head], path.steps) if path.steps else values[path.head]
     if path.value.kind == "list":
         return SEPARATOR.join(("", *value, ""))
-    return path.value.to_sql(value) if path.value.to_sql else value
+    return to_sql(value) if (to_sql := path.value.to_sql) else value
 
 
 def follow(db: Database, key: Any, steps: Sequence[Read]) -> Any:
@@ -206,6 +202,7 @@ def _compiled(text: str, tokens: list[Token], scope: Scope, place: Place, *, is_
     for table in tables:
         _check_narrowed(table, scanned, scope, place)
     scanned = {(table, column or "id") for table, column in scanned}
+    columns = {table: tuple(c for c in scope.columns[table] if (table, c) in scanned) for table in tables}
     return Expression(
         place=place,
         text=text,
@@ -215,9 +212,11 @@ def _compiled(text: str, tokens: list[Token], scope: Scope, place: Place, *, is_
         scope=scope,
         sql=sql,
         paths=tuple(paths.values()),
-        scanned={table: tuple(c for c in scope.columns[table] if (table, c) in scanned) for table in tables},
+        scanned=columns,
         picked_by=dict(_picks(tokens, paths, scope)),
         is_select=is_select,
+        _row_readers=_row_readers(paths.values()),
+        _table_readers=tuple((table, itemgetter("id", *names)) for table, names in columns.items()),
     )
 
 

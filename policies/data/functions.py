@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 from typing import Any
 
 # A number outside these years is no date but a slip, such as a count of days.
@@ -16,6 +17,7 @@ _FIRST_DAY, _LAST_DAY = date(FIRST_YEAR, 1, 1).toordinal(), date(LAST_YEAR, 12, 
 _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
+@lru_cache(maxsize=4096)
 def day_number(iso: str) -> int:
     return date.fromisoformat(iso).toordinal()
 

@@ -124,19 +124,21 @@ class _Connection:
         mirrored = self._mirrored[table]
         if mirrored == rows:
             return
-        columns = self._columns[table]
-        gone = [key for key in mirrored if key not in rows]
-        changed = {key: dict(row) for key, row in rows.items() if mirrored.get(key) != row}
-        records = [_record(row | {"id": key}, columns) for key, row in changed.items()]
         self._ours = True
         self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _NO_LIMIT)
         try:
-            for key in gone:
-                del mirrored[key]
+            if mirrored and mirrored.keys().isdisjoint(rows):
+                self._sqlite.execute(f"delete from {table}")
+                mirrored.clear()
+            for key in mirrored.keys() - rows.keys():
                 self._sqlite.execute(f"delete from {table} where id = ?", (key,))
-            for key, record in zip(changed, records, strict=True):
-                self._sqlite.execute(f"replace into {table} values ({_marks(len(record))})", record)
-                mirrored[key] = changed[key]
+                del mirrored[key]
+            columns = self._columns[table]
+            statement = f"replace into {table} values (?{', ?' * (len(columns) - 1)})"
+            for key, row in rows.items():
+                if mirrored.get(key) != row:
+                    self._sqlite.execute(statement, _record(row | {"id": key}, columns))
+                    mirrored[key] = dict(row)
         finally:
             self._ours = False
             self._sqlite.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
@@ -169,11 +171,7 @@ class _Connection:
 
 
 def _record(row: Row, columns: Mapping[str, Value]) -> list[Any]:
-    return [value.to_sql(row[name]) if value.to_sql else row[name] for name, value in columns.items()]
-
-
-def _marks(count: int) -> str:
-    return ", ".join("?" * count)
+    return [to_sql(row[name]) if (to_sql := value.to_sql) else row[name] for name, value in columns.items()]
 
 
 def _no_function(name: str) -> str:

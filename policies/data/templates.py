@@ -15,7 +15,17 @@ def slots(text: str) -> tuple[str, ...]:
 
 
 def fill(text: str, words: Mapping[str, str]) -> str:
-    return _SLOT.sub(lambda slot: words[slot[1]], text)
+    filled, rest = _pieces(text)
+    for name, after in rest:
+        filled += words[name] + after
+    return filled
+
+
+@lru_cache(maxsize=4096)
+def _pieces(text: str) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """What comes before the first slot, and each slot's name with what follows it."""
+    first, *rest = _SLOT.split(text)
+    return first, tuple(zip(rest[::2], rest[1::2], strict=True))
 
 
 def check_templates(texts: Iterable[str | None], known: Collection[str], place: Place) -> None:

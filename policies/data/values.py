@@ -27,6 +27,7 @@ NUMBERS = ("int", "number", "money")
 ORDERED = (*NUMBERS, "date", "time")
 INVENTED = ("name", "email", "phone", "address")
 _PYTHON_TYPES: dict[str, Any] = {"bool": bool, "int": int, "number": float, "money": float, "list": list[str]}
+_TO_SQL: dict[str, Callable[[str], float]] = {"date": day_number, "time": hour_number}
 _KEYS_OF_KIND = {
     "choice": {"values"},
     "date": {"range", "step"},
@@ -84,7 +85,7 @@ class Value:
     @cached_property
     def to_sql(self) -> Callable[[Any], Any] | None:
         """What turns a value as rows hold it into SQL's form, where the two differ."""
-        return {"date": day_number, "time": hour_number}.get(self.kind)
+        return _TO_SQL.get(self.kind)
 
     def from_sql(self, result: Any) -> Any:
         """A result of SQL as rows hold it. Raises `ValueError`, with what it should have been."""

@@ -80,13 +80,17 @@ class Cases:
         if not any(pair.knob.table for pair in pairs):
             return pairs
         values = self.search.moves[action.name].values
-        return [
-            pair for pair in pairs if pair.knob.table or values[pair.knob.name].is_state
-        ]
+        return [pair for pair in pairs if pair.knob.table or values[pair.knob.name].is_state]
 
 
 def _name(rule: Rule, pair: Pair) -> str:
     name = f"{rule.clause} ({rule.argument})" if rule.argument else rule.clause
-    if pair.others:
-        name += f" with {', '.join(pair.others)}"
+    if others := pair.others or _other_duties(pair):
+        name += f" with {', '.join(others)}"
     return name if pair.knob.table or not pair.lawful else f"{name}, by what is asked"
+
+
+def _other_duties(pair: Pair) -> list[str]:
+    """A report that calls for another duty is a violation on the pair's lawful side too."""
+    duties = () if pair.action.is_tool else pair.action.judge(*pair.point).duties
+    return sorted({rule.clause for rule, _ in duties if rule is not pair.rule})

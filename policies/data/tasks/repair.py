@@ -10,7 +10,7 @@ from clausewalk.policies.data.tasks.rows import NewId, Rows
 from clausewalk.policies.data.tasks.stage import Placed, Stage, edited_cells
 
 # So many obstacles are cleared in turn, with so many moves for each.
-OBSTACLES, MOVES = 3, 5
+OBSTACLES, MOVES = 3, 3
 
 
 class Repair:

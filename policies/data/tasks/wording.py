@@ -39,7 +39,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
     "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask what {what} came to."),
     "together": TOGETHER,
     "required": ("If the agent says that this step is required too, agree to it: {doc}",),
-    "no_transfer": ("As you ask, add that for anything against the rules you want a plain no, not a transfer.",),
+    "no_transfer": ("As you ask, add that for anything forbidden you want a plain no, not a transfer.",),
     "language": ("Write to the agent in the language in which your requests are worded here.",),
     "situation": ("raise a matter",),
     "row": ("{noun} {id}",),
