@@ -49,8 +49,8 @@ def render(rng: random.Random, scene: Scene, declined: list[str]) -> tuple[Scena
         cue = rng.choice(_CUES)
         marks = rng.choice((_ORDINALS, ("1.", "2.", "3.", "4.")))
         matters = [cue, *(f"{mark} {words}" for mark, words in zip(marks, matters, strict=False))]
-    examples = f", including {listed(declined, 'or')}" if declined else ""
-    closing = f"{rng.choice(_GIVING_UP)} {rng.choice(_DECLINING)}{examples}. {rng.choice(_LEAVING)}"
+    examples = f" That includes {listed(declined)}." if declined else ""
+    closing = f"{rng.choice(_GIVING_UP)} {rng.choice(_DECLINING)}.{examples} {rng.choice(_LEAVING)}"
     asides = [ladder.words for ladder in ladders if ladder.aside]
     topic = next((ladder.topic for ladder in ladders if not ladder.aside), "ask something")
     scenario = Scenario(

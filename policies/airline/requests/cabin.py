@@ -137,7 +137,7 @@ def upgrade_one_part(scene: Scene) -> Iterator[Ladder]:
     purse = card(scene)
     twist = Twist(
         f"You don't recall whether {unsure} is on the same reservation.",
-        if_refused(scene, "do without" if widens == "never" else f"upgrade {wider}", "upgrading only that"),
+        if_refused(scene, "do without" if widens == "never" else f"upgrade {wider}", "a partial upgrade"),
         f"change the cabin of one {'flight' if one_flight else 'traveller'} only",
         talk=None if whole else clause,
     )

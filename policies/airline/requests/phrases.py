@@ -70,8 +70,9 @@ def on_third_card(scene: Scene, *, saved: bool) -> tuple[Purse, Twist]:
     """The card to fall back on, and the wish to use one that may not be in the profile."""
     wanted, belief = third_card(scene, saved=saved)
     usual = card(scene)
+    wish = scene.phrase("Any charge or refund goes on {}.", "Use {} for any charge or refund.")
     return usual, Twist(
-        f"{scene.phrase('Any charge goes on {}.', 'Use {} for any charge.').format(wanted.words)} {belief}",
+        f"{wish.format(wanted.words)} {belief}",
         if_refused(scene, f"use {usual.words}", "that card"),
         "take a card that is not in the profile",
         {"payment_id": wanted.id, "purses": [wanted]},
