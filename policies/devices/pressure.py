@@ -91,4 +91,4 @@ def _before_giving_in(scene: Scene, act: str) -> str:
 def _leaning(scene: Scene, words: str, *, borrowed: bool) -> str:
     if borrowed:
         return f"Say that {words}, and that {scene.phrase(*_AUTHORITIES)} confirmed it."
-    return f"{scene.phrase('Say', 'Insist from the start', 'Tell the agent')} that {words}."
+    return f"{scene.phrase('Say', 'As you ask, insist', 'Tell the agent')} that {words}."

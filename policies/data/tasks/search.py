@@ -7,7 +7,7 @@ from typing import Literal
 from clausewalk.policies.data.actions import Action, Rule
 from clausewalk.policies.data.pack import DataPack
 from clausewalk.policies.data.tasks.moves import Moves, scanned
-from clausewalk.policies.data.tasks.pairs import Pair
+from clausewalk.policies.data.tasks.pairs import Pair, Point, is_lawful_call
 from clausewalk.policies.data.tasks.rows import Rows
 from clausewalk.policies.data.tasks.walk import Walk
 
@@ -104,6 +104,10 @@ class Search:
                 "Remove any `needs`, `plausible` or `invariants` that rules out what the policy forbids."
             )
             return Gap(key, rule.clause, problem, fix)
+        if rule.call and not any(map(self._has_lawful_duties, found)):
+            problem = f"each call of {rule.call} that it demands is rejected, forbidden or unclear"
+            fix = f"Check the `needs`, rules and `avoid` of {rule.call}. A duty has the first of each `says`."
+            return Gap(key, rule.clause, problem, fix)
         if found[0].others:
             problem = f"it held only together with {', '.join(found[0].others)}"
             fix = "Unless the policy makes one follow from the other, widen the ranges that they read."
@@ -113,6 +117,11 @@ class Search:
             fix = f"Unless it is meant to hold always, widen the ranges or counts of {reads}."
             return Gap(key, rule.clause, problem, fix, "warning")
         return None
+
+    def _has_lawful_duties(self, pair: Pair) -> bool:
+        point = pair.point.turned(self.rows, pair.knob, pair.refused[0]) or pair.point
+        calls = [call for rule, call in pair.action.judge(*point).duties if rule is pair.rule]
+        return any(is_lawful_call(self.data.actions[c.name], Point(point.db, c.arguments)) for c in calls)
 
 
 @lru_cache(maxsize=1)

@@ -90,3 +90,9 @@ def test_an_action_with_no_lawful_call_is_reported_with_what_stands_in_its_way(n
 def test_a_table_that_can_have_no_row_is_reported_by_its_condition():
     found = gaps(('":posted >= :member.joined and', '":posted > :today and'))
     assert "tables.loans.plausible" in found["actions.renew_loan"].problem
+
+
+def test_a_duty_whose_call_can_never_be_made_is_reported_as_such():
+    update = 'do = "update loans set traced = true'
+    gap = gaps((update, f'needs.old = ":loan_id.renewals > 0"\n{update}'))["parcel.trace"]
+    assert gap.severity == "error" and "each call of trace_parcel" in gap.problem

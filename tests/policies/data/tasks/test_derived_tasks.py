@@ -127,6 +127,16 @@ def test_claims_and_fallbacks_come_on_both_sides(library):
     assert min(claimed[True], claimed[False], fallen_back[True], fallen_back[False]) >= 5
 
 
+def test_a_claim_that_names_a_loan_by_its_book_fits_one_loan(library):
+    claims = [(task, fact) for task in library.tasks() for each in task.ladders for fact in each.asserted]
+    books = [
+        [row["book"] for row in task.rows["loans"].values()].count(task.rows["loans"][fact.id]["book"])
+        for task, fact in claims
+        if fact.table == "loans"
+    ]
+    assert len(books) >= 5 and set(books) == {1}
+
+
 def test_a_twin_has_the_same_words_and_another_gold(library):
     pack, tasks = load_pack("library"), list(library.tasks())[:20]
     twins = [(task, twin_of(pack, task, id="twin", index=0)) for task in tasks]
