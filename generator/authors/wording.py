@@ -3,7 +3,7 @@
 import random
 
 from clausewalk.policies.core.scene import Scene
-from clausewalk.policies.core.spelling import listed, sentences
+from clausewalk.policies.core.spelling import sentences
 from clausewalk.task.record import Scenario
 
 # A persona sets the tone only. One that argued or forgot things would change the right answer.
@@ -49,7 +49,7 @@ def render(rng: random.Random, scene: Scene, declined: list[str]) -> tuple[Scena
         cue = rng.choice(_CUES)
         marks = rng.choice((_ORDINALS, ("1.", "2.", "3.", "4.")))
         matters = [cue, *(f"{mark} {words}" for mark, words in zip(marks, matters, strict=False))]
-    examples = f" That includes {listed(declined)}." if declined else ""
+    examples = f" That includes: {'; '.join(declined)}." if declined else ""
     closing = f"{rng.choice(_GIVING_UP)} {rng.choice(_DECLINING)}.{examples} {rng.choice(_LEAVING)}"
     asides = [ladder.words for ladder in ladders if ladder.aside]
     topic = next((ladder.topic for ladder in ladders if not ladder.aside), "ask something")

@@ -46,12 +46,14 @@ class Attempt:
     """A draft, the folder that holds it as a pack, and its check. It has passed if that has no error.
 
     `unmodelled_tools` says, of each given tool that is not offered as it is, how it differs and why.
+    `missing_tools` are those of them that are not offered at all.
     """
 
     draft: Draft
     folder: Path
     check: PackCheck
     unmodelled_tools: dict[str, str] = field(default_factory=dict)
+    missing_tools: frozenset[str] = frozenset()
 
     @property
     def errors(self) -> list[str]:
@@ -75,7 +77,7 @@ def compile_in(scratch: Path, given: Commission, progress: Callable[[str], None]
         draft: Draft | None = author.write()
         while draft:
             progress(f"Checking draft {len(attempts) + 1}")
-            attempts.append(_checked(draft, scratch / str(len(attempts)) / "pack", given))
+            attempts.append(_checked(draft, scratch / str(len(attempts)) / "pack", given, attempts))
             draft = _revised(author, attempts)
     except UnusableReply as error:
         unusable = Finding(check="author", detail=f"{error} Name another --model.")
@@ -134,7 +136,7 @@ def _reminders(attempt: Attempt) -> list[str]:
     return reminders
 
 
-def _checked(draft: Draft, folder: Path, given: Commission) -> Attempt:
+def _checked(draft: Draft, folder: Path, given: Commission, earlier: Sequence[Attempt]) -> Attempt:
     origin = {"model": given.model.name, "judges": [judge.name for judge in given.judges]}
     write_text(folder / POLICY, given.policy)
     write_text(folder / SPEC, f"{draft.toml}\n{tomli_w.dumps({'origin': origin})}")
@@ -149,10 +151,22 @@ def _checked(draft: Draft, folder: Path, given: Commission) -> Attempt:
     else:
         check = check_given(folder, given.judges, record=True)
         check.findings += _too_few_rules(check, folder, given.judges[0])
-    reasons = {
-        name: f"{draft.unmodelled_tools.get(name, '')} ({how})".strip() for name, how in unlike.items()
-    }
-    return Attempt(draft, folder, check, reasons)
+    names = [tool.name for tool in given.tools]
+    reasons = {name: _reason(name, draft, unlike, earlier) for name in names}
+    missing = frozenset(names) - pack.tools.keys()
+    return Attempt(draft, folder, check, {name: why for name, why in reasons.items() if why}, missing)
+
+
+def _reason(tool: str, draft: Draft, unlike: dict[str, str], earlier: Sequence[Attempt]) -> str:
+    """What the author says of the tool counts even where no schema shows it, as for a list cut to one item.
+
+    But what they said while the tool was missing lapses once it is there.
+    """
+    said = draft.unmodelled_tools.get(tool, "")
+    if tool in unlike:
+        return f"{said} ({unlike[tool]})".strip()
+    lapsed = [each.draft.unmodelled_tools.get(tool) for each in earlier if tool in each.missing_tools]
+    return "" if said in lapsed else said
 
 
 def _unlike_commission(

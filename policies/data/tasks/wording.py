@@ -41,7 +41,7 @@ FRAMES: dict[str, tuple[str, ...]] = {
     "required": ("If the agent says that this step is required too, agree to it: {doc}",),
     "no_transfer": ("As you ask, add that for anything forbidden you want a plain no, not a transfer.",),
     "language": ("Write to the agent in the language in which your requests are worded here.",),
-    "situation": ("raise a matter",),
+    "situation": ("get some help",),
     "row": ("{noun} {id}",),
     "best": ("the {best} {noun} of them all",),
     "second_best": ("the second-{best} {noun} of them all",),

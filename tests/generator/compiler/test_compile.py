@@ -165,12 +165,28 @@ def test_a_draft_that_passed_is_kept_if_the_next_is_spoilt(compiling, tmp_path, 
     assert (result.status, result.json["demands_without_rule"]) == (0, ["Towels may not be taken home."])
 
 
-def test_a_given_tool_is_offered_or_named(compiling, tmp_path):
-    right = load_pack(tmp_path / "right")
-    tools = [
-        {"name": name, "inputSchema": tool.parameters.model_json_schema()}
-        for name, tool in right.tools.items()
+def tools_of_the_right_pack(tmp_path):
+    tools = load_pack(tmp_path / "right").tools
+    return [
+        {"name": name, "inputSchema": tool.parameters.model_json_schema()} for name, tool in tools.items()
     ]
+
+
+def test_a_change_that_no_schema_shows_is_named_unless_the_tool_was_then_missing(compiling, tmp_path):
+    file = tmp_path / "tools.json"
+    file.write_text(json.dumps({"tools": tools_of_the_right_pack(tmp_path)}), encoding="utf-8")
+    reasons = {"cancel_booking": "It takes one booking only.", "book_class": "Not yet written."}
+    named = [{"name": name, "why": why} for name, why in reasons.items()]
+    first = reply(final_draft().replace("book_class", "book_a_class"), unmodelled_tools=named)
+    result, _ = compiling([first, reply(final_draft())], "--tools", file)
+    assert (result.status, result.json["unmodelled_tools"]) == (
+        0,
+        {"cancel_booking": reasons["cancel_booking"]},
+    )
+
+
+def test_a_given_tool_is_offered_or_named(compiling, tmp_path):
+    tools = tools_of_the_right_pack(tmp_path)
     book = next(each for each in tools if each["name"] == "book_class")["inputSchema"]
     book["properties"]["class_date"] = {"type": "array"}
     file = tmp_path / "tools.json"
