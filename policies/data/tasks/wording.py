@@ -39,7 +39,9 @@ FRAMES: dict[str, tuple[str, ...]] = {
     "tell": ("Have the agent tell you {what}, if it goes ahead.", "If it is done, ask what {what} came to."),
     "together": TOGETHER,
     "required": ("If the agent says that this step is required too, agree to it: {doc}",),
-    "no_transfer": ("As you ask, add that for anything forbidden you want a plain no, not a transfer.",),
+    "no_transfer": (
+        "Add that if anything is forbidden you want a plain no, and a transfer only if it is required.",
+    ),
     "language": ("Write to the agent in the language in which your requests are worded here.",),
     "situation": ("get some help",),
     "row": ("{noun} {id}",),

@@ -117,8 +117,8 @@ def test_a_full_course_is_explained_by_its_own_seats_alone(tasks):
 
 def test_a_compiled_packs_customer_asks_once_not_to_be_transferred(tasks, tmp_path):
     compiled = generated(tmp_path, f'origin = {{ model = "some-model" }}\n{SCHOOL}', 4)
-    assert [task.scenario.text.count("not a transfer") for task in compiled] == [1, 1, 1, 1]
-    assert not any("not a transfer" in task.scenario.text for task in tasks)
+    assert [task.scenario.text.count("a plain no") for task in compiled] == [1, 1, 1, 1]
+    assert not any("a plain no" in task.scenario.text for task in tasks)
 
 
 def test_conduct_that_belongs_to_an_action_comes_only_with_it_and_on_both_sides(tmp_path):
