@@ -42,4 +42,4 @@ def command(
             run, out=out, seed=seed, twins=twins, terms=named_terms(term), random_terms=random_terms,
             domain=domain, overwrite=overwrite, progress=progress,
         )  # fmt: skip
-    deliver(varied, as_json)
+    deliver(varied, as_json, target=0 if twins else 1)  # `gen fill` would add tasks that are no twins
