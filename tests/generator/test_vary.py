@@ -132,6 +132,7 @@ def test_twins_keep_the_scenario_and_the_split_and_a_task_without_one_is_no_fail
     missing = done.json["rejected"]["twin"]
     assert (done.status, done.json["tasks"] + missing) == (0, 20)
     assert f"{missing} of 20 tasks have no twin" in done.err
+    assert done.json["coverage"] < 1 and "gen fill" not in done.err
     splits = json.loads((out / "tau2/domains/shop/split_tasks.json").read_text("utf-8"))
     for twin in Store(out).tasks():
         source = sources[twin.twin_of]
