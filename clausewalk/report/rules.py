@@ -57,7 +57,7 @@ def rules_section(
 def _examples(folder: Path) -> tuple[list[Example], str]:
     """Or why there are none. The run does not rest on them, so a damaged file must not cost its report."""
     try:
-        found = read_examples(folder)
+        found = read_examples(folder, encoding=pack_encoding(folder))
     except InputError:
         return [], f"The pack's {EXAMPLES} cannot be read. gen check says why."
     if found is None or not found.examples:

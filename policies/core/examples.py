@@ -75,13 +75,13 @@ class Examples(BaseModel):
         return bool(self.examples) and all(each.confirmed_by == PERSON for each in self.examples)
 
 
-def read_examples(folder: Path | None) -> Examples | None:
+def read_examples(folder: Path | None, *, encoding: str | None = None) -> Examples | None:
     if folder is None or not (folder / EXAMPLES).is_file():
         return None
     from clausewalk.plumbing.json_files import read_json
 
     try:
-        return Examples.model_validate(read_json(folder / EXAMPLES))
+        return Examples.model_validate(read_json(folder / EXAMPLES, encoding=encoding))
     except ValidationError as error:
         raise PackError(f"{folder / EXAMPLES}: {first_problem(error)}. Fix it, or delete the file.") from None
 

@@ -40,6 +40,7 @@ def as_time(number: float) -> datetime:
     return datetime.fromordinal(as_date(day).toordinal()) + timedelta(minutes=minutes)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def rounded(number: float, places: int = 0) -> int | float:
     """Halves go away from zero, as on a bill. A whole result is an int, so that rows compare as JSON."""
     if number % 1:

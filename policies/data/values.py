@@ -102,10 +102,7 @@ class Value:
                 raise ValueError("true or false")
             return bool(result)
         if self.kind in ("date", "time"):
-            try:
-                return (as_date(result) if self.kind == "date" else as_time(result)).isoformat()
-            except ValueError:
-                raise ValueError(f"a {self.kind} from {FIRST_YEAR} to {LAST_YEAR}") from None
+            return _iso(self.kind, result)
         number = rounded(result, 2 if self.kind == "money" else EXACT_PLACES)
         if self.kind == "int" and number % 1:
             raise ValueError("a whole number")
@@ -126,6 +123,14 @@ class Value:
         if isinstance(given, str) and _is_date(given):
             return given
         raise ValueError("a date of the form YYYY-MM-DD")
+
+
+@lru_cache(maxsize=4096)
+def _iso(kind: Kind, number: float) -> str:
+    try:
+        return (as_date(number) if kind == "date" else as_time(number)).isoformat()
+    except ValueError:
+        raise ValueError(f"a {kind} from {FIRST_YEAR} to {LAST_YEAR}") from None
 
 
 @lru_cache(maxsize=4096)
