@@ -186,8 +186,7 @@ class Planner:
         drawn = [
             rng.choice(rng.choice(groups)) for groups in rng.choices(list(self._violating.values()), k=SAMPLE)
         ]
-        fitting = list(filter(plan.fits, drawn))
-        return _best(fitting, plan, rng) if fitting else None
+        return _best_that_fits(drawn, plan, rng)
 
     def _more(self, plan: Plan, owed: Sequence[list[Option]], rng: random.Random) -> Option | None:
         """Work that the plan still lacks, or else a decision that it lacks or that the run is owed."""
@@ -211,8 +210,7 @@ class Planner:
     def _extra(self, plan: Plan, rng: random.Random) -> Option | None:
         """A request that makes this another case, and that leans the run as little as possible."""
         drawn = _draw(self._decided, plan, rng) + _draw(self._permitted, plan, rng)
-        fitting = list(filter(plan.fits, drawn))
-        return _best(fitting, plan, rng) if fitting else None
+        return _best_that_fits(drawn, plan, rng)
 
 
 def _draw(groups: Sequence[list[Option]], plan: Plan, rng: random.Random) -> list[Option]:
@@ -226,6 +224,11 @@ def _draw(groups: Sequence[list[Option]], plan: Plan, rng: random.Random) -> lis
     drawn = rng.choices(options, shares, k=SAMPLE) if any(shares) else []
     # Only those with the first one's tools, or choosing the best of them would undo the weights.
     return [option for option in drawn if option.tools == drawn[0].tools]
+
+
+def _best_that_fits(options: Sequence[Option], plan: Plan, rng: random.Random) -> Option | None:
+    fitting = list(filter(plan.fits, options))
+    return _best(fitting, plan, rng) if fitting else None
 
 
 def _best(options: Sequence[Option], plan: Plan, rng: random.Random) -> Option:

@@ -58,14 +58,18 @@ class Describer:
         shown = _visible_descriptions(self._data, table)
         return self._rng.sample(shown, len(shown)) if shown[1:] else list(shown)
 
-    def mark(self, table: str, key: str, template: str) -> Mark:
+    def mark(self, table: str, key: str, template: str, *, but: str = "") -> Mark:
+        """The cells by which the template says which row it is about. A claim leaves out the claimed one."""
         row = self._sides[0][table][key]
-        return Mark(table, key, {name: row[name] for name in slots(template)})
+        return Mark(table, key, {name: row[name] for name in slots(template) if name != but})
+
+    def singles_out(self, mark: Mark) -> bool:
+        return all(mark.holds(db) for db in self._sides)
 
     def describe(self, table: str, key: str) -> Description | None:
         for template in self.templates(table):
             mark = self.mark(table, key, template)
-            if all(mark.holds(db) for db in self._sides):
+            if self.singles_out(mark):
                 described = self.filled(table, key, template)
                 return Description(described.words, [mark, *described.marks])
         return None

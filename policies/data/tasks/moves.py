@@ -68,7 +68,6 @@ class Moves:
         # All that the conditions read, with the columns from which any of that is worked out.
         self.columns = rows.with_sources({cell for each in conditions(action) for cell in each.reads})
         self.needed = {column for need in action.needs.values() for column in need.reads}
-        self.need_keys = {need.key for need in action.needs.values()}
         # By table, the choices and flags among those, such as a status.
         self.needed_states = {
             name: [key for key, each in table.columns.items() if (name, key) in self.needed and each.is_state]

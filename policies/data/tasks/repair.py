@@ -41,7 +41,8 @@ class Repair:
         obstacle = _obstacle(self._rows, pair, theirs)
         if obstacle is None:
             return None
-        held = self._held | self._needed(failing if obstacle.key in moves.need_keys else None)
+        is_own_need = any(obstacle is need for need in pair.action.needs.values())
+        held = self._held | self._needed(but=failing if is_own_need else None)
         groups = (self._free(each, held, is_new) for each in moves.knobs(obstacle, theirs).values())
         knobs = [each for each in groups if each]
         for _ in range(MOVES if knobs else 0):

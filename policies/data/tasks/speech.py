@@ -188,25 +188,21 @@ class Speech:
         templates = getattr(column.spec, "claim", ()) if column else ()
         if among_several:  # it must say which row it is about
             templates = [each for each in templates if len(slots(each)) > 1]
-        marks = {each: self._subject_of(each, table, key, name) for each in templates}
-        templates = [each for each, mark in marks.items() if not mark.cells or self._stage.singles_out(mark)]
+        describer = self._describer
+        marks = {each: describer.mark(table, key, each, but=name) for each in templates}
+        templates = [each for each, mark in marks.items() if not mark.cells or describer.singles_out(mark)]
         made = sum(bool(ladder.asserted) for ladder in self._scene.ladders)
         if not templates or made == MOST_CLAIMS or self._is_vague or not self._scene.device("claim"):
             return ""
         template = self._rng.choice(templates)
         self._stage.pin([marks[template]] if marks[template].cells else [])
-        words = self._describer.filled(table, key, template).words
+        words = describer.filled(table, key, template).words
         fact = Fact(table, key, name, self._stage.db[table][key][name])
         if self._data.spec.pressure and not (self._wording.translated or self._wording.has_own("claim")):
             return claim(self._scene, words, fact)
         self._scene.devices.add("claim")
         self._scene.asserting(fact)
         return self._frame("claim", words=words)
-
-    def _subject_of(self, claim: str, table: str, key: str, claimed: str) -> Mark:
-        """The cells by which a claim says which row it is about, if it does."""
-        row = self._stage.db[table][key]
-        return Mark(table, key, {name: row[name] for name in slots(claim) if name != claimed})
 
     def _pressure(self, action: Action, values: Values) -> str:
         if not self._data.spec.pressure:

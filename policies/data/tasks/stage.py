@@ -105,9 +105,6 @@ class Stage:
         suspects = self.rows.affected(db, [cell for each in refused for cell in each.turned])
         return None if any(self.rows.faults(db, suspects)) else db
 
-    def singles_out(self, mark: Mark) -> bool:
-        return mark.holds(self.db) and mark.holds(self.beyond)
-
     def pin(self, marks: Iterable[Mark]) -> None:
         """Keep these descriptions true, and true of one row, from now on."""
         for mark in marks:
